@@ -1,0 +1,1 @@
+"""Bit strings: their encodings and their operators."""

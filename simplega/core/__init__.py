@@ -1,0 +1,1 @@
+"""What every representation shares: the loop, selection, scoring, replacement and stopping."""

@@ -1,0 +1,79 @@
+"""What a representation must supply in order to run on the loop."""
+
+from __future__ import annotations
+
+from abc import ABC, abstractmethod
+from collections.abc import Iterable, Sequence
+from typing import Any
+
+import numpy as np
+
+from .arrays import Array
+
+
+class Space(ABC):
+    """A set of genomes, and the solutions that they stand for.
+
+    `genomes` is always an array with one individual along its first axis.
+    """
+
+    #: Whether the user's functions take a decoded solution as keyword arguments.
+    named = False
+    #: Positions in a genome, or 0 where genomes vary in size.
+    length: int = 0
+
+    @abstractmethod
+    def random(self, count: int, rng: np.random.Generator) -> Array:
+        """The genomes of a first population."""
+
+    @abstractmethod
+    def decode_all(self, genomes: Array) -> Any:
+        """What a vectorised function receives. It shares no writable memory with `genomes`."""
+
+    @abstractmethod
+    def decode_each(self, genomes: Array) -> Iterable[Any]:
+        """What an ordinary function receives, one solution at a time."""
+
+    @abstractmethod
+    def encode_each(self, solutions: Iterable[Any]) -> Array:
+        """Genomes from solutions, or from chromosomes written as text."""
+
+    @abstractmethod
+    def text(self, genome: Any) -> str:
+        """One genome, as a textbook would print it."""
+
+    @abstractmethod
+    def to_bytes(self, genomes: Array) -> list[bytes]:
+        """Each genome as bytes: its key in the cache, and its form in a file."""
+
+    @abstractmethod
+    def from_bytes(self, keys: Sequence[bytes]) -> Array:
+        """The inverse of `to_bytes`."""
+
+    @abstractmethod
+    def describe(self) -> dict[str, Any]:
+        """The space as plain data."""
+
+    @abstractmethod
+    def textbook(self) -> dict[str, Any]:
+        """The settings of `GA` that this representation's textbook uses."""
+
+    def encode_all(self, solutions: Any) -> Array:
+        """The inverse of `decode_all`."""
+        return self.encode_each(solutions)
+
+    def identity(self, one: Array) -> bytes:
+        """For an array of one genome, bytes that all spellings of the same solution share."""
+        return self.to_bytes(one)[0]
+
+    def editable(self, genome: Any) -> Any:
+        """One genome as a user's own operator receives it."""
+        return self.text(genome)
+
+    def from_editable(self, genomes: Sequence[Any]) -> Array:
+        """The inverse of `editable`, for the children that a user's own operator returned."""
+        return self.encode_each(genomes)
+
+    def diversity(self, genomes: Array) -> float:
+        """0 when all are the same, and 1 when all are different."""
+        return (len(set(self.to_bytes(genomes))) - 1) / max(len(genomes) - 1, 1)
