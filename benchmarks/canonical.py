@@ -21,11 +21,12 @@ def objective(name, length):
     """A function of one individual or of a matrix of them."""
     if name == "OneMax":
         return lambda bits: bits.sum(axis=-1)
-    profit, weight = np.random.default_rng(0).integers(1, 1000, (2, length)).astype(float)
-    table, capacity = np.column_stack([profit, weight]), weight.sum() / 2
+    whole = np.random.default_rng(0).integers(1, 1000, (2, length))
+    real, capacity = whole.T.astype(float), whole[1].sum() / 2
 
     def knapsack(bits):
-        totals = bits @ table
+        # Whichever is quicker for the type of number that the library passes.
+        totals = np.einsum("...j,kj->...k", bits, whole) if bits.dtype == whole.dtype else bits @ real
         return totals[..., 0] - 10 * np.maximum(totals[..., 1] - capacity, 0)
 
     return knapsack

@@ -8,7 +8,10 @@
 from .api.optimize import evolve, maximize, minimize
 from .api.result import Generation, Result
 from .binary.chromosome import Chromosome
-from .binary.mutation import BitFlip
+from .binary.differential import Differential
+from .core.restart import Restart
+from .binary.projection import Projection
+from .binary.mutation import BalancedFlip, BitFlip, DensityShift
 from .binary.space import Bits
 from .binary.variables import Choice, Integer, Real
 from .core.algorithm import GA

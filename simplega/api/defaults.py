@@ -6,12 +6,21 @@ from collections.abc import Sequence
 from typing import Any
 
 from ..binary.chromosome import Chromosome
+from ..binary.differential import Differential
+from ..binary.mutation import BalancedFlip, DensityShift
+from ..binary.projection import Projection
+from ..binary.space import BitSpace
+from ..core.crossover import Uniform
+from ..core.feasibility import EpsilonLevels
+from ..core.penalties import AdaptivePenalty
+from ..core.replacement import OneToOne, Plus
+from ..core.restart import Restart
 from ..core.algorithm import GA
 from ..core.checks import check_instance
 from ..core.constraints import Constraint
-from ..core.objectives import Goal
+from ..core.objectives import Goal, Pareto
 from ..core.run import Run
-from ..core.selection import Tournament
+from ..core.selection import Everyone, Tournament
 from ..core.space import Space
 from ..core.stopping import Stopping
 from .options import Options
@@ -24,7 +33,46 @@ def as_space(space: Any) -> Space:
 
 def strongest(space: Space, goal: Goal, constraints: Sequence[Constraint], options: Options) -> GA:
     """The algorithm for a call that names none. It depends on the kind of problem, never on which one."""
-    return GA(selection=Tournament(3), elitism=1)
+    if isinstance(goal.several, Pareto):
+        variation = {"variation": Differential()} if _holds_numbers(space) else {}
+        return GA(100, Tournament(2), replacement=Plus(distinct=True), **variation)  # type: ignore[arg-type]
+    if _holds_numbers(space):
+        return _for_numbers(any(constraint.equals is not None for constraint in constraints), goal, options)
+    if isinstance(space, BitSpace):
+        return _for_bits(space, goal, bool(constraints))
+    return GA()
+
+
+def _holds_numbers(space: Space) -> bool:
+    return isinstance(space, Chromosome) and bool((space.last > 1).any())
+
+
+def _for_numbers(equalities: bool, goal: Goal, options: Options) -> GA:
+    """Differential variation on the genes. Nothing depends on the budget, so any run can be extended."""
+    improvers: list[Any] = [Projection()] if equalities else []
+    return GA(
+        population_size=100,
+        selection=Everyone(),
+        variation=Differential(),
+        replacement=OneToOne(),
+        penalty=EpsilonLevels(generations=380, share=0.65) if equalities else None,
+        # Restart judges by the first objective alone, and by values that noise would blur.
+        improver=improvers if options.noisy or goal.several else [*improvers, Restart()],
+    )
+
+
+def _for_bits(space: BitSpace, goal: Goal, constrained: bool) -> GA:
+    """Parents are drawn evenly and survival does the selecting, which keeps the population varied."""
+    variation = [Uniform(), BalancedFlip()]
+    # The best subsets lie on the edge of the feasible region, so the search is held on both sides of it.
+    penalty = AdaptivePenalty(patience=1, increase=1.3, decrease=1.3, feasible_share=0.3)
+    return GA(
+        population_size=100,
+        selection=Tournament(1),
+        variation=[*variation, DensityShift()] if constrained else variation,
+        replacement=Plus(distinct=True),
+        penalty=penalty if constrained and not goal.several else None,
+    )
 
 
 def add_default_stop(stopping: Stopping, run: Run) -> None:

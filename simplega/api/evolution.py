@@ -5,6 +5,7 @@ from __future__ import annotations
 import math
 from collections.abc import Iterator
 from contextlib import ExitStack, closing, suppress
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -40,6 +41,9 @@ class Evolution:
         if not isinstance(options.algorithm, GA | None):
             raise TypeError(f"algorithm must be GA(...) or left out, not {options.algorithm!r}.")
         algorithm = options.algorithm or strongest(self.space, self.goal, constraints, options)
+        self.initial = [] if options.initial is None else list(options.initial)
+        if algorithm.population_size is not None and options.algorithm is None:
+            algorithm = replace(algorithm, population_size=max(algorithm.population_size, len(self.initial)))
         self.algorithm = algorithm.completed(self.space)
         rules = {name: getattr(options, name) for name in ("generations", "max_evaluations", "max_seconds", "target", "stall")}
         self.stopping = Stopping(**rules, sign=self.goal.sign)
@@ -66,7 +70,7 @@ class Evolution:
             )
 
     def _supplied(self) -> Array | None:
-        initial = [] if self.options.initial is None else list(self.options.initial)
+        initial = self.initial
         if len(initial) > self.run.size:
             raise ValueError(
                 f"initial has {len(initial)} individuals for a population of {self.run.size}. "
@@ -128,7 +132,7 @@ class Evolution:
         population, best = self.run.population, self.evaluator.records.best
         number, count = self.evaluator.generation, self.evaluator.count
         self.history.add(
-            self.goal.keys(population.objective)[:, 0],
+            self.goal.score(population.objective),
             population.violations,
             number,
             count,

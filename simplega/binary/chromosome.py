@@ -46,6 +46,9 @@ class Chromosome(BitSpace):
         self.fields = Fields(self.widths)
         self.last = np.array([gene.last for gene in self.genes], dtype=self.fields.dtype)
         self.gray = np.array([gene.gray for gene in self.genes])
+        #: Genes with few values, and genes whose neighbouring values have nothing in common.
+        self.coarse = np.array([not isinstance(gene, Real) or gene.length < 12 for gene in self.genes])
+        self.unordered = np.array([isinstance(gene, Choice) and not _in_order(gene.options) for gene in self.genes])
         self._any_gray = bool(self.gray.any())
         self._spare_codes = any(gene.last != 2**gene.length - 1 for gene in self.genes)
         self.groups = _groups(self.genes)
@@ -158,6 +161,9 @@ class _Group:
         self.low, self.high, self.last = (
             np.array([getattr(gene, name) for gene in genes], dtype=self.dtype) for name in ("low", "high", "last")
         )
+        if self.kind is Real:
+            self.step = (self.high - self.low) / self.last
+            self.exact_at_top = bool((self.last * self.step + self.low == self.high).all())
 
     def values(self, numbers: Array) -> Array:
         numbers = numbers[:, self.picked]
@@ -166,9 +172,10 @@ class _Group:
         numbers = numbers.astype(self.dtype)
         if self.kind is not Real:
             return numbers + self.low
-        # Rounding must neither miss the upper end nor pass it.
-        values = np.minimum(numbers / self.last * (self.high - self.low) + self.low, self.high)
-        return np.where(numbers == self.last, self.high, values)
+        values = numbers * self.step + self.low
+        if not self.exact_at_top:  # Rounding must neither miss the upper end nor pass it.
+            values = np.where(numbers == self.last, self.high, np.minimum(values, self.high))
+        return values
 
 
 def _groups(genes: list[Any]) -> list[_Group]:
@@ -176,6 +183,11 @@ def _groups(genes: list[Any]) -> list[_Group]:
     for column, gene in enumerate(genes):
         columns.setdefault(id(gene) if isinstance(gene, Choice) else type(gene), []).append(column)
     return [_Group([genes[at] for at in group], group, len(columns) == 1) for group in columns.values()]
+
+
+def _in_order(options: Sequence[Any]) -> bool:
+    values = _option_array(options)
+    return values.dtype != object and bool((np.diff(values) > 0).all() or (np.diff(values) < 0).all())
 
 
 def _option_array(options: Sequence[Any]) -> Array:

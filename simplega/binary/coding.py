@@ -8,7 +8,7 @@ import numpy as np
 
 from ..core.arrays import Array
 
-#: A field of this many bits fits a 64-bit word wherever in a byte it starts.
+#: Numbers of this many bits can be added and subtracted in 64-bit integers with room to spare.
 WORD_BITS = 56
 
 
@@ -48,22 +48,19 @@ class Fields:
         self.owner, sizes, places = np.array(pieces, dtype=np.int64).T
         self.dtype = np.dtype(np.int64 if len(pieces) == len(widths) else object)
         self.places, self.masks = places.astype(self.dtype), (1 << sizes) - 1
-        starts = sizes.cumsum() - sizes
-        self.first_byte, self.spare_bits = starts // 8, 64 - starts % 8 - sizes
         self.first_piece = np.flatnonzero(np.diff(self.owner, prepend=-1))
-        # Each piece is written in the smallest word that holds them all; these of its bits are kept.
+        # Each piece sits at the end of the smallest word that holds them all; these of the bits are its own.
         self.word = np.dtype(f">u{next(size for size in (1, 2, 4, 8) if 8 * size >= sizes.max())}")
         bits = 8 * self.word.itemsize
-        self.kept = np.flatnonzero(np.arange(bits) >= bits - sizes[:, None])
+        own = (np.arange(bits) >= bits - sizes[:, None]).ravel()
+        self.kept = np.flatnonzero(own)
+        self.source, self.own = np.maximum(own.cumsum() - 1, 0), own.astype(np.uint8)
+        self.padded = not own.all()
 
     def read(self, genomes: Array) -> Array:
         """One row of numbers for each genome."""
-        used = (genomes.shape[1] + 7) // 8
-        packed = np.zeros((len(genomes), used + 8), dtype=np.uint8)
-        packed[:, :used] = np.packbits(genomes, axis=1)
-        # Overlapping words, one starting at every byte.
-        words: Array = np.ndarray((len(genomes), used), ">i8", packed, strides=(used + 8, 1))
-        pieces = (words[:, self.first_byte].astype(np.int64, order="C") >> self.spare_bits) & self.masks
+        bits = genomes.take(self.source, axis=1) & self.own if self.padded else genomes
+        pieces = np.packbits(bits).view(self.word).reshape(len(genomes), len(self.owner)).astype(np.int64)
         if self.dtype != object:
             return pieces
         return np.add.reduceat(pieces.astype(object) << self.places, self.first_piece, axis=1)
@@ -72,5 +69,5 @@ class Fields:
         """The inverse of `read`."""
         if self.dtype == object:
             numbers = (numbers[:, self.owner] >> self.places) & self.masks.astype(object)
-        bits = np.unpackbits(numbers.astype(self.word, order="C").view(np.uint8), axis=1)
-        return bits if bits.shape[1] == len(self.kept) else bits.take(self.kept, axis=1)
+        bits = np.unpackbits(numbers.astype(self.word, order="C").view(np.uint8)).reshape(len(numbers), len(self.own))
+        return bits.take(self.kept, axis=1) if self.padded else bits

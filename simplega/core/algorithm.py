@@ -4,16 +4,12 @@ from __future__ import annotations
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, fields, replace
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from .checks import check_instance, check_probability, check_whole
-from .population import Population
 from .replacement import Generational, OwnReplacement, Replacement
 from .space import Space
 from .variation import Chance, OwnCrossover, Variation, as_variation
-
-if TYPE_CHECKING:
-    from .run import Run
 
 MAX_POPULATION = 10_000_000
 #: Shorthand for the usual `variation`: a crossover at a rate, then a mutation.
@@ -42,8 +38,8 @@ class GA:
     replacement: Any = None
     #: How constraints count. Left out: `FeasibilityRules()`.
     penalty: Any = None
-    #: An optional last step of each generation, which may evaluate.
-    improver: Callable[[Population, Run], Population] | None = None
+    #: An optional last step of each generation, `(population, run) -> population`, or a list of them.
+    improver: Any = None
 
     def __post_init__(self) -> None:
         for name, value in self.given().items():
@@ -54,7 +50,7 @@ class GA:
             check_whole("elitism", self.elitism)
         if self.crossover_rate is not None:
             check_probability("crossover_rate", self.crossover_rate)
-        for name, example in (("selection", "Tournament(3)"), ("scaling", "SigmaScaling()"), ("improver", "Restart()")):
+        for name, example in (("selection", "Tournament(3)"), ("scaling", "SigmaScaling()")):
             if name in self.given() and not callable(getattr(self, name)):
                 raise TypeError(f"{name} must be callable, such as {example}; not {getattr(self, name)!r}.")
         if self.variation is not None and self.given().keys() & SHORTHAND:
@@ -91,6 +87,13 @@ class GA:
         if self.mutation is not None:
             steps.append(as_variation("mutation", self.mutation))
         return steps
+
+    def improvers(self) -> list[Any]:
+        given = [] if self.improver is None else self.improver
+        improvers = list(given) if isinstance(given, Sequence) else [given]
+        if not all(callable(improver) and not isinstance(improver, type) for improver in improvers):
+            raise TypeError(f"improver must be such as Restart() or a function; not {self.improver!r}.")
+        return improvers
 
     def replacement_rule(self) -> Replacement:
         if self.replacement is None:

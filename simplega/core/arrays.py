@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import math
 from typing import Any
 
 import numpy as np
@@ -30,39 +29,38 @@ def successes(trials: int, probability: float, rng: np.random.Generator) -> Arra
 
     The gaps between successes are geometric, so this draws one number a success, not one a trial.
     """
-    if probability in (0, 1):
-        return np.arange(trials if probability else 0)
+    if probability < 1e-15:  # As good as never, and the gaps would overflow.
+        return np.arange(0)
     expected = trials * probability
-    batch, mean_gap = int(expected + 4 * expected**0.5) + 4, -1 / math.log1p(-probability)
-    found, last = [], -1
-    while last < trials:
-        gaps = np.minimum(rng.standard_exponential(batch) * mean_gap + 1, trials + 1).astype(np.intp)
-        gaps[0] += last
-        found.append(gaps.cumsum())
-        last = int(found[-1][-1])
-    positions = found[0] if len(found) == 1 else np.concatenate(found)
+    batch = int(expected + 3 * expected**0.5) + 3
+    gaps = rng.geometric(probability, batch)
+    gaps[0] -= 1  # Trials count from 0.
+    positions = np.add.accumulate(gaps)
+    while positions[-1] < trials:
+        positions = np.append(positions, positions[-1] + rng.geometric(probability, batch).cumsum())
     return positions[: positions.searchsorted(trials)]
 
 
-def ranks(*keys: Array) -> Array:
-    """Rank from 1 for the smallest, by the first key, then the second, and so on. Ties share a rank.
+def ranks(first: Array, *later: Array) -> Array:
+    """1 plus the number of smaller entries. Later keys break ties, and what is still tied shares a rank.
 
     >>> ranks(np.array([5, 1, 5, 5]), np.array([2, 9, 0, 2]))
     array([3., 1., 2., 3.])
     """
-    order = np.lexsort(keys[::-1])
-    differs = np.zeros(len(order), dtype=bool)
-    for key in keys:
-        in_order = key[order]
-        differs[1:] |= in_order[1:] != in_order[:-1]
-    result = np.empty(len(order))
-    result[order] = differs.cumsum() + 1
-    return result
+    rank = np.sort(first).searchsorted(first) + 1.0
+    for key in later:
+        rank = ranks(rank * len(rank) + ranks(key))
+    return rank
 
 
 def fittest(fitness: Array, count: int) -> Array:
     """The indices of the `count` fittest, best first; among equals, the earlier comes first."""
-    return np.argsort(-fitness, kind="stable")[:count]
+    return (-fitness).argsort(kind="stable")[:count]
+
+
+def row_sums(matrix: Array) -> Array:
+    """On short rows this is several times quicker than `sum(axis=-1)`."""
+    return np.einsum("...i->...", matrix)
 
 
 def row_bytes(matrix: Array) -> list[bytes]:

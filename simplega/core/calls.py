@@ -5,7 +5,6 @@ from __future__ import annotations
 import numbers
 import time
 from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -23,41 +22,50 @@ class Returned(NamedTuple):
     error: BaseException | None = None
 
 
-@dataclass(frozen=True)
+def takes_population(function: Callable[..., Any]) -> bool:
+    """The objectives that `Cases` makes take a whole population, whether or not `vectorized` is set."""
+    return getattr(function, "takes_population", False)
+
+
 class Caller:
     """Calls functions on a batch of genomes. Each function gets its own decoded copy, free to edit."""
 
-    functions: Sequence[Callable[..., Any]]
-    space: Space
-    vectorized: bool
+    def __init__(self, functions: Sequence[Callable[..., Any]], space: Space, vectorized: bool) -> None:
+        self.functions, self.space, self.vectorized = functions, space, vectorized
+        self.batched = [vectorized or takes_population(function) for function in functions]
 
-    def in_batches(self, function: Callable[..., Any]) -> bool:
-        # The objectives that `Cases` makes always take a whole population.
-        return self.vectorized or getattr(function, "takes_population", False)
+    def one_by_one(self, function: Callable[..., Any], genomes: Array) -> Iterable[Any]:
+        """The function's value for each genome. It is called as the values are read."""
+        solutions = self.space.decode_each(genomes)
+        return (function(**solution) for solution in solutions) if self.space.named else map(function, solutions)
 
-    def call(self, function: Callable[..., Any], genomes: Array) -> Iterable[Any]:
-        """The function's value for each genome. An ordinary function is called as the values are read."""
-        named = self.space.named
-        if not self.in_batches(function):
-            solutions = self.space.decode_each(genomes)
-            return (function(**solution) for solution in solutions) if named else map(function, solutions)
-        batch = self.space.decode_all(genomes)
-        values = function(**batch) if named else function(batch)
-        if not hasattr(values, "__len__") or getattr(values, "ndim", 1) == 0 or len(values) != len(genomes):
+    def all_at_once(self, function: Callable[..., Any], batch: Any, count: int) -> Any:
+        values = function(**batch) if self.space.named else function(batch)
+        if not hasattr(values, "__len__") or getattr(values, "ndim", 1) == 0 or len(values) != count:
             raise ValueError(
-                f"With vectorized=True, {name_of(function)} gets {len(genomes)} individuals, one per row, and "
+                f"With vectorized=True, {name_of(function)} gets {count} individuals, one per row, and "
                 f"must return one row for each; it returned {_shape_of(values)}. Reduce with axis=1, "
                 "join several results with np.column_stack, or leave vectorized out."
             )
-        return values if isinstance(values, list | np.ndarray) else np.asarray(values)
+        return values if isinstance(values, list) else np.array(values)
+
+    def _columns(self, genomes: Array) -> list[Any]:
+        batch = self.space.decode_all(genomes) if any(self.batched) else None
+        # Copying is quicker than decoding again, and the last function can have the original.
+        return [
+            self.all_at_once(function, batch if number == len(self.functions) else _copy(batch), len(genomes))
+            if batched
+            else self.one_by_one(function, genomes)
+            for number, (function, batched) in enumerate(zip(self.functions, self.batched), start=1)
+        ]
 
     def __call__(self, genomes: Array, deadline: float | None = None) -> Returned:
         """Stops early at an error or the deadline, keeping the values of those who were finished."""
         rows: list[Any] = []
         error = None
         try:
-            columns: list[Any] = [self.call(function, genomes) for function in self.functions]
-            if all(map(self.in_batches, self.functions)):
+            columns = self._columns(genomes)
+            if all(self.batched):
                 return Returned(columns)
             # Zipping calls all the functions on one individual before moving to the next.
             individuals = zip(*columns) if len(columns) > 1 else columns[0]
@@ -69,6 +77,12 @@ class Caller:
         if len(self.functions) == 1:
             return Returned([rows], error)
         return Returned([[row[number] for row in rows] for number in range(len(self.functions))], error)
+
+
+def _copy(batch: Any) -> Any:
+    if isinstance(batch, dict):
+        return {name: column.copy() for name, column in batch.items()}
+    return batch.copy() if isinstance(batch, np.ndarray) else batch  # Programs cannot be edited.
 
 
 def _until(deadline: float, values: Iterable[Any]) -> Iterable[Any]:
@@ -87,7 +101,7 @@ def _shape_of(values: Any) -> str:
 def as_numbers(values: Any, role: str, function: Any, genomes: Array, space: Space) -> Array:
     """What one function returned, as floats: a vector for an "objective", and otherwise a matrix."""
     try:
-        array = np.array(values)
+        array = np.asarray(values)
     except ValueError:  # The rows differ in length.
         array = np.empty(0, dtype=object)
     kinds, most_axes = "iuf" if role == "constraint" else "biuf", 1 if role == "objective" else 2

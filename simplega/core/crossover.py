@@ -33,12 +33,10 @@ class MaskCrossover(Operator):
             raise ValueError(f"{self!r} needs chromosomes of fixed length. Use SubtreeCrossover() on trees.")
 
     def apply(self, genomes: Array, choices: Array, space: Any) -> Array:
-        mothers, fathers = genomes[0::2], genomes[1::2]
         # a ^ (a ^ b) is b, so this swaps the marked positions without a branch.
-        difference = mothers ^ fathers
+        difference = genomes[0::2] ^ genomes[1::2]
         difference *= self.mask(choices, space)
-        mothers ^= difference
-        fathers ^= difference
+        genomes ^= difference.repeat(2, axis=0)
         return genomes
 
 
@@ -77,13 +75,12 @@ class NPoint(MaskCrossover):
 
     def draw(self, genomes: Array, run: Run) -> Array:
         pairs, places = len(genomes) // 2, run.space.length - 1
-        cuts = np.empty((pairs, self.points), dtype=np.intp)
         # Floyd's sampling without replacement: a draw that repeats becomes the last place allowed so far.
-        for drawn, last in enumerate(range(places - self.points + 1, places + 1)):
-            cut = random_below(last, pairs, run.rng) + 1
-            if drawn:
-                cut[(cuts[:, :drawn] == cut[:, None]).any(axis=1)] = last
-            cuts[:, drawn] = cut
+        cuts = random_below(places - self.points + 1, (pairs, 1), run.rng) + 1
+        for last in range(places - self.points + 2, places + 1):
+            cut = random_below(last, (pairs, 1), run.rng) + 1
+            cut[(cuts == cut).any(axis=1)] = last
+            cuts = np.concatenate([cuts, cut], axis=1)
         return cuts
 
     def mask(self, choices: Array, space: Space) -> Array:

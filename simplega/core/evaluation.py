@@ -5,6 +5,7 @@ from __future__ import annotations
 import numbers
 from collections import OrderedDict
 from collections.abc import Callable, Sequence
+from itertools import repeat
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -40,6 +41,7 @@ class Evaluator:
     ) -> None:
         self.goal, self.space, self.constraints, self.stopping = goal, space, constraints, stopping
         self.caller = Caller([*goal.functions, *(each.fn for each in constraints)], space, vectorized)
+        self.roles = ["objectives" if goal.several else "objective"] * len(goal.functions) + ["constraint"] * len(constraints)
         self.repair, self.cache_size = repair, cache_size
         self.cache: OrderedDict[bytes, tuple[Any, Array]] = OrderedDict()
         self.records = Records(goal, keep)
@@ -93,7 +95,7 @@ class Evaluator:
             batch = space.decode_all(genomes)
             solutions, encode = repair(**batch) if space.named else repair(batch), space.encode_all
         else:
-            solutions, encode = list(self.caller.call(repair, genomes)), space.encode_each
+            solutions, encode = list(self.caller.one_by_one(repair, genomes)), space.encode_each
         try:
             repaired = encode(solutions)
         except (TypeError, ValueError) as error:
@@ -163,11 +165,8 @@ class Evaluator:
 
     def _columns(self, genomes: Array, returned: Returned) -> tuple[Array, Array]:
         """The objective, and the constraints' values side by side."""
-        objectives, role = len(self.goal.functions), "objectives" if self.goal.several else "objective"
-        columns = [
-            as_numbers(values, role if number < objectives else "constraint", function, genomes, self.space)
-            for number, (function, values) in enumerate(zip(self.caller.functions, returned.values))
-        ]
+        objectives = len(self.goal.functions)
+        columns = list(map(as_numbers, returned.values, self.roles, self.caller.functions, repeat(genomes), repeat(self.space)))
         objective = np.hstack(columns[:objectives]) if self.goal.several else columns[0]
         if not self.constraints:
             return objective, np.empty((len(genomes), 0))

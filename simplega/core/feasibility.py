@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from .arrays import Array, ranks
+from .arrays import Array, ranks, row_sums
 from .checks import check_number, check_probability, check_whole
 from .penalties import ConstraintMethod, in_common_units
 from .population import Population
@@ -17,7 +17,7 @@ if TYPE_CHECKING:
 
 
 def total_violation(violations: Array, run: Run) -> Array:
-    return np.einsum("ij->i", in_common_units(violations, run))  # Quicker than sum() on short rows.
+    return row_sums(in_common_units(violations, run))
 
 
 @dataclass(frozen=True)
@@ -30,8 +30,7 @@ class FeasibilityRules(ConstraintMethod):
 
     def fitness(self, merit: Array, violations: Array, run: Run) -> Array:
         violation = total_violation(violations, run)
-        violation[violation <= self.level(run)] = 0
-        return ranks(-violation, merit)
+        return ranks(np.where(violation <= self.level(run), ranks(merit), -violation))
 
 
 @dataclass(frozen=True)

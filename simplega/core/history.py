@@ -9,7 +9,7 @@ from typing import Any
 
 import numpy as np
 
-from .arrays import Array
+from .arrays import Array, row_sums
 from .checks import check_name
 
 COLUMNS = (
@@ -47,7 +47,7 @@ class History:
         if self._waiting:
             scores, violations, known = map(np.array, zip(*self._waiting))
             columns = dict(zip(("generation", "evaluations", "diversity", "best_ever"), known.T))
-            columns.update(_statistics(scores, violations.sum(axis=2)))
+            columns.update(_statistics(scores, row_sums(violations)))
             for name in ("best", "mean", "worst", "best_ever"):
                 columns[name] = columns[name] * self.sign + 0.0  # Adding zero turns -0.0 into 0.0.
             self._blocks.append(np.column_stack([columns[name] for name in COLUMNS]))

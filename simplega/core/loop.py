@@ -47,8 +47,8 @@ def canonical_loop(run: Run) -> Iterator[Breeding]:
         population, survivors = run.replace(parents, children, picks)
 
         # Improve, if asked: restarts, gene mixing or fitting constants.
-        if run.algorithm.improver is not None:
-            population = run.algorithm.improver(population, run)
+        for improver in run.improvers:
+            population = improver(population, run)
 
         run.population = population
         yield Breeding(parents, fitness, picks, steps, children, survivors)

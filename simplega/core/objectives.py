@@ -99,10 +99,16 @@ class Goal:
         #: Multiplying by this turns the first key back into the user's own sign.
         self.sign = SIGNS[leading]
 
+    def score(self, objective: Array) -> Array:
+        """The leading objective, signed so that larger is better."""
+        if self.several is not None:
+            return self.keys(objective)[:, 0]
+        return objective if self.sign > 0 else -objective
+
     def keys(self, objective: Array) -> Array:
         """Columns in which larger is better. A row with an undefined objective is all NaN."""
         if self.several is None:
-            return (objective if self.sign > 0 else -objective)[:, None]
+            return self.score(objective)[:, None]
         directions = self.directions or [self.direction] * objective.shape[1]
         _check_one_each("directions", directions, objective)
         keys = self.several.keys(objective * [SIGNS[direction] for direction in directions])
@@ -110,7 +116,7 @@ class Goal:
 
     def merit(self, population: Population) -> Array:
         """Fitness before constraints are counted: larger is better, and undefined is minus infinity."""
-        keys = np.fmax(self.keys(population.objective), -np.inf)
         if self.several is None:
-            return keys[:, 0]
+            return np.fmax(self.score(population.objective), -np.inf)
+        keys = np.fmax(self.keys(population.objective), -np.inf)
         return np.where(keys[:, 0] == -np.inf, -np.inf, self.several.merit(keys, population.feasible))

@@ -13,7 +13,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from .arrays import Array
-from .checks import check_name, check_number, check_whole, name_of
+from .checks import check_name, check_number, check_probability, check_whole, name_of
 from .constraints import constraint_names
 from .population import Population
 
@@ -36,14 +36,17 @@ def in_common_units(violations: Array, run: Run) -> Array:
 
     The typical violation is the median among those who break the constraint when it is first seen broken.
     """
-    units = run.memory.get("violation_units", np.full(violations.shape[1], np.inf))
-    for column in np.flatnonzero(units == np.inf):
-        broken = violations[:, column][violations[:, column] > 0]
-        if len(broken) and broken.min() < np.inf:
-            units = units.copy()
-            units[column] = np.median(broken[broken < np.inf])
+    units = run.memory.get("violation_units")
+    if units is None:
+        units = np.zeros(violations.shape[1])
+    if units.all():
+        return violations / units
+    for column in np.flatnonzero((units == 0) & violations.any(axis=0)):
+        broken = violations[:, column][(violations[:, column] > 0) & (violations[:, column] < np.inf)]
+        if len(broken):
+            units = np.where(np.arange(len(units)) == column, np.median(broken), units)
     run.memory["violation_units"] = units
-    return violations / np.minimum(units, np.finfo(float).max)
+    return violations / (units + (units == 0))
 
 
 def objective_spread(merit: Array, run: Run) -> float:
@@ -151,24 +154,30 @@ class AdaptivePenalty(PenaltyMethod):
 
     When the fittest has been infeasible for `patience` generations the weight is multiplied
     by `increase`. When it has been feasible for as long, it is divided by `decrease`.
+    With `feasible_share`, the test is whether that share of the population is feasible.
     """
 
     patience: int = 3
     increase: float = 2.0
     decrease: float = 1.5
+    feasible_share: float | None = None
 
     def __post_init__(self) -> None:
         check_whole("AdaptivePenalty's patience", self.patience, 1)
         check_number("AdaptivePenalty's increase", self.increase, 1)
         check_number("AdaptivePenalty's decrease", self.decrease, 1)
+        check_probability("AdaptivePenalty's feasible_share", self.feasible_share or 0)
 
     def adapt(self, population: Population, run: Run) -> None:
-        leader = run.fitness_of(population).argmax()
-        recent = [*run.memory.get("leader_feasible", []), bool(population.feasible[leader])][-self.patience :]
+        if self.feasible_share is None:
+            enough = population.feasible[run.fitness_of(population).argmax()]
+        else:
+            enough = population.feasible.mean() >= self.feasible_share
+        recent = [*run.memory.get("feasible_enough", []), bool(enough)][-self.patience :]
         weight = run.memory.get("penalty_weight", 1.0)
         if len(recent) == self.patience and len(set(recent)) == 1:
             weight = weight / self.decrease if recent[0] else weight * self.increase
-        run.memory.update(leader_feasible=recent, penalty_weight=min(max(weight, 1e-9), 1e12))
+        run.memory.update(feasible_enough=recent, penalty_weight=min(max(weight, 1e-9), 1e12))
 
     def charge(self, merit: Array, violations: Array, run: Run) -> Array:
         weight = run.memory.get("penalty_weight", 1.0) * objective_spread(merit, run)

@@ -8,7 +8,7 @@ from typing import Any
 
 import numpy as np
 
-from .arrays import Array
+from .arrays import Array, row_sums
 from .space import Space
 
 
@@ -41,7 +41,7 @@ class Population:
 
     @property
     def violation(self) -> Array:
-        return self.violations.sum(axis=1)
+        return row_sums(self.violations)
 
     @property
     def feasible(self) -> Array:

@@ -75,25 +75,24 @@ class Records:
 
     def offer(self, batch: Population, solution_at: Callable[[int, tuple[float, ...]], Solution]) -> None:
         """Consider newly evaluated individuals. `solution_at` builds the record of one of them."""
-        keys = self.goal.keys(batch.objective)
-        if self._nobody_gets_in(keys):
+        contenders = self._contenders(batch, self.goal.score(batch.objective))
+        if not len(contenders):
             return
-        keys = np.column_stack([-batch.violation, keys])
-        defined = np.flatnonzero(~np.isnan(keys[:, 1]))
+        keys = np.concatenate([-batch.violation[:, None], self.goal.keys(batch.objective)], axis=1)
         if isinstance(self.goal.several, Pareto):
-            self._extend_front(defined[keys[defined, 0] == 0], keys, solution_at)
-        for index in defined[np.lexsort(-keys[defined].T[::-1])].tolist():
+            self._extend_front(contenders[keys[contenders, 0] == 0], keys, solution_at)
+        for index in contenders[np.lexsort(-keys[contenders].T[::-1])].tolist():
             key = tuple(keys[index].tolist())
             if len(self.top) == self.keep and key <= self.top[-1].key:
                 break
             self._insert(solution_at(index, key))
 
-    def _nobody_gets_in(self, keys: Array) -> bool:
-        """The usual case, told without sorting."""
-        if len(self.top) < self.keep or self.goal.several:
-            return False
-        last = self.top[-1].key
-        return last[0] == 0 and keys.flat[keys.argmax()] <= last[1]
+    def _contenders(self, batch: Population, scores: Array) -> Array:
+        """Those who might get in. Usually that is nobody, and this tells so without sorting."""
+        if len(self.top) < self.keep or self.goal.several or not self.top[-1].feasible:
+            return np.flatnonzero(~np.isnan(scores))
+        better = (scores > self.top[-1].key[1]).nonzero()[0]
+        return better[batch.feasible[better]] if len(better) else better
 
     def _insert(self, newcomer: Solution) -> None:
         if self.keep == 1:

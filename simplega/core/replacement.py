@@ -22,6 +22,9 @@ class Replacement(ABC):
     #: Whether children are compared with anyone. If so, they are scored together with the parents.
     competitive: ClassVar[bool] = True
 
+    #: Whether copies of a chromosome rank last.
+    distinct: bool = False
+
     def child_count(self, population_size: int) -> int:
         """How many children a generation makes."""
         return population_size
@@ -52,9 +55,13 @@ class Generational(Replacement):
 
 @dataclass(frozen=True)
 class Plus(Replacement):
-    """(mu + lambda): the fittest of parents and `children` together. A tie goes to the child."""
+    """(mu + lambda): the fittest of parents and `children` together. A tie goes to the child.
+
+    With `distinct`, a second copy of a chromosome ranks last, so the best cannot crowd out the rest.
+    """
 
     children: int | None = None
+    distinct: bool = False
 
     def __post_init__(self) -> None:
         if self.children is not None:
@@ -126,7 +133,7 @@ class OneToOne(Replacement):
 
     def survivors(self, parents: Array, children: Array, picks: Array, rng: np.random.Generator) -> Array:
         survivors = np.arange(len(parents))
-        winners = np.flatnonzero(children >= parents[picks[: len(children)]])
+        winners = (children >= parents[picks[: len(children)]]).nonzero()[0]
         # Where one parent has several such children, the fittest is written last.
         winners = winners[children[winners].argsort(kind="stable")]
         survivors[picks[winners]] = len(parents) + winners

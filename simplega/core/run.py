@@ -35,7 +35,8 @@ class Run:
         self.replacement = algorithm.replacement_rule()
         self.child_count = self.replacement.child_count(self.size)
         self.method = self._constraint_method(algorithm.penalty)
-        for part in (*self.variations, algorithm.improver):
+        self.improvers = algorithm.improvers()
+        for part in (*self.variations, *self.improvers):
             if hasattr(part, "check"):
                 part.check(self.space)
 
@@ -95,6 +96,8 @@ class Run:
         else:
             everyone = join([parents, children])
             fitness = self.fitness_of(everyone)
+            if rule.distinct:
+                fitness = np.where(_is_last_copy(self.space.to_bytes(everyone.genomes)), fitness, -np.inf)
             survivors = rule.survivors(fitness[:size], fitness[size:], picks, self.rng)
             following = everyone.take(survivors)
         return self._measured_again(following, survivors < size) if self.noisy else following, survivors
@@ -102,3 +105,9 @@ class Run:
     def _measured_again(self, population: Population, old: Array) -> Population:
         """Under noise, one lucky measurement would otherwise keep an individual alive for ever."""
         return population.replaced(old, self.evaluator(population.genomes[old])) if old.any() else population
+
+
+def _is_last_copy(keys: list[bytes]) -> Array:
+    last = np.zeros(len(keys), dtype=bool)
+    last[list({key: index for index, key in enumerate(keys)}.values())] = True
+    return last

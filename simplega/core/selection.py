@@ -21,7 +21,7 @@ if TYPE_CHECKING:
 
 def comparable(fitness: ArrayLike) -> Array:
     """Fitness as floats, with minus infinity in place of NaN so that it loses every comparison."""
-    return np.fmax(np.asarray(fitness, dtype=float), -np.inf)
+    return np.fmax(fitness, -np.inf, dtype=float)
 
 
 def spin(probabilities: Array, pointers: Array) -> Array:
@@ -184,7 +184,8 @@ class Tournament(OrdinalSelection):
     def __call__(self, fitness: ArrayLike, n: int, rng: np.random.Generator) -> Array:
         values = comparable(fitness)
         entrants = random_below(len(values), (n, self.size), rng)
-        return entrants[np.arange(n), values[entrants].argmax(axis=1)]
+        winners = values.take(entrants).argmax(axis=1)
+        return entrants.take(winners + np.arange(0, entrants.size, self.size))
 
 
 @dataclass(frozen=True)

@@ -1,0 +1,24 @@
+"""Ready-made problems with known optima.
+
+>>> from simplega import problems
+>>> problems.x_squared().solve(seed=1).value
+961
+"""
+
+from .bit_strings import onemax, royal_road
+from .cec2006 import CEC2006, g01, g02, g03, g04, g05, g06, g07, g08, g09, g10, g11, g12, g13, g24
+from .classic import (
+    dejong_f1,
+    dejong_f2,
+    dejong_f3,
+    dejong_f4,
+    dejong_f5,
+    michalewicz_1d,
+    michalewicz_2d,
+    rastrigin,
+    schwefel,
+    x_squared,
+)
+from .engineering import pressure_vessel, spring, welded_beam
+from .knapsacks import knapsack, random_knapsack, read_knapsack, read_multidimensional_knapsack
+from .problem import Problem

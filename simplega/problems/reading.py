@@ -1,0 +1,63 @@
+"""Problem files as lines of numbers, however they were separated."""
+
+from __future__ import annotations
+
+import math
+import os
+import re
+from collections.abc import Callable
+from typing import NamedTuple
+
+from ..core.files import read_text
+
+
+class Line(NamedTuple):
+    number: int
+    values: list[float]
+
+
+def numeric_lines(path: str | os.PathLike[str]) -> list[Line]:
+    """The file's lines of numbers. Empty lines, # comments and titles above the numbers are passed over."""
+    texts = [line.partition("#")[0].replace('"', "").strip() for line in read_text(path).splitlines()]
+    split = _splitter(texts)
+    decimal_commas = any(re.search(r"\d,(\d{1,2}|\d{4,})\b|\b0,\d", text) for text in texts)
+    lines: list[Line] = []
+    for number, text in enumerate(texts, start=1):
+        cells = [cell for cell in split(text) if cell]
+        values = [_number(cell, decimal_commas) for cell in cells]
+        strays = [cell for cell, value in zip(cells, values) if not math.isfinite(value)]
+        if strays and (lines or math.isfinite(values[0])) and not _is_heading(cells, strays, lines):
+            raise ValueError(f"{path}, line {number}: {strays[0]!r:.40} is not a plain number. Write it like 1234.5.")
+        if cells and not strays:
+            lines.append(Line(number, values))
+    if not lines:
+        raise ValueError(f"{path} holds no numbers.")
+    return lines
+
+
+def _is_heading(cells: list[str], strays: list[str], lines: list[Line]) -> bool:
+    """Words such as "profit weight" may stand between the first line and the data."""
+    return len(lines) == 1 and len(strays) == len(cells)
+
+
+def _splitter(texts: list[str]) -> Callable[[str], list[str]]:
+    """A comma is a decimal sign where something else separates the numbers, and a separator otherwise."""
+    if any(re.search(r"\d\s*;|\d\s+[-\d]", text) for text in texts if re.match(r"[-\d]", text) and "," in text):
+        return lambda text: re.split(r"[\s;|]+", text)
+    return lambda text: re.split(r"[\s;,|]+", text)
+
+
+def _number(cell: str, decimal_commas: bool) -> float:
+    if not decimal_commas and re.fullmatch(r"[1-9]\d{0,2},\d{3}", cell):
+        return math.nan  # 1,234 could be either of two numbers.
+    try:
+        return float(cell.replace(",", "."))
+    except ValueError:
+        return math.nan
+
+
+def count_in(line: Line, place: int, meaning: str, path: str | os.PathLike[str]) -> int:
+    value = line.values[place]
+    if value < 1 or value % 1:
+        raise ValueError(f"{path}, line {line.number}: {meaning} must be a positive whole number, not {value:g}.")
+    return int(value)
