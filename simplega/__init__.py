@@ -5,33 +5,9 @@
 31
 """
 
-from .api.optimize import evolve, maximize, minimize
-from .api.result import Generation, Result
-from .binary.chromosome import Chromosome
-from .binary.differential import Differential
-from .core.restart import Restart
-from .binary.projection import Projection
-from .binary.mutation import BalancedFlip, BitFlip, DensityShift
-from .binary.space import Bits
-from .binary.variables import Choice, Integer, Real
-from .core.algorithm import GA
-from .core.constraints import Constraint
-from .core.crossover import NPoint, Uniform
-from .core.feasibility import EpsilonLevels, FeasibilityRules, StochasticRanking
-from .core.objectives import Lexicographic, Pareto, Weighted
-from .core.penalties import AdaptivePenalty, DeathPenalty, DynamicPenalty, Penalty
-from .core.replacement import Comma, OneToOne, Plus, SteadyState
-from .core.scaling import LinearScaling, SigmaScaling, WindowScaling
-from .core.selection import (
-    Everyone,
-    ExponentialRank,
-    InverseTournament,
-    Rank,
-    Roulette,
-    StochasticUniversal,
-    Tournament,
-    Truncation,
-)
-from .core.variation import ApplicationRates, Chance, Reproduction, Share
+import lazy_loader
 
 __version__ = "0.1.0"
+
+# The public names are listed in __init__.pyi. A module loads when one of its names is first used.
+__getattr__, __dir__, __all__ = lazy_loader.attach_stub(__name__, __file__)

@@ -40,7 +40,7 @@ def strongest(space: Space, goal: Goal, constraints: Sequence[Constraint], optio
         return _for_numbers(any(constraint.equals is not None for constraint in constraints), goal, options)
     if isinstance(space, BitSpace):
         return _for_bits(space, goal, bool(constraints))
-    return GA()
+    return GA(**space.strongest())
 
 
 def _holds_numbers(space: Space) -> bool:
@@ -75,11 +75,11 @@ def _for_bits(space: BitSpace, goal: Goal, constrained: bool) -> GA:
     )
 
 
-def add_default_stop(stopping: Stopping, run: Run) -> None:
+def add_default_stop(stopping: Stopping, run: Run, aims: bool) -> None:
     """Make sure that the run ends by itself. A target alone does not, since it may be out of reach."""
     if any(rule is not None for rule in (stopping.generations, stopping.max_evaluations, stopping.max_seconds, stopping.stall)):
         return
-    patience = min(max(4 * run.space.length, 30), 500) * (1 if stopping.target is None else 10)
+    patience = min(max(4 * run.space.length, 30), 500) * (10 if aims else 1)
     # A steady-state step makes only a few children, so it takes many to match one generation.
     stopping.stall = patience * -(-run.size // run.child_count)
     stopping.generations = 20 * stopping.stall

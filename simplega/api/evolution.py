@@ -12,6 +12,7 @@ import numpy as np
 
 from ..core.algorithm import GA
 from ..core.arrays import Array
+from ..core.calls import takes_population
 from ..core.checks import check_instance, name_of
 from ..core.constraints import as_constraints
 from ..core.evaluation import Evaluator
@@ -46,6 +47,13 @@ class Evolution:
             algorithm = replace(algorithm, population_size=max(algorithm.population_size, len(self.initial)))
         self.algorithm = algorithm.completed(self.space)
         rules = {name: getattr(options, name) for name in ("generations", "max_evaluations", "max_seconds", "target", "stall")}
+        for function in self.goal.functions:
+            if takes_population(function) and hasattr(function, "check"):
+                function.check(self.space)
+        if takes_population(objective) and hasattr(objective, "ideal"):
+            if objective.direction != direction:
+                raise ValueError(f"{objective!r} is meant for {objective.direction}, not {direction}.")
+            rules["target"] = objective.ideal if options.target is None else options.target
         self.stopping = Stopping(**rules, sign=self.goal.sign)
         self.evaluator = Evaluator(
             self.goal, self.space, constraints, self.stopping,
@@ -54,7 +62,7 @@ class Evolution:
         # A seed is always known, so that any run can be repeated.
         self.seed = int(np.random.SeedSequence().generate_state(1)[0] if options.seed is None else options.seed)
         self.run = Run(self.algorithm, self.evaluator, np.random.default_rng(self.seed), options.noisy)
-        add_default_stop(self.stopping, self.run)
+        add_default_stop(self.stopping, self.run, aims=options.target is not None)
         self._check_memory()
         self.supplied = self._supplied()
         self.history = History(self.goal.sign)

@@ -35,7 +35,7 @@ class MaskCrossover(Operator):
     def apply(self, genomes: Array, choices: Array, space: Any) -> Array:
         # a ^ (a ^ b) is b, so this swaps the marked positions without a branch.
         difference = genomes[0::2] ^ genomes[1::2]
-        difference *= self.mask(choices, space)
+        difference *= space.exchanged(self.mask(choices, space))
         genomes ^= difference.repeat(2, axis=0)
         return genomes
 

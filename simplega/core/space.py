@@ -58,6 +58,14 @@ class Space(ABC):
     def textbook(self) -> dict[str, Any]:
         """The settings of `GA` that this representation's textbook uses."""
 
+    def strongest(self) -> dict[str, Any]:
+        """The settings that differ from the textbook's when the user names no algorithm."""
+        return {}
+
+    def exchanged(self, mask: Array) -> Array:
+        """The columns that a crossover exchanges along with these positions of the chromosome."""
+        return mask
+
     def encode_all(self, solutions: Any) -> Array:
         """The inverse of `decode_all`."""
         return self.encode_each(solutions)

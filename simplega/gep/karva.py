@@ -1,0 +1,277 @@
+"""`Karva`: fixed-length chromosomes whose genes are read, level by level, as trees."""
+
+from __future__ import annotations
+
+import re
+import string
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field
+from typing import Any
+
+import numpy as np
+
+from ..core.arrays import Array, random_below, row_bytes
+from ..core.checks import check_whole
+from ..core.crossover import NPoint
+from ..core.selection import Roulette, Tournament
+from ..programs.batch import ProgramSpace, RandomConstants, checked_names
+from ..programs.graph import Graph, build_graph
+from ..programs.nodes import MAX_NODES, Node
+from ..programs.primitives import LOOP, Primitive, find
+from ..programs.program import Program
+
+LETTERS = {
+    "+": "+", "-": "-", "*": "*", "/": "/", "L": "ln", "E": "exp", "K": "log10", "~": "exp10", "S": "sin",
+    "C": "cos", "Q": "sqrt", "A": "AND", "O": "OR", "N": "NOT", "X": "XOR", "D": "NAND", "R": "NOR", "I": "IF",
+}  # fmt: skip
+#: Each gene has an array of ten constants, so that one digit picks one.
+ARRAY_LENGTH = 10
+
+
+@dataclass(frozen=True, repr=False)
+class Expression(Program):
+    """A program that remembers its chromosome, and the sub-tree that each gene expresses."""
+
+    chromosome: str = field(default="", compare=False)
+    genes: tuple[Program, ...] = field(default=(), compare=False)
+    link: Primitive | None = field(default=None, compare=False)
+    strict = True
+
+
+class Karva(ProgramSpace):
+    """`genes` genes joined by `link`. A gene is a head of any symbols, then a tail of terminals.
+
+    `functions` is a string of Ferreira's letters, or a list of names and `Primitive`s. `terminals` is a
+    string of one-letter variables, or a list of names. `constants`, as for `Trees`, adds the terminal "?",
+    a Dc domain of digits after each tail, and an array of constants for each gene. Nothing is protected.
+
+    >>> print(Karva("+-*/Q", "abcd", head=4).parse("Q*+-abcda"))
+    sqrt((a + b)*(c - d))
+
+    A genome is a row of integers: the symbols' codes, and then the bits of the arrays' floats.
+    """
+
+    strict = True
+
+    def __init__(
+        self,
+        functions: str | Sequence[str | Primitive],
+        terminals: str | Sequence[str],
+        head: int = 6,
+        genes: int = 1,
+        link: str | Primitive = "+",
+        constants: Any = None,
+    ) -> None:
+        check_whole("head", head, 1)
+        check_whole("genes", genes, 1)
+        self.functions = [_function(each) for each in (functions.replace(" ", "") if isinstance(functions, str) else functions)]
+        self.names = checked_names([name for name in terminals if name not in (" ", "?")])
+        self.head, self.genes, self.link = head, genes, _function(link)
+        self.constants = None if constants is None else RandomConstants(constants)
+        self._check(wants_constants="?" in terminals)
+        self.letters = _letters(self.functions, self.names) + "?" * bool(self.constants)
+        self.arities = np.array([each.arity for each in self.functions] + [0] * (len(self.letters) - len(self.functions)))
+        # The tail is just long enough to finish a head that is all functions of the largest arity.
+        self.tail = head * (int(self.arities.max()) - 1) + 1
+        self.coding_length = head + self.tail
+        self.gene_length = self.coding_length + (self.tail if self.constants else 0)
+        self.length = genes * self.gene_length
+        check_whole("The length of a chromosome", self.length + genes, 1, MAX_NODES)
+        self.width = self.length + (genes * ARRAY_LENGTH if self.constants else 0)
+        #: For each position, the lowest code allowed there and how many codes are.
+        domains = [(0, len(self.letters))] * head + [(len(self.functions), len(self.letters) - len(self.functions))] * self.tail
+        self.lowest, self.choices = np.array((domains + [(0, ARRAY_LENGTH)] * (self.gene_length - len(domains))) * genes).T
+        #: For each column of a genome, its gene; and the position that it travels with in a crossover.
+        array_genes = np.arange(self.width - self.length) // ARRAY_LENGTH
+        self.gene_of = np.concatenate([np.arange(self.length) // self.gene_length, array_genes])
+        self._carrier = np.concatenate([np.arange(self.length), (array_genes + 1) * self.gene_length - 1])
+        self.links = _links(genes, self.link.arity)
+
+    def _check(self, wants_constants: bool) -> None:
+        if wants_constants and self.constants is None:
+            raise ValueError('The terminal "?" needs values to stand for. Add constants=(-1, 1) or the like.')
+        if not self.names:
+            raise ValueError("Karva needs at least one variable among its terminals.")
+        if LOOP in (*self.functions, self.link):
+            raise ValueError("Karva has no loop. Use Trees for programs that need one.")
+        if not self.functions and (self.head > 1 or self.constants):
+            raise ValueError("With no functions a gene is one variable, so use head=1 and no constants.")
+        if self.genes > 1 and (self.link.arity == 1 or (self.genes - 1) % (self.link.arity - 1)):
+            raise ValueError(
+                f"{self.link.name} takes {self.link.arity} argument(s), so it cannot link {self.genes} genes. "
+                "A link of two takes any number, and a link of three takes 3, 5, 7, ..."
+            )
+
+    def __repr__(self) -> str:
+        return f"Karva({self.letters[: len(self.functions)]!r}, {list(self.names)}, head={self.head}, genes={self.genes})"
+
+    def symbols(self, genomes: Array) -> Array:
+        """A view by individual, gene and position."""
+        return genomes[:, : self.length].reshape(len(genomes), self.genes, self.gene_length)
+
+    def arrays(self, genomes: Array) -> Array:
+        """The constants, by individual, gene and digit."""
+        return genomes[:, self.length :].view(float).reshape(len(genomes), self.genes, -1)
+
+    def random(self, count: int, rng: np.random.Generator) -> Array:
+        genomes = np.empty((count, self.width), dtype=np.int64)
+        genomes[:, : self.length] = self.lowest + random_below(self.choices, (count, self.length), rng)
+        if self.constants:
+            genomes[:, self.length :] = self.constants.draw(count * self.genes * ARRAY_LENGTH, rng).view(np.int64).reshape(count, -1)
+        return genomes
+
+    def exchanged(self, mask: Array) -> Array:
+        return mask.take(self._carrier, axis=1) if self.constants else mask
+
+    def _read(self, genomes: Array) -> tuple[Array, Array, Array, Array]:
+        """With a row for each position and a column for each gene of each individual: the codes, whether
+        they are expressed, the position of their first argument, and the value that a "?" there would have.
+        """
+        genes = self.symbols(genomes).reshape(-1, self.gene_length)
+        codes = np.ascontiguousarray(genes[:, : self.coding_length].T)
+        arities = self.arities.take(codes)
+        first_argument = np.add.accumulate(arities) - arities + 1
+        # A position is read only while the functions before it still want arguments.
+        expressed = np.logical_and.accumulate(first_argument > np.arange(self.coding_length)[:, None])
+        if not self.constants:
+            return codes, expressed, first_argument, np.zeros(codes.shape)
+        # The k-th "?" of a gene takes the k-th digit of its Dc, which picks from the gene's own array.
+        turn = np.clip(np.add.accumulate(codes == len(self.letters) - 1, dtype=np.intp) - 1, 0, self.tail - 1)
+        gene = np.arange(len(genes))
+        digits = genes.take(gene * self.gene_length + self.coding_length + turn)
+        return codes, expressed, first_argument, self.arrays(genomes).take(gene * ARRAY_LENGTH + digits)
+
+    def graph(self, genomes: Array) -> Graph:
+        codes, expressed, first_argument, values = self._read(genomes)
+        count, columns, link = len(genomes), codes.shape[1], len(self.functions)
+        arguments = np.arange(max(self.arities.max(), self.link.arity))[:, None]
+        # Node numbers run along the rows; only the heads can hold functions. The links come last.
+        heads = codes[: self.head].ravel()
+        last = np.maximum(self.arities.take(heads) - 1, 0)
+        children = (first_argument[: self.head] * columns + np.arange(columns)).ravel() + np.minimum(arguments, last) * columns
+        tops = [np.arange(gene, columns, self.genes) for gene in range(self.genes)]
+        tops += list(codes.size + np.arange(len(self.links) * count).reshape(-1, count))
+        linked = [[tops[parts[min(argument, len(parts) - 1)]] for parts in self.links] for argument in range(len(arguments))]
+        unused = np.zeros((len(arguments), codes.size - len(heads)), dtype=np.intp)
+        children = np.concatenate([children, unused, np.array(linked, dtype=np.intp).reshape(len(arguments), -1)], axis=1)
+        # The link takes the code after the functions', and what is not expressed becomes a harmless variable.
+        codes = np.where(expressed, codes + (codes >= link), link + 1)
+        codes = np.concatenate([codes.ravel(), np.full(len(self.links) * count, link)])
+        stages = np.concatenate([
+            np.arange(self.coding_length, 0, -1).repeat(columns),
+            np.arange(self.coding_length + 1, self.coding_length + 1 + len(self.links)).repeat(count),
+        ])  # fmt: skip
+        return build_graph([*self.functions, self.link], len(self.names), codes, values.ravel(), children, stages, tops[-1])
+
+    def sizes(self, genomes: Array) -> Array:
+        return self._read(genomes)[1].sum(axis=0).reshape(-1, self.genes).sum(axis=1) + len(self.links)
+
+    def program(self, genome: Array) -> Expression:
+        codes, _, first_argument, values = (array.T.tolist() for array in self._read(genome[None]))
+        parts = [self._sub_tree(*gene) for gene in zip(codes, first_argument, values)]
+        genes = tuple(Program(part, self.names) for part in parts)
+        for joined in self.links:
+            parts.append((self.link, *(node for part in joined for node in parts[part])))
+        return Expression(parts[-1], self.names, self.text(genome), genes, self.link)
+
+    def _sub_tree(self, codes: list[int], first_argument: list[int], values: list[float]) -> tuple[Node, ...]:
+        meanings: list[Node] = [*self.functions, *self.names]
+        nodes, waiting = [], [0]
+        while waiting:
+            at = waiting.pop()
+            nodes.append(meanings[codes[at]] if codes[at] < len(meanings) else values[at])
+            waiting += reversed(range(first_argument[at], first_argument[at] + self.arities[codes[at]]))
+        return tuple(nodes)
+
+    def text(self, genome: Array) -> str:
+        """Genes are separated by spaces, and each is followed by its array in braces if it has one."""
+        genes = []
+        for gene, array in zip(self.symbols(genome[None])[0].tolist(), self.arrays(genome[None])[0].tolist()):
+            letters = [self.letters[code] if at < self.coding_length else str(code) for at, code in enumerate(gene)]
+            genes.append("".join(letters) + ("{" + ",".join(map(repr, array)) + "}" if array else ""))
+        return " ".join(genes)
+
+    def parse(self, text: str, constants: Sequence[Sequence[float]] | None = None) -> Expression:
+        """Read a chromosome. The arrays, one for each gene, are in braces in the text or in `constants`."""
+        return self.program(self._genome(text, constants))
+
+    def _genome(self, text: str, constants: Any = None) -> Array:
+        letters = "".join(re.sub(r"\{[^{}]*\}", "", text).split())
+        if len(letters) != self.length:
+            raise ValueError(f"A chromosome here is {self.genes} gene(s) of {self.gene_length} symbols; this has {len(letters)}.")
+        codes = []
+        for at, letter in enumerate(letters):
+            gene, position = divmod(at, self.gene_length)
+            alphabet = self.letters if position < self.coding_length else string.digits
+            if letter not in (allowed := alphabet[self.lowest[at] :]):
+                raise ValueError(f"Position {position} of gene {gene} holds {letter!r}; it must be one of {allowed}")
+            codes.append(alphabet.index(letter))
+        if constants is None:
+            constants = [array.replace(",", " ").split() for array in re.findall(r"\{([^{}]*)\}", text)]
+        return np.concatenate([codes, self._array_bits(constants)])
+
+    def _array_bits(self, constants: Any) -> Array:
+        try:
+            arrays = np.array(constants, dtype=float).reshape(self.width - self.length)
+        except ValueError:
+            arrays = np.array([np.nan])
+        if not np.isfinite(arrays).all():
+            wanted = f"{ARRAY_LENGTH} numbers for each gene, in braces or as constants=" if self.constants else "no constants"
+            raise ValueError(f"A chromosome here takes {wanted}.")
+        return arrays.view(np.int64)
+
+    def encode_each(self, solutions: Iterable[Any]) -> Array:
+        texts = [getattr(solution, "chromosome", solution) for solution in solutions]
+        if not all(isinstance(text, str) for text in texts):
+            raise TypeError("A Karva chromosome is given as its text, or as what Karva.parse returned.")
+        return np.array([self._genome(text) for text in texts])
+
+    def identity(self, one: Array) -> bytes:
+        return str(self.program(one[0])).encode()
+
+    def to_bytes(self, genomes: Array) -> list[bytes]:
+        symbols = genomes[:, : self.length].astype(np.uint8)
+        return row_bytes(np.concatenate([symbols, genomes[:, self.length :].astype("<i8").view(np.uint8)], axis=1))
+
+    def from_bytes(self, keys: Sequence[bytes]) -> Array:
+        rows = np.frombuffer(b"".join(keys), dtype=np.uint8).reshape(len(keys), 8 * self.width - 7 * self.length)
+        return np.concatenate([rows[:, : self.length], rows[:, self.length :].copy().view("<i8")], axis=1)
+
+    def describe(self) -> dict[str, Any]:
+        own = {name: getattr(self, name) for name in ("functions", "head", "genes", "link")}
+        return {"kind": "Karva", "terminals": self.names, "constants": self.constants and self.constants.source, **own}
+
+    def textbook(self) -> dict[str, Any]:
+        from .operators import SymbolMutation, gep_operators
+
+        shorthand = {"crossover": NPoint(1), "crossover_rate": 0.7, "mutation": SymbolMutation()}
+        return {"population_size": 100, "selection": Roulette(), "elitism": 1, "variation": gep_operators(self), **shorthand}
+
+    def strongest(self) -> dict[str, Any]:
+        return {"population_size": 300, "selection": Tournament(3)}
+
+
+def _function(given: str | Primitive) -> Primitive:
+    return find(LETTERS.get(given, given) if isinstance(given, str) else given)
+
+
+def _letters(functions: Sequence[Primitive], names: Sequence[str]) -> str:
+    """One character for each function and variable: Ferreira's, its own name, or else the next one free."""
+    usual = {find(name): letter for letter, name in LETTERS.items()}
+    wishes = [usual.get(function, function.name) for function in functions] + list(names)
+    spare = (letter for letter in string.ascii_letters + "".join(map(chr, range(0x100, 0x200))) if letter not in wishes)
+    check_whole("The number of functions and variables", len(wishes), 1, 250)
+    letters = ""
+    for wish in wishes:
+        letters += wish if len(wish) == 1 and wish not in letters + "?{}" and not wish.isspace() else next(spare)
+    return letters
+
+
+def _links(genes: int, arity: int) -> list[list[int]]:
+    """What each link joins: genes count from 0, and the links' own results follow on.
+
+    A link of two adds each gene in turn. A wider one joins neighbours first, so IF works in threes.
+    """
+    if arity == 2:
+        return [[genes + link - 1 if link else 0, link + 1] for link in range(genes - 1)]
+    return [list(range(link * arity, (link + 1) * arity)) for link in range((genes - 1) // max(arity - 1, 1))]

@@ -1,0 +1,1 @@
+"""Programs, which tree GP and GEP share: primitives, text, evaluation and fitness cases."""

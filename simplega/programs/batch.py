@@ -1,0 +1,120 @@
+"""What the two program spaces have in common."""
+
+from __future__ import annotations
+
+from abc import abstractmethod
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+
+from ..core.arrays import Array
+from ..core.checks import check_number
+from ..core.space import Space
+from .evaluation import evaluate
+from .graph import Graph
+from .primitives import BUILT_IN, Primitive
+from .program import Program, columns_of
+
+
+class ProgramSpace(Space):
+    names: tuple[str, ...]
+    #: Whether a mathematical error anywhere in a program makes it non-viable.
+    strict = False
+
+    @abstractmethod
+    def program(self, genome: Any) -> Program: ...
+
+    @abstractmethod
+    def graph(self, genomes: Array) -> Graph: ...
+
+    @abstractmethod
+    def sizes(self, genomes: Array) -> Array: ...
+
+    def decode_each(self, genomes: Array) -> Iterable[Program]:
+        return map(self.program, genomes)
+
+    def decode_all(self, genomes: Array) -> Programs:
+        return Programs(self, genomes)
+
+
+class Programs:
+    """A population of programs, as a vectorised function receives it."""
+
+    def __init__(self, space: ProgramSpace, genomes: Array) -> None:
+        self._space, self._genomes = space, genomes
+        self.names, self.strict = space.names, space.strict
+
+    def __len__(self) -> int:
+        return len(self._genomes)
+
+    def __iter__(self) -> Iterator[Program]:
+        return iter(self._space.decode_each(self._genomes))
+
+    def __getitem__(self, index: int) -> Program:
+        return self._space.program(self._genomes[index])
+
+    @property
+    def sizes(self) -> Array:
+        return self._space.sizes(self._genomes)
+
+    @cached_property
+    def graph(self) -> Graph:
+        return self._space.graph(self._genomes)
+
+    def predict(self, X: Any) -> Array:
+        """A row for each program, and a column for each row of `X`."""
+        columns, rows = columns_of(X, self.names, self.names)
+        table = np.array(list(columns.values())).reshape(len(columns), rows)
+        outputs = np.empty((len(self), rows))
+        with np.errstate(all="ignore"):
+            same, blocks = evaluate(self.graph, functions_of(self.graph, strict=False), table)
+            for block, slots, values in blocks:
+                outputs[slots, block] = values
+        return outputs[same]
+
+
+def functions_of(graph: Graph, strict: bool) -> list[Callable[..., Any]]:
+    return [_function_of(primitive, strict) for primitive in graph.primitives]
+
+
+def _function_of(primitive: Primitive, strict: bool) -> Callable[..., Any]:
+    function = primitive.strictly if strict and primitive.hides != () else primitive.function
+    if BUILT_IN.get(primitive.name) is primitive:
+        return function
+    return lambda *arguments: np.asarray(function(*arguments), dtype=float)  # A user's may return booleans.
+
+
+def program_size(programs: Program | Programs) -> Any:
+    """An objective: the count of nodes."""
+    return programs.sizes if isinstance(programs, Programs) else programs.size
+
+
+program_size.takes_population = True  # type: ignore[attr-defined]
+
+
+class RandomConstants:
+    """Ephemeral random constants: uniform in a tuple `(low, high)`, one of a list, or from a function of `rng`."""
+
+    def __init__(self, source: Any) -> None:
+        self.source = source
+        if callable(source):
+            return
+        if not isinstance(source, Sequence) or not source or (isinstance(source, tuple) and len(source) != 2):
+            raise TypeError(f"constants is a range (low, high), a list of values or a function; not {source!r}.")
+        for value in source:
+            check_number("A constant", value)
+
+    def draw(self, count: int, rng: np.random.Generator) -> Array:
+        if callable(self.source):
+            return np.array([self.source(rng) for _ in range(count)], dtype=float)
+        if isinstance(self.source, tuple):
+            return self.source[0] + rng.random(count) * (self.source[1] - self.source[0])
+        return rng.choice(np.array(self.source, dtype=float), count)
+
+
+def checked_names(names: Sequence[str]) -> tuple[str, ...]:
+    if not all(isinstance(name, str) and name for name in names) or len(set(names)) != len(names):
+        raise ValueError(f"Variables need names that are all different and not empty; these are {list(names)}.")
+    return tuple(names)
