@@ -21,12 +21,14 @@ NAMES = ["a", "b", "c", "d", "e"]
 
 
 def table(rows):
-    X = np.random.default_rng(0).uniform(-3, 3, (rows, 5))
-    return X, X[:, 0] * X[:, 1] - X[:, 2] ** 3 / (2 + X[:, 3] ** 2) + np.sin(2 * X[:, 4])
+    """A target with many parts, so that every library's trees stay large."""
+    X = np.random.default_rng(0).uniform(-2, 2, (rows, 5))
+    a, b, c, d, e = X.T
+    return X, a * b + c * d - e * a + b * c - d * e + a - b + c + d - e + np.sin(2 * a)
 
 
 def run_simplega(X, y, waves, generations, seed):
-    trees = sg.Trees(["+", "-", "*", "/", *["sin", "cos"] * waves], NAMES, (-1, 1), initial_depth=(2, 4), max_size=50)
+    trees = sg.Trees(["+", "-", "*", "/", *["sin", "cos"] * waves], NAMES, (-1, 1), initial_depth=(3, 6), max_size=64)
     rates = sg.ApplicationRates({sg.gp.SubtreeCrossover(): 0.9, sg.gp.SubtreeMutation(): 0.05, sg.gp.PointMutation(): 0.05})
     algorithm = sg.GA(1000, sg.Tournament(5), variation=rates)
     run = sg.evolve(sg.Cases(X, y).error("squared"), trees, "minimize", algorithm=algorithm, generations=generations, seed=seed)
@@ -37,7 +39,7 @@ def run_gplearn(X, y, waves, generations, seed):
     from gplearn.genetic import SymbolicRegressor
 
     model = SymbolicRegressor(
-        population_size=1000, generations=generations + 1, tournament_size=5, init_depth=(2, 4), metric="mse",
+        population_size=1000, generations=generations + 1, tournament_size=5, init_depth=(3, 6), metric="mse",
         function_set=["add", "sub", "mul", "div", *["sin", "cos"] * waves], parsimony_coefficient=0, random_state=seed,
     )  # fmt: skip
     return np.mean(model.fit(X, y).run_details_["average_length"])

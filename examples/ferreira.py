@@ -59,3 +59,54 @@ def sequence(constants):
         return experiment("sequence", fitness, karva, 50, mutation=0.022, one_point=0.7, two_point=0.1)
     karva = sg.Karva("+-*", "a", head=7, genes=8, constants=[0, 1, 2, 3])
     return experiment("sequence, constants", fitness, karva, 50, mutation=0.011, one_point=0.5, two_point=0.2, lengths=(1,))
+
+
+def study(problem, algorithm, runs, generations):
+    return sg.compare(problem, {"GEP": algorithm}, runs, generations=generations, tolerance=0, n_jobs=-1)
+
+
+def table_4(runs, generations):
+    """Prints the table, and returns the seed of the best run with constants."""
+    print(f"Mean best-of-run fitness of {runs} runs of {generations} generations, with 95% intervals")
+    best_seeds = {}
+    for constants, published in ((True, 1850.476), (False, 1934.619)):
+        problem, algorithm = v_function(constants)
+        values = np.array(study(problem, algorithm, runs, generations).runs()["value"])
+        deviation = values.std(ddof=1)
+        margin = 1.96 * deviation / runs**0.5
+        print(f"  {problem.name:<22}{values.mean():.0f} +- {margin:.0f} (deviation {deviation:.0f})   published {published}")
+        best_seeds[constants] = int(values.argmax())
+    return best_seeds[True]
+
+
+def success_rates(runs):
+    print(f"Success rates of {runs} runs, with 95% intervals")
+    for (problem, algorithm), generations, published in ((quartic(), 50, 1.0), (sequence(False), 100, 0.83), (sequence(True), 100, 0.31)):
+        rate = study(problem, algorithm, runs, generations).summary()["success"][0]
+        print(f"  {problem.name:<22}{rate}   published {published:.2f}")
+
+
+def figures(seed, generations):
+    problem, algorithm = v_function(constants=True)
+    result = problem.solve(algorithm=algorithm, generations=generations, seed=seed)
+    axes = sg.plots.convergence(result, lines=["mean", "best"])
+    axes.lines[0].set(linestyle="-", linewidth=0.4)
+    axes.set(ylabel="fitness (2000 is perfect)", title="The best of the runs with constants")
+    save(axes.figure, "gep_progress")
+
+    a = np.sort(np.random.default_rng(0).uniform(-1, 1, 100))
+    figure, axes = plt.subplots(layout="constrained")
+    axes.plot(a, v_shape(a), label="target")
+    axes.plot(a, result.x.predict(a), "o", fillstyle="none", label="model")
+    axes.set(xlabel="a", ylabel="y", title=f"R-square on 100 new points: {sg.Cases(a, v_shape(a)).r_square()(result.x):.5f}")
+    axes.legend()
+    save(figure, "gep_model")
+    save(sg.plots.genes(result.x).figure, "gep_genes")
+
+
+if __name__ == "__main__":
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
+    parser.add_argument("--quick", action="store_true")
+    runs, generations = (4, 200) if parser.parse_args().quick else (100, 5000)
+    success_rates(runs)
+    figures(table_4(runs, generations), generations)

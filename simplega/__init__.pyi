@@ -32,3 +32,10 @@ from .gp.trees import Trees as Trees
 from .gep.karva import Karva as Karva
 
 __version__: str
+from . import lab as lab
+from .api.saved import load as load
+from .core.islands import Islands as Islands
+from .problems.problem import Problem as Problem
+from .study.configurations import grid as grid, hill_climbing as hill_climbing, random_search as random_search
+from .study.running import compare as compare
+from .study.results import Study as Study

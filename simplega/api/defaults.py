@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import Any
 
 from ..binary.chromosome import Chromosome
@@ -16,6 +17,8 @@ from ..core.penalties import AdaptivePenalty
 from ..core.replacement import OneToOne, Plus
 from ..core.restart import Restart
 from ..core.algorithm import GA
+from ..core.calls import takes_population
+from ..core.islands import Islands
 from ..core.checks import check_instance
 from ..core.constraints import Constraint
 from ..core.objectives import Goal, Pareto
@@ -29,6 +32,31 @@ from .options import Options
 def as_space(space: Any) -> Space:
     check_instance("space", space)
     return space if isinstance(space, Space) else Chromosome(space)
+
+
+def algorithm_for(space: Space, goal: Goal, constraints: Sequence[Constraint], options: Options) -> GA:
+    """The user's GA or else the strongest, with no setting left open. Under `Islands`, that of each island."""
+    check_instance("algorithm", options.algorithm)
+    given = options.algorithm.algorithm if isinstance(options.algorithm, Islands) else options.algorithm
+    if not isinstance(given, GA | None):
+        raise TypeError(f"algorithm must be GA(...), Islands(...) or left out; not {given!r}.")
+    if given is not None:
+        return given.completed(space)
+    chosen = strongest(space, goal, constraints, options).completed(space)
+    return replace(chosen, population_size=max(chosen.population_size or 0, len(options.initial)))
+
+
+def stopping_for(space: Space, goal: Goal, options: Options) -> Stopping:
+    """The user's stop rules. An objective made by `Cases` knows its direction and its perfect score."""
+    target = options.target
+    measures: list[Any] = [each for each in goal.functions if takes_population(each) and hasattr(each, "ideal")]
+    for measure in measures:
+        measure.check(space)
+    if measures and goal.several is None:
+        if measures[0].direction != goal.direction:
+            raise ValueError(f"{measures[0]!r} is meant for {measures[0].direction}, not {goal.direction}.")
+        target = measures[0].ideal if target is None else target
+    return Stopping(options.generations, options.max_evaluations, options.max_seconds, target, options.stall, goal.sign)
 
 
 def strongest(space: Space, goal: Goal, constraints: Sequence[Constraint], options: Options) -> GA:

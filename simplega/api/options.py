@@ -32,7 +32,7 @@ class Options:
 
     seed: int | None = None
     #: Chromosomes as text, or solutions, to put in the first population.
-    initial: Iterable[Any] | None = None
+    initial: Sequence[Any] = ()
     #: How many of the best distinct solutions `result.top` holds.
     keep: int = 1
     #: True, or how many chromosomes to remember the values of.
@@ -46,7 +46,8 @@ class Options:
     watch: Any = ()
 
     checkpoint: str | os.PathLike[str] | None = None
-    checkpoint_seconds: float = 30.0
+    #: The least time between checkpoints; 0 writes one after every generation.
+    checkpoint_seconds: float = 1.0
     resume: str | os.PathLike[str] | None = None
     #: Whether `checkpoint` may replace the file of another run.
     overwrite: bool = False
@@ -73,8 +74,9 @@ class Options:
         for name, function in (("repair", self.repair), *(("watch", watcher) for watcher in self.watchers)):
             if function is not None and (not callable(function) or isinstance(function, type)):
                 raise TypeError(f"{name} must be a function or an object to call, not {function!r}.")
-        if isinstance(self.initial, str | dict) or not isinstance(self.initial, Iterable | None):
+        if isinstance(self.initial, str | dict) or not isinstance(self.initial, Iterable):
             raise TypeError(f"initial is a list of individuals. For just one, write [{self.initial!r}].")
+        object.__setattr__(self, "initial", list(self.initial))
 
     @property
     def cache_size(self) -> int:

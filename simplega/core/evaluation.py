@@ -49,6 +49,8 @@ class Evaluator:
         self.limits = Limits((), ())  # Their widths are known once the constraints have been called.
         self.count = 0
         self.generation = 0
+        #: True while the count, the records and the journal disagree, when no checkpoint may be taken.
+        self.busy = False
         #: What was answered in the unfinished generation, and what a resumed run has yet to hear again.
         self.journal: list[Population] = []
         self.replay: Population | None = None
@@ -59,7 +61,7 @@ class Evaluator:
         if self.replay is not None:
             genomes = self._hear_again(self.replay, genomes)
         if len(genomes):
-            self._answer(genomes)
+            self._answer(genomes, begun=len(self.journal) > start)
         return self.journal[-1] if len(self.journal) == start + 1 else join(self.journal[start:])
 
     def next_generation(self) -> None:
@@ -76,8 +78,9 @@ class Evaluator:
         self.replay = replay.take(np.arange(known, len(replay))) if known < len(replay) else None
         return genomes[known:]
 
-    def _answer(self, genomes: Array) -> None:
-        allowance = self.stopping.allowance(self.count, self.records.best)
+    def _answer(self, genomes: Array, begun: bool) -> None:
+        # Reaching the target does not stop a batch that has begun.
+        allowance = self.stopping.allowance(self.count, None if begun else self.records.best)
         if self.repair is not None:
             genomes = self._repaired(self.repair, genomes)
         if self.cache_size:
@@ -135,6 +138,7 @@ class Evaluator:
                 if unbroken:  # After a gap, a worker's results count for the records alone.
                     deliver(batch)
                     delivered += reached
+                self.busy = False
             unbroken = unbroken and reached == len(part)
         for _, returned in parts:
             if returned.error is not None:
@@ -142,6 +146,7 @@ class Evaluator:
         return delivered
 
     def _record(self, genomes: Array, returned: Returned) -> Population:
+        self.busy = True
         first, self.count = self.count + 1, self.count + len(genomes)
         objective, values = self._columns(genomes, returned)
         batch = Population(self.space, genomes, objective, self.limits.violations(values) if values.size else values)

@@ -6,7 +6,7 @@ import re
 import string
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -36,6 +36,17 @@ class Expression(Program):
     genes: tuple[Program, ...] = field(default=(), compare=False)
     link: Primitive | None = field(default=None, compare=False)
     strict = True
+
+
+class _Nodes(NamedTuple):
+    codes: Array
+    arities: Array
+    values: Array
+    #: Within its gene.
+    positions: Array
+    first_argument: Array
+    #: One for each gene.
+    roots: Array
 
 
 class Karva(ProgramSpace):
@@ -123,65 +134,69 @@ class Karva(ProgramSpace):
     def exchanged(self, mask: Array) -> Array:
         return mask.take(self._carrier, axis=1) if self.constants else mask
 
-    def _read(self, genomes: Array) -> tuple[Array, Array, Array, Array]:
-        """With a row for each position and a column for each gene of each individual: the codes, whether
-        they are expressed, the position of their first argument, and the value that a "?" there would have.
-        """
+    def _expressed(self, genomes: Array) -> _Nodes:
+        """The expressed symbols of every gene, one gene after another."""
         genes = self.symbols(genomes).reshape(-1, self.gene_length)
-        codes = np.ascontiguousarray(genes[:, : self.coding_length].T)
+        arities = self.arities.take(genes[:, : self.head + 1], mode="clip")
+        # Reading stops at the first position that no function before it needs; the tail begins with a terminal.
+        needed = 1 + arities.cumsum(axis=1)
+        done = needed <= np.arange(1, arities.shape[1] + 1)
+        done[:, -1] = True
+        sizes = needed[np.arange(len(genes)), done.argmax(axis=1)]
+        roots, gene = sizes.cumsum() - sizes, np.arange(len(genes)).repeat(sizes)
+        positions = np.arange(len(gene)) - roots.take(gene)
+        codes = genes.take(gene * self.gene_length + positions)
         arities = self.arities.take(codes)
-        first_argument = np.add.accumulate(arities) - arities + 1
-        # A position is read only while the functions before it still want arguments.
-        expressed = np.logical_and.accumulate(first_argument > np.arange(self.coding_length)[:, None])
-        if not self.constants:
-            return codes, expressed, first_argument, np.zeros(codes.shape)
-        # The k-th "?" of a gene takes the k-th digit of its Dc, which picks from the gene's own array.
-        turn = np.clip(np.add.accumulate(codes == len(self.letters) - 1, dtype=np.intp) - 1, 0, self.tail - 1)
-        gene = np.arange(len(genes))
-        digits = genes.take(gene * self.gene_length + self.coding_length + turn)
-        return codes, expressed, first_argument, self.arrays(genomes).take(gene * ARRAY_LENGTH + digits)
+        # Level by level, a node's arguments come right after those of the nodes before it.
+        first_argument = arities.cumsum() - arities + gene + 1
+        values = np.zeros(len(codes))
+        if self.constants:
+            # The k-th "?" of a gene takes the k-th digit of its Dc, which picks from the gene's own array.
+            marks = (codes == len(self.letters) - 1).nonzero()[0]
+            owner = gene[marks]
+            digits = genes[owner, self.coding_length + np.arange(len(marks)) - owner.searchsorted(owner)]
+            values[marks] = self.arrays(genomes).take(owner * ARRAY_LENGTH + digits)
+        return _Nodes(codes, arities, values, positions, first_argument, roots)
 
     def graph(self, genomes: Array) -> Graph:
-        codes, expressed, first_argument, values = self._read(genomes)
-        count, columns, link = len(genomes), codes.shape[1], len(self.functions)
-        arguments = np.arange(max(self.arities.max(), self.link.arity))[:, None]
-        # Node numbers run along the rows; only the heads can hold functions. The links come last.
-        heads = codes[: self.head].ravel()
-        last = np.maximum(self.arities.take(heads) - 1, 0)
-        children = (first_argument[: self.head] * columns + np.arange(columns)).ravel() + np.minimum(arguments, last) * columns
-        tops = [np.arange(gene, columns, self.genes) for gene in range(self.genes)]
-        tops += list(codes.size + np.arange(len(self.links) * count).reshape(-1, count))
-        linked = [[tops[parts[min(argument, len(parts) - 1)]] for parts in self.links] for argument in range(len(arguments))]
-        unused = np.zeros((len(arguments), codes.size - len(heads)), dtype=np.intp)
-        children = np.concatenate([children, unused, np.array(linked, dtype=np.intp).reshape(len(arguments), -1)], axis=1)
-        # The link takes the code after the functions', and what is not expressed becomes a harmless variable.
-        codes = np.where(expressed, codes + (codes >= link), link + 1)
-        codes = np.concatenate([codes.ravel(), np.full(len(self.links) * count, link)])
-        stages = np.concatenate([
-            np.arange(self.coding_length, 0, -1).repeat(columns),
-            np.arange(self.coding_length + 1, self.coding_length + 1 + len(self.links)).repeat(count),
-        ])  # fmt: skip
-        return build_graph([*self.functions, self.link], len(self.names), codes, values.ravel(), children, stages, tops[-1])
+        nodes, count, link = self._expressed(genomes), len(genomes), len(self.functions)
+        arguments = np.arange(max(self.arities.max(), self.link.arity))
+        children = nodes.first_argument + np.minimum(arguments[:, None], nodes.arities - 1)
+        # The links become further nodes, with the code after the functions'.
+        links = np.arange(len(self.links)).repeat(count)
+        tops = np.concatenate([nodes.roots.reshape(count, -1).T.ravel(), len(nodes.codes) + np.arange(len(links))])
+        parts = np.array(self.links, dtype=np.intp).reshape(-1, self.link.arity).T.take(arguments, axis=0, mode="clip")
+        joined = tops.reshape(-1, count)[parts].reshape(len(arguments), len(links))
+        return build_graph(
+            [*self.functions, self.link],
+            len(self.names),
+            np.concatenate([nodes.codes + (nodes.codes >= link), np.full(len(links), link)]),
+            nodes.values,
+            np.concatenate([children, joined], axis=1),
+            np.concatenate([self.coding_length - nodes.positions, self.coding_length + 1 + links]),
+            tops[-count:],
+        )
 
     def sizes(self, genomes: Array) -> Array:
-        return self._read(genomes)[1].sum(axis=0).reshape(-1, self.genes).sum(axis=1) + len(self.links)
+        nodes = self._expressed(genomes)
+        return np.diff(nodes.roots[:: self.genes], append=len(nodes.codes)) + len(self.links)
 
     def program(self, genome: Array) -> Expression:
-        codes, _, first_argument, values = (array.T.tolist() for array in self._read(genome[None]))
-        parts = [self._sub_tree(*gene) for gene in zip(codes, first_argument, values)]
+        nodes = self._expressed(genome[None])
+        parts = [self._sub_tree(nodes, root) for root in nodes.roots]
         genes = tuple(Program(part, self.names) for part in parts)
         for joined in self.links:
             parts.append((self.link, *(node for part in joined for node in parts[part])))
         return Expression(parts[-1], self.names, self.text(genome), genes, self.link)
 
-    def _sub_tree(self, codes: list[int], first_argument: list[int], values: list[float]) -> tuple[Node, ...]:
+    def _sub_tree(self, nodes: _Nodes, root: int) -> tuple[Node, ...]:
         meanings: list[Node] = [*self.functions, *self.names]
-        nodes, waiting = [], [0]
+        prefix, waiting = [], [root]
         while waiting:
             at = waiting.pop()
-            nodes.append(meanings[codes[at]] if codes[at] < len(meanings) else values[at])
-            waiting += reversed(range(first_argument[at], first_argument[at] + self.arities[codes[at]]))
-        return tuple(nodes)
+            prefix.append(meanings[nodes.codes[at]] if nodes.codes[at] < len(meanings) else float(nodes.values[at]))
+            waiting += reversed(range(nodes.first_argument[at], nodes.first_argument[at] + nodes.arities[at]))
+        return tuple(prefix)
 
     def text(self, genome: Array) -> str:
         """Genes are separated by spaces, and each is followed by its array in braces if it has one."""
@@ -228,6 +243,11 @@ class Karva(ProgramSpace):
 
     def identity(self, one: Array) -> bytes:
         return str(self.program(one[0])).encode()
+
+    def diversity(self, genomes: Array) -> float:
+        """The share of positions at which neighbours in the population differ."""
+        symbols = genomes[:, : self.length]
+        return np.count_nonzero(symbols[1:] != symbols[:-1]) / max(symbols[1:].size, 1)
 
     def to_bytes(self, genomes: Array) -> list[bytes]:
         symbols = genomes[:, : self.length].astype(np.uint8)

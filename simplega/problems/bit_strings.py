@@ -12,7 +12,7 @@ import numpy as np
 from ..binary.space import Bits
 from ..core.arrays import Array, row_sums
 from ..core.checks import check_whole
-from .problem import Problem
+from .problem import Problem, ready_made
 
 
 def bit_problem(
@@ -20,13 +20,13 @@ def bit_problem(
 ) -> Problem:
     space = Bits(length)
     if shuffle is None:
-        return Problem(name, function, space, "maximize", optimum=optimum)
+        return ready_made(name, function, space, "maximize", optimum=optimum)
     order = np.random.default_rng(shuffle).permutation(length)
 
     def shuffled(bits: Array) -> Array:
         return function(bits.take(order, axis=-1))
 
-    return Problem(name, shuffled, space, "maximize", optimum=optimum)
+    return ready_made(name, shuffled, space, "maximize", optimum=optimum)
 
 
 def _check_blocks(length: int, block: int) -> None:

@@ -16,7 +16,7 @@ from numpy import cos, exp, pi, sin, sqrt
 from ..binary.variables import Real
 from ..core.arrays import Array
 from ..core.constraints import Constraint
-from .problem import Problem
+from .problem import Problem, ready_made
 
 
 def by_variable(function: Callable[..., Any]) -> Callable[[Array], Array]:
@@ -36,7 +36,7 @@ def _problem(
     constraints = [Constraint(by_variable(g), upper=0, name="g")] if g else []
     constraints += [Constraint(by_variable(h), equals=0, name="h")] if h else []
     space = [Real(low, high) for low, high in bounds]
-    return Problem(name, by_variable(f), space, constraints=constraints, optimum=optimum)
+    return ready_made(name, by_variable(f), space, constraints=constraints, optimum=optimum)
 
 
 def g01() -> Problem:

@@ -8,12 +8,12 @@ import numpy as np
 
 from ..binary.variables import Integer, Real
 from ..core.arrays import Array
-from .problem import Problem
+from .problem import Problem, ready_made
 
 
 def x_squared() -> Problem:
     """Goldberg's first example: maximise x**2 on the whole numbers 0 to 31."""
-    return Problem("x_squared", lambda x: x**2, Integer(0, 31), "maximize", optimum=961, solution=31)
+    return ready_made("x_squared", lambda x: x**2, Integer(0, 31), "maximize", optimum=961, solution=31)
 
 
 def michalewicz_1d() -> Problem:
@@ -23,7 +23,7 @@ def michalewicz_1d() -> Problem:
         return x * np.sin(10 * np.pi * x) + 1
 
     space = Real(-1, 2, precision=1e-6)
-    return Problem("michalewicz_1d", wave, space, "maximize", optimum=2.850274, solution=1.850547)
+    return ready_made("michalewicz_1d", wave, space, "maximize", optimum=2.850274, solution=1.850547)
 
 
 def michalewicz_2d() -> Problem:
@@ -34,13 +34,13 @@ def michalewicz_2d() -> Problem:
         return 21.5 + x1 * np.sin(4 * np.pi * x1) + x2 * np.sin(20 * np.pi * x2)
 
     space = [Real(-3, 12.1, precision=1e-4), Real(4.1, 5.8, precision=1e-4)]
-    return Problem("michalewicz_2d", waves, space, "maximize", optimum=38.850292, solution=[11.625531, 5.725031])
+    return ready_made("michalewicz_2d", waves, space, "maximize", optimum=38.850292, solution=[11.625531, 5.725031])
 
 
 def dejong_f1() -> Problem:
     """The sphere. Its grid misses 0, so the best that can be coded is 7.51e-5."""
     space = [Real(-5.12, 5.12, bits=10)] * 3
-    return Problem("dejong_f1", lambda x: (x**2).sum(axis=-1), space, optimum=0, solution=[0] * 3)
+    return ready_made("dejong_f1", lambda x: (x**2).sum(axis=-1), space, optimum=0, solution=[0] * 3)
 
 
 def dejong_f2() -> Problem:
@@ -50,13 +50,13 @@ def dejong_f2() -> Problem:
         x1, x2 = x.T
         return 100 * (x1**2 - x2) ** 2 + (1 - x1) ** 2
 
-    return Problem("dejong_f2", valley, [Real(-2.048, 2.048, bits=12)] * 2, optimum=0, solution=[1, 1])
+    return ready_made("dejong_f2", valley, [Real(-2.048, 2.048, bits=12)] * 2, optimum=0, solution=[1, 1])
 
 
 def dejong_f3() -> Problem:
     """A staircase, flat almost everywhere."""
     space = [Real(-5.12, 5.12, bits=10)] * 5
-    return Problem("dejong_f3", lambda x: np.floor(x).sum(axis=-1), space, optimum=-30, solution=[-5.12] * 5)
+    return ready_made("dejong_f3", lambda x: np.floor(x).sum(axis=-1), space, optimum=-30, solution=[-5.12] * 5)
 
 
 def dejong_f4(seed: int = 0) -> Problem:
@@ -67,7 +67,7 @@ def dejong_f4(seed: int = 0) -> Problem:
         return (x * x) ** 2 @ np.arange(1, 31) + noise.standard_normal(x.shape[:-1])
 
     space = [Real(-1.28, 1.28, bits=8)] * 30
-    return Problem("dejong_f4", noisy_quartic, space, optimum=0, solution=[0] * 30, noisy=True)
+    return ready_made("dejong_f4", noisy_quartic, space, optimum=0, solution=[0] * 30, noisy=True)
 
 
 def dejong_f5() -> Problem:
@@ -81,7 +81,7 @@ def dejong_f5() -> Problem:
         return 1 / (0.002 + (1 / depths).sum(axis=-1))
 
     space = [Real(-65.536, 65.536, bits=17)] * 2
-    return Problem("dejong_f5", foxholes, space, optimum=0.998004, solution=[-31.978, -31.978])
+    return ready_made("dejong_f5", foxholes, space, optimum=0.998004, solution=[-31.978, -31.978])
 
 
 def rastrigin(variables: int = 10) -> Problem:
@@ -90,7 +90,7 @@ def rastrigin(variables: int = 10) -> Problem:
     def dimpled_bowl(x: Array) -> Array:
         return (x**2 + 10 - 10 * np.cos(2 * np.pi * x)).sum(axis=-1)
 
-    return Problem("rastrigin", dimpled_bowl, [Real(-5.12, 5.12)] * variables, optimum=0, solution=[0] * variables)
+    return ready_made("rastrigin", dimpled_bowl, [Real(-5.12, 5.12)] * variables, optimum=0, solution=[0] * variables)
 
 
 def schwefel(variables: int = 10) -> Problem:
@@ -99,4 +99,4 @@ def schwefel(variables: int = 10) -> Problem:
     def valleys(x: Array) -> Array:
         return (418.9828872724338 - x * np.sin(np.sqrt(np.abs(x)))).sum(axis=-1)
 
-    return Problem("schwefel", valleys, [Real(-500, 500)] * variables, optimum=0, solution=[420.968746] * variables)
+    return ready_made("schwefel", valleys, [Real(-500, 500)] * variables, optimum=0, solution=[420.968746] * variables)

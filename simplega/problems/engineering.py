@@ -10,7 +10,7 @@ from ..binary.variables import Choice, Real
 from ..core.arrays import Array
 from ..core.constraints import Constraint
 from .cec2006 import by_variable
-from .problem import Problem
+from .problem import Problem, ready_made
 
 
 def _limit(name: str, function: Any, **bounds: float) -> Constraint:
@@ -31,7 +31,7 @@ def pressure_vessel() -> Problem:
         _limit("volume", lambda _, __, radius, length: pi * radius**2 * (length + 4 / 3 * radius), lower=1_296_000),
     ]
     space, best = [plate, plate, Real(10, 200), Real(10, 200)], [0.8125, 0.4375, 42.0984455, 176.6365971]
-    return Problem("pressure_vessel", by_variable(cost), space, "minimize", constraints, 6059.714335, best)
+    return ready_made("pressure_vessel", by_variable(cost), space, "minimize", constraints, 6059.714335, best)
 
 
 def welded_beam() -> Problem:
@@ -59,7 +59,7 @@ def welded_beam() -> Problem:
         _limit("weld overhang", lambda weld, seam, height, width: weld - width, upper=0),
     ]
     space, best = [Real(0.125, 2), Real(0.1, 10), Real(0.1, 10), Real(0.1, 2)], [0.20573, 3.470489, 9.036624, 0.20573]
-    return Problem("welded_beam", by_variable(cost), space, "minimize", constraints, 1.724852, best)
+    return ready_made("welded_beam", by_variable(cost), space, "minimize", constraints, 1.724852, best)
 
 
 def spring() -> Problem:
@@ -76,4 +76,4 @@ def spring() -> Problem:
     ]
     weight = by_variable(lambda wire, coil, turns: (turns + 2) * coil * wire**2)
     space, best = [Real(0.05, 2), Real(0.25, 1.3), Real(2, 15)], [0.05168906, 0.35671774, 11.288966]
-    return Problem("spring", weight, space, "minimize", constraints, 0.012665233, best)
+    return ready_made("spring", weight, space, "minimize", constraints, 0.012665233, best)

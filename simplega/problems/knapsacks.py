@@ -64,7 +64,7 @@ def knapsack(profits: Any, weights: Any, capacity: Any, optimum: float | None = 
     load = Constraint(lambda bits: bits.astype(float) @ weights.T, upper=capacities, name="weight")
     return Knapsack(
         name, lambda bits: bits.astype(float) @ profits, Bits(len(profits)), "maximize", [load], optimum,
-        profits=profits, weights=weights, capacities=capacities,
+        vectorized=True, profits=profits, weights=weights, capacities=capacities,
     )  # fmt: skip
 
 

@@ -15,6 +15,7 @@ from ..core.space import Space
 from .batch import Programs, ProgramSpace, checked_names, functions_of
 from .evaluation import evaluate
 from .graph import Graph, graph_of
+from .memo import Memo
 from .program import Program
 
 #: From outputs and targets, the sum over the last axis of what each case contributes.
@@ -45,6 +46,8 @@ class Cases:
         if names is None and all(isinstance(label, str) for label in getattr(X, "columns", [0])):
             names = list(X.columns)
         self.X, self.y = checked_table(X, y)
+        self.X.flags.writeable = self.y.flags.writeable = False
+        self._memo = Memo()
         #: Left out, the columns are taken in the order of the space's variables.
         self.names = None if names is None else checked_names(list(names))
         if self.names is not None and len(self.names) != self.X.shape[1]:
@@ -138,7 +141,8 @@ class Cases:
         if is_logic and self._words is not None:
             return self._logic_totals(graph, self._words[order], self._words[-2:], total)
         columns = self.X.T if order == list(range(self.X.shape[1])) else self.X.T[order]
-        same, blocks = evaluate(graph, functions_of(graph, strict), columns)
+        memo = self._memo if len(graph.roots) > 1 else None
+        same, blocks = evaluate(graph, functions_of(graph, strict), columns, memo, (graph.primitives, order, strict))
         totals = np.zeros(len(same))
         for rows, slots, outputs in blocks:
             totals[slots] += total(outputs, self.y[rows])

@@ -13,26 +13,37 @@ import numpy as np
 
 from ..core.arrays import Array
 from .graph import Graph, shared
+from .memo import Memo
 
 #: The rows from which finding the repeats pays, and from which calls are best made one by one.
-SHARE_FROM, ALONE_FROM = 64, 600
+SHARE_FROM, ALONE_FROM = 64, 1500
 #: Values held at once: a limit on memory whatever the population and the table.
 MAX_VALUES = 2**25
+#: Values in the table of all slots, which should stay in the processor's cache.
+TABLE_VALUES = 2**19
+#: Rows that are worked on together; a few arrays of this length stay in the processor's cache.
+BLOCK_ROWS = 16_000
 
 Functions = Sequence[Callable[..., Any]]
 #: Some rows of the table, some slots, and the slots' values on those rows.
 Block = tuple[slice, Any, Array]
 
 
-def evaluate(graph: Graph, functions: Functions, columns: Array) -> tuple[Array, Iterator[Block]]:
-    """Which output is each program's, and the outputs in blocks. `columns` has a row for each variable."""
+def evaluate(
+    graph: Graph, functions: Functions, columns: Array, memo: Memo | None = None, context: Any = None
+) -> tuple[Array, Iterator[Block]]:
+    """Which output is each program's, and the outputs in blocks. `columns` has a row for each variable.
+
+    The `memo` is trusted for as long as `context`, which stands for the functions and columns, is the same.
+    """
     rows = columns.shape[1]
     if rows >= SHARE_FROM:
         graph = shared(graph)
     if rows < ALONE_FROM:
         return np.arange(len(graph.roots)), _by_stage(graph, functions, columns)
     outputs, same = np.unique(graph.roots, return_inverse=True)
-    return same, _one_by_one(graph, functions, columns, outputs.tolist())
+    wanted, store = memo.turn_over(graph, context, rows) if memo and rows <= BLOCK_ROWS else ({}, {})
+    return same, _one_by_one(graph, functions, columns, outputs, wanted, store)
 
 
 def _blocks(rows: int, most: int) -> Iterator[slice]:
@@ -47,7 +58,7 @@ def _by_stage(graph: Graph, functions: Functions, columns: Array) -> Iterator[Bl
     stages: dict[int, list[tuple[int, int, int]]] = {}
     for key, first, last in zip(keys[edges[:-1]].tolist(), edges, edges[1:]):
         stages.setdefault(key // len(functions), []).append((key % len(functions), first, last))
-    for rows in _blocks(columns.shape[1], MAX_VALUES // slots):
+    for rows in _blocks(columns.shape[1], max(TABLE_VALUES // slots, 32)):
         table = np.empty((slots, len(range(columns.shape[1])[rows])), dtype=columns.dtype)
         table[: graph.variables] = columns[:, rows]
         table[graph.variables : graph.leaves] = graph.constants[:, None]
@@ -62,43 +73,59 @@ def _by_stage(graph: Graph, functions: Functions, columns: Array) -> Iterator[Bl
         yield rows, slice(None), table.take(graph.roots, axis=0)
 
 
-def _one_by_one(graph: Graph, functions: Functions, columns: Array, outputs: list[int]) -> Iterator[Block]:
-    steps, held = _depth_first(graph, functions, outputs)
-    number_of = {slot: number for number, slot in enumerate(outputs)}
-    for rows in _blocks(columns.shape[1], min(MAX_VALUES // held, 12_000)):
+def _one_by_one(
+    graph: Graph, functions: Functions, columns: Array, outputs: Array, wanted: dict[int, int], store: dict[int, Array]
+) -> Iterator[Block]:
+    known = {slot: store[key] for slot, key in wanted.items() if key in store}
+    plans, held = _plans(graph, functions, outputs, list(known))
+    for rows in _blocks(columns.shape[1], min(MAX_VALUES // held, BLOCK_ROWS)):
         block = columns[:, rows]
         constants = np.broadcast_to(graph.constants[:, None], (len(graph.constants), block.shape[1]))
         values: list[Any] = [*block, *constants] + [None] * len(graph.functions)
-        value_of = values.__getitem__
-        yield from ((rows, number_of[slot], values[slot]) for slot in outputs if slot < graph.leaves)
-        for slot, function, arguments, spent in steps:
-            values[slot] = function(*map(value_of, arguments))
-            if slot in number_of:
-                yield rows, number_of[slot], values[slot]
-            for each in spent:
-                values[each] = None
+        for slot, value in known.items():
+            values[slot] = value[rows]
+        keep = wanted if block.shape == columns.shape else {}
+        for number, (output, steps, spent) in enumerate(plans):
+            for slot, function, arguments in steps:
+                values[slot] = function(*[values[argument] for argument in arguments])
+            yield rows, number, values[output]
+            for slot in spent:
+                if slot in keep:
+                    store[keep[slot]] = values[slot]
+                values[slot] = None
 
 
-def _depth_first(graph: Graph, functions: Functions, outputs: list[int]) -> tuple[list[Any], int]:
-    """The calls, each soon after its arguments and with the slots that it is last to need; and the most held."""
-    leaves, codes, all_arguments = graph.leaves, graph.functions.tolist(), graph.arguments.T.tolist()
+def _plans(graph: Graph, functions: Functions, outputs: Array, known: list[int]) -> tuple[list[Any], int]:
+    """For each output: its slot, the calls that it is first to need, and those that it is last to need.
+
+    Also the most results ever held at once.
+    """
+    first, last = _users(graph, outputs, known)
+    first[known] = len(outputs)
+    calls = np.flatnonzero(first[graph.leaves :] < len(outputs))
+    calls = calls[first[graph.leaves + calls].argsort(kind="stable")]
+    slots, codes = graph.leaves + calls, graph.functions[calls].tolist()
     arities = [primitive.arity for primitive in graph.primitives]
-    steps: list[tuple[int, Any, list[int], list[int]]] = []
-    last_use: dict[int, int] = {}
-    waiting = [slot for slot in outputs if slot >= leaves]
-    while waiting:
-        slot = waiting.pop()
-        if slot < 0:  # Its arguments are done.
-            code = codes[~slot - leaves]
-            arguments = all_arguments[~slot - leaves][: arities[code]]
-            last_use[~slot] = len(steps)
-            for argument in arguments:
-                last_use[argument] = len(steps)
-            steps.append((~slot, functions[code], arguments, []))
-        elif slot >= leaves and slot not in last_use:
-            waiting += (~slot, *all_arguments[slot - leaves])
-    for slot, step in last_use.items():
-        if slot >= leaves:
-            steps[step][3].append(slot)
-    held = np.cumsum([1 - len(spent) for *_, spent in steps]).max(initial=0)
-    return steps, int(held) + 1
+    arguments = [row[: arities[code]] for code, row in zip(codes, zip(*graph.arguments[:, calls].tolist()))]
+    steps = list(zip(slots.tolist(), [functions[code] for code in codes], arguments))
+    spent = slots[last[slots].argsort()].tolist()
+    made, dropped = (np.bincount(users[slots] + 1, minlength=len(outputs) + 1).cumsum() for users in (first, last))
+    edges = zip(outputs.tolist(), made.tolist(), made[1:].tolist(), dropped.tolist(), dropped[1:].tolist())
+    plans = [(output, steps[start:stop], spent[since:until]) for output, start, stop, since, until in edges]
+    return plans, int((made[1:] - dropped[:-1]).max()) + 1
+
+
+def _users(graph: Graph, outputs: Array, known: list[int]) -> tuple[Array, Array]:
+    """For each slot, the first output that needs it, and the last to read it. Needs pass down the stages."""
+    size, nobody = graph.leaves + len(graph.functions), len(outputs)
+    first, last = np.full(size, nobody), np.full(size, -1)
+    first[outputs] = last[outputs] = np.arange(nobody)
+    is_known = np.zeros(size, dtype=bool)
+    is_known[known] = True
+    for calls in reversed(graph.stage_slices()):
+        slots = slice(graph.leaves + calls.start, graph.leaves + calls.stop)
+        user = np.where(is_known[slots], nobody, first[slots])
+        for arguments in graph.arguments[:, calls]:
+            np.minimum.at(first, arguments, user)
+            np.maximum.at(last, arguments, np.where(user < nobody, user, -1))
+    return first, last

@@ -33,6 +33,10 @@ class Graph:
     def leaves(self) -> int:
         return self.variables + len(self.constants)
 
+    def stage_slices(self) -> list[slice]:
+        edges = [*np.flatnonzero(np.diff(self.stages, prepend=-1)).tolist(), len(self.stages)]
+        return [slice(first, last) for first, last in zip(edges, edges[1:])]
+
 
 def build_graph(
     primitives: Sequence[Primitive], variables: int, codes: Array, values: Array, children: Array, stages: Array, roots: Array

@@ -189,6 +189,8 @@ def _checked(primitive: Primitive) -> Primitive:
         fault = None if shape == sample.shape else f"it returned shape {shape}"
     except (TypeError, ValueError) as error:
         fault = str(error)
+    except LookupError:  # The primitives of a saved run have names, but no code.
+        fault = None
     if fault:
         raise ValueError(
             f"The primitive {primitive.name} must take {primitive.arity} array(s), leave them unchanged and "

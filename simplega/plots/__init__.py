@@ -1,0 +1,5 @@
+"""Plots. Each draws on the matplotlib `axes` that it is given, or on new ones, and returns them."""
+
+from .landscapes import landscape
+from .programs import genes, tree
+from .runs import bit_matrix, convergence, diversity, front, objective_against_violation

@@ -1,0 +1,109 @@
+"""The objective over one or two variables, with a population on it."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from ..binary.chromosome import Chromosome
+from ..binary.variables import Integer, Real
+from ..core.arrays import Array
+from ..core.constraints import Constraint, as_constraints
+from ..core.evaluation import Evaluator
+from ..core.objectives import Goal
+from ..core.population import Population
+from ..core.space import Space
+from ..core.stopping import Stopping
+from .style import BLUE, GREY, ORANGE, RED, axes_or_new, literal
+
+
+class Survey(NamedTuple):
+    """The objective on a grid. With two variables, the second runs down the rows."""
+
+    names: list[str]
+    ticks: list[Array]
+    objective: Array
+    feasible: Array
+
+
+def has_landscape(space: Space) -> bool:
+    return isinstance(space, Chromosome) and len(space.parts) <= 2 and all(isinstance(part, Real | Integer) for part in space.parts)
+
+
+def coordinates(space: Any, genomes: Array) -> Array:
+    """A row of values for each variable."""
+    values = space.decode_all(genomes)
+    return np.array(list(values.values()) if space.named else values.reshape(len(genomes), -1).T, dtype=float)
+
+
+def survey(
+    objective: Any, space: Any, constraints: Sequence[Constraint], vectorized: bool, points: int, window: Any = None
+) -> Survey:
+    """Evaluate at up to `points` values of each variable, apart from any run and its budget."""
+    if not has_landscape(space):
+        raise ValueError("A landscape needs one or two Real or Integer variables. Try plots.bit_matrix.")
+    numbers = []
+    for gene, ends in zip(space.genes, window or [(gene.low, gene.high) for gene in space.genes]):
+        first, last = gene.numbers_of(ends)
+        steps = max(min(points - 1, last - first), 1)
+        numbers.append(np.array([first + (last - first) * step // steps for step in range(steps + 1)], dtype=space.fields.dtype))
+    grid = np.meshgrid(*numbers)
+    genomes = space.from_numbers(np.column_stack([each.ravel() for each in grid]))
+    with np.errstate(all="ignore"):
+        measured = Evaluator(Goal(objective, "maximize"), space, constraints, Stopping(), vectorized=vectorized)(genomes)
+    ticks = [values[:: len(numbers[0])] if axis else values[: len(numbers[0])] for axis, values in enumerate(coordinates(space, genomes))]
+    names = space.names or (["x"] if len(ticks) == 1 else ["x[0]", "x[1]"])
+    return Survey(names, ticks, _heights(measured).reshape(grid[0].shape), measured.feasible.reshape(grid[0].shape))
+
+
+def _heights(population: Population) -> Array:
+    first = population.objective.reshape(len(population), -1)[:, 0]
+    return np.where(np.isfinite(first), first, np.nan)
+
+
+def landscape(
+    objective: Any, result: Any, axes: Any = None, constraints: Any = (), vectorized: bool = False, window: Any = None
+) -> Any:
+    """The curve or contours of `objective`, the infeasible region shaded, and the population of `result`.
+
+    `window` is a (low, high) for each variable, to look at part of the space.
+    Drawing calls the objective up to 1,000 times for one variable and 40,000 for two.
+    """
+    space = result.population.space
+    points = 1000 if len(getattr(space, "parts", ())) == 1 else 200
+    ground = survey(objective, space, as_constraints(constraints), vectorized, points, window)
+    axes = draw_ground(ground, axes_or_new(axes))
+    draw_population(result.population, axes)
+    if best := result.top[0] if hasattr(result, "top") else result.best:
+        place = [*coordinates(space, best.genomes)[:, 0], np.ravel(best.value)[0]][:2]
+        axes.plot(*place, "*", color=RED, markeredgecolor="white", markersize=17, label="best ever", zorder=4, clip_on=bool(window))
+    axes.legend(loc="lower center", bbox_to_anchor=(0.5, 1), ncols=3, frameon=False)
+    return axes
+
+
+def draw_ground(ground: Survey, axes: Any) -> Any:
+    shade = {"color": GREY, "alpha": 0.35, "linewidth": 0, "label": "infeasible"}
+    if len(ground.ticks) == 1:
+        axes.plot(ground.ticks[0], ground.objective, color=BLUE)
+        if not ground.feasible.all():
+            axes.fill_between(ground.ticks[0], 0, 1, where=~ground.feasible, transform=axes.get_xaxis_transform(), **shade)
+    else:
+        filled = axes.contourf(*ground.ticks, ground.objective, levels=14, cmap="Blues")
+        axes.figure.colorbar(filled, ax=axes, label="objective")
+        if not ground.feasible.all():
+            axes.contourf(*ground.ticks, ~ground.feasible, levels=[0.5, 1.5], colors=[GREY], alpha=0.45, hatches=["/"])
+            axes.fill([], [], hatch="//", **shade)
+        axes.set(xlim=ground.ticks[0][[0, -1]], ylim=ground.ticks[1][[0, -1]])
+    axes.set(xlabel=literal(ground.names[0]), ylabel=literal([*ground.names, "objective"][1]))
+    return axes
+
+
+def places(population: Population) -> Array:
+    """Where to draw each individual: a row across and a row up."""
+    return np.array([*coordinates(population.space, population.genomes), _heights(population)][:2])
+
+
+def draw_population(population: Population, axes: Any) -> Any:
+    return axes.scatter(*places(population), color=ORANGE, edgecolor="black", s=32, label="population", zorder=3)

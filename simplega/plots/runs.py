@@ -1,0 +1,81 @@
+"""Plots of one run. They take a `Result`, a loaded one too, or a `Generation`."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+
+from ..binary.space import BitSpace
+from .style import BLUE, GREEN, GREY, ORANGE, axes_or_new, whole_ticks
+
+LINES: dict[str, dict[str, Any]] = {
+    "best_ever": {"color": GREEN, "linewidth": 3.5, "alpha": 0.6, "drawstyle": "steps-post"},
+    "best": {"color": BLUE},
+    "mean": {"color": ORANGE, "linestyle": "--"},
+    "worst": {"color": GREY, "linestyle": ":"},
+}
+
+
+def convergence(
+    result: Any, axes: Any = None, lines: Sequence[str] = ("best_ever", "best", "mean"), against: str = "generation"
+) -> Any:
+    """Columns of the history, against "generation" or "evaluations"."""
+    axes, history = axes_or_new(axes), result.history
+    for name in lines:
+        marker = "o" if len(history) == 1 else None
+        axes.plot(history[against], history[name], label=name.replace("_", " "), marker=marker, **LINES.get(name, {}))
+    axes.set(xlabel=against, ylabel="objective")
+    whole_ticks(axes.xaxis)
+    axes.legend()
+    return axes
+
+
+def diversity(result: Any, axes: Any = None) -> Any:
+    axes = axes_or_new(axes)
+    axes.plot(result.history["generation"], result.history["diversity"], color=BLUE)
+    axes.set(xlabel="generation", ylabel="diversity (0 when all are the same)", ylim=(0, 1.05))
+    whole_ticks(axes.xaxis)
+    return axes
+
+
+def bit_matrix(result: Any, axes: Any = None) -> Any:
+    """The population's bits, best individual on top. Ones are dark, so a converged position is a solid stripe."""
+    population = result.population
+    if not isinstance(population.space, BitSpace):
+        raise TypeError("bit_matrix shows bit strings. For a program, use plots.tree(result.x).")
+    axes, objective = axes_or_new(axes), population.objective.reshape(len(population), -1)[:, 0]
+    order = np.lexsort((-result.history.sign * objective, population.violation))
+    extent = (0.5, population.space.length + 0.5, len(population) + 0.5, 0.5)
+    axes.imshow(population.genomes[order], cmap="Blues", vmin=0, vmax=1.2, aspect="auto", extent=extent)
+    axes.set(xlabel="bit (dark is 1)", ylabel="individual, best first")
+    whole_ticks(axes.xaxis)
+    whole_ticks(axes.yaxis)
+    return axes
+
+
+def objective_against_violation(result: Any, axes: Any = None) -> Any:
+    """The path of each generation's best individual on its way to the feasible region."""
+    axes, history = axes_or_new(axes), result.history
+    violation = history["violation"]
+    axes.plot(violation, history["best"], color="lightgrey", zorder=1)
+    dots = axes.scatter(violation, history["best"], c=history["generation"], cmap="viridis", s=22, zorder=2)
+    if len(broken := violation[(violation > 0) & np.isfinite(violation)]):
+        floor = 10 ** np.floor(np.log10(max(broken.min(), broken.max() * 1e-6)))
+        axes.set_xscale("symlog", linthresh=floor)
+        axes.set_xlim(left=-floor / 4)
+    axes.figure.colorbar(dots, ax=axes, label="generation")
+    axes.set(xlabel="violation (0 is feasible)", ylabel="objective")
+    return axes
+
+
+def front(result: Any, axes: Any = None) -> Any:
+    """The first two objectives of the Pareto front."""
+    if not result.front:
+        raise ValueError("This result has no front. It needs a Pareto(...) objective and a feasible solution.")
+    axes = axes_or_new(axes)
+    values = np.array(sorted(solution.value for solution in result.front))
+    axes.plot(values[:, 0], values[:, 1], "o:", color=BLUE)
+    axes.set(xlabel="first objective", ylabel="second objective")
+    return axes

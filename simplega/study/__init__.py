@@ -1,0 +1,1 @@
+"""Studies: problems x configurations x seeds, with statistics and a report."""
