@@ -39,3 +39,4 @@ from .problems.problem import Problem as Problem
 from .study.configurations import grid as grid, hill_climbing as hill_climbing, random_search as random_search
 from .study.running import compare as compare
 from .study.results import Study as Study
+from .regression.regress import regress as regress, Regression as Regression

@@ -57,6 +57,7 @@ class Grammar:
         self.arities = np.array([len(symbol.takes) for symbol in self.symbols])
         self.returns = np.array([symbol.returns for symbol in self.symbols])
         self.least_depth = self._least_depths()
+        self._codes = {symbol[:2]: code for code, symbol in enumerate(self.symbols)}
         self._options: dict[tuple[int, int, bool], list[tuple[int, float | None]]] = {}
 
     def _number(self, kind: Any) -> int:
@@ -127,8 +128,7 @@ class Grammar:
         packed, wanted = [], [0]
         for node in nodes:
             kind, is_constant = wanted.pop(), isinstance(node, float)
-            matches = (code for code, symbol in enumerate(self.symbols) if symbol[:2] == (node, kind))
-            code = self.first_constant + kind if is_constant else next(matches, None)
+            code = self._codes.get((None if is_constant else node, kind))
             if code is None:
                 place = f" where a {getattr(self.types[kind], '__name__', self.types[kind])} is needed" if self.typed else ""
                 raise ValueError(f"These Trees do not allow {node!r}{place}. Add it to their functions or terminals.")

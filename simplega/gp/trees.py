@@ -129,7 +129,7 @@ class Trees(ProgramSpace):
         for program in programs:
             if not isinstance(program, Program):
                 raise TypeError(f"A tree is a Program or its text, not {program!r:.80}.")
-            if program.depth > self.max_depth or program.size > self.max_size:
+            if program.size > self.max_size or (program.size > self.max_depth and program.depth > self.max_depth):
                 raise ValueError(
                     f"A tree of depth {program.depth} and size {program.size} passes max_depth={self.max_depth} "
                     f"or max_size={self.max_size}. Raise the limit."

@@ -1,0 +1,49 @@
+"""A run as an animated GIF, for slides."""
+
+from __future__ import annotations
+
+import os
+from typing import Any
+
+import numpy as np
+
+from ..api.result import Generation
+from ..binary.space import BitSpace
+from ..plots.landscapes import draw_ground, draw_population, places
+from ..plots.runs import bit_matrix
+from .film import Film
+
+
+class Animation(Film):
+    """For `watch=`: the population on its landscape, or else its bits, in at most 60 frames."""
+
+    def __init__(self, path: str | os.PathLike[str], frames_per_second: float = 4, landscape: bool = True) -> None:
+        super().__init__(path, 60, landscape)
+        self.milliseconds = round(1000 / frames_per_second)
+
+    def check(self, evolution: Any) -> None:
+        if not isinstance(evolution.space, BitSpace):
+            raise ValueError("An animation shows bit strings. For programs, use a Replay.")
+
+    def frame(self, generation: Generation) -> Generation:
+        return generation._replace(breeding=None)
+
+    def write(self) -> None:
+        from matplotlib.backends.backend_agg import FigureCanvasAgg
+        from matplotlib.figure import Figure
+        from PIL import Image
+
+        canvas, ground, images = FigureCanvasAgg(Figure((7.2, 4.8), layout="constrained")), self.ground(), []
+        axes = canvas.figure.subplots()
+        dots = ground and draw_population(self.frames[0].population, draw_ground(ground, axes))
+        for generation in self.frames:
+            if dots:
+                dots.set_offsets(places(generation.population).T)
+            else:
+                axes.clear()
+                bit_matrix(generation, axes)
+            axes.set_title(f"Generation {generation.number}")
+            canvas.draw()
+            canvas.figure.set_layout_engine("none")  # Laid out once, so that nothing jitters.
+            images.append(Image.fromarray(np.array(canvas.buffer_rgba())).convert("RGB"))
+        images[0].save(self.path, "GIF", save_all=True, append_images=images[1:], duration=self.milliseconds, loop=0)

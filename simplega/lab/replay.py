@@ -1,0 +1,175 @@
+"""A run as one HTML file to step through. Everything is worked out here; the page only shows it."""
+
+from __future__ import annotations
+
+import base64
+import gzip
+import io
+import json
+import math
+import os
+from importlib import resources
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from ..api.archive import stable_repr
+from ..api.result import Generation
+from ..binary.space import BitSpace
+from ..core.arrays import Array
+from ..core.loop import Breeding
+from ..core.population import Population
+from ..core.space import Space
+from ..plots.landscapes import draw_ground, has_landscape, places
+from .film import Film
+from .steps import refuse_islands, retell
+
+MAX_FRAMES, MAX_ROWS, MAX_SYMBOLS, MAX_BYTES = 256, 120, 100, 2_900_000
+
+
+class Replay(Film):
+    """For `watch=`: write the run to `path` as a page that works offline.
+
+    With one or two variables, the objective is called up to 22,500 more times after the run, to draw
+    its landscape; `landscape=False` prevents that. Long runs and large populations are thinned.
+    """
+
+    def __init__(self, path: str | os.PathLike[str], title: str = "A run of the genetic algorithm", landscape: bool = True) -> None:
+        super().__init__(path, MAX_FRAMES, landscape)
+        self.title = title
+        #: For each member, its ancestor in the latest frame, following the parent that it was copied from.
+        self.line: Array | None = None
+
+    def check(self, evolution: Any) -> None:
+        refuse_islands(evolution, "A replay")
+
+    def __call__(self, generation: Generation) -> None:
+        if (breeding := generation.breeding) and self.line is not None:
+            self.line = self.line[np.concatenate([np.arange(len(breeding.parents)), breeding.picks])[breeding.survivors]]
+            self.line[_improved(breeding, generation.population)] = -1
+        super().__call__(generation)
+
+    def thin(self) -> None:
+        for dropped, kept in zip(self.frames[1:-1:2], self.frames[2::2]):
+            kept["line"] = [dropped["line"][at] if 0 <= at < MAX_ROWS else -1 for at in kept["line"]]
+        super().thin()
+
+    def frame(self, generation: Generation) -> dict[str, Any]:
+        population, breeding = generation.population, generation.breeding
+        line, self.line = self.line, np.arange(len(population))
+        frame = {
+            "number": generation.number,
+            "evaluations": generation.evaluations,
+            "best": generation.best and f"{_number(np.ravel(generation.best.value)[0], 7)}{'' if generation.best.feasible else ' (infeasible)'}",
+            "population": _members(population),
+            "line": [] if line is None else line[:MAX_ROWS].tolist(),
+        }
+        return frame | (_breeding(breeding, generation) if breeding else {})
+
+    def write(self) -> None:
+        picture = self._picture()
+        while len(page := self._page(picture)) > MAX_BYTES and len(self.frames) > 2:
+            self.thin()
+        Path(self.path).write_text(page, encoding="utf-8")
+
+    def _page(self, picture: dict[str, Any] | None) -> str:
+        history, space = self.latest.history, self.latest.run.space
+        rows = np.unique(np.linspace(0, len(history) - 1, 600).astype(int))
+        data = {
+            "title": self.title,
+            "algorithm": stable_repr(self.latest.run.algorithm),
+            "notice": self._notice(),
+            "bits": isinstance(space, BitSpace),
+            "frames": self.frames,
+            "picture": picture,
+            "curves": {name: _numbers(history[name][rows], 7) for name in ("generation", "best", "mean")},
+        }
+        packed = base64.b64encode(gzip.compress(json.dumps(data, separators=(",", ":")).encode(), 6, mtime=0)).decode()
+        files = resources.files(__package__)
+        page, style, script = (files.joinpath(f"replay.{kind}").read_text(encoding="utf-8") for kind in ("html", "css", "js"))
+        return page.replace("/* STYLE */", style).replace("/* SCRIPT */", script).replace("DATA_GOES_HERE", packed)
+
+    def _notice(self) -> str:
+        population, parts = self.latest.population, []
+        if self.stride > 1:
+            parts.append(f"{len(self.frames)} of {self.seen:,} generations")
+        if max(len(population), self.latest.run.child_count) > MAX_ROWS:
+            parts.append(f"the first {MAX_ROWS} individuals of each generation")
+        if population.space.length > MAX_SYMBOLS:
+            parts.append(f"the first {MAX_SYMBOLS} of {population.space.length:,} positions")
+        return f"This run was thinned. The page shows {', and '.join(parts)}." if parts else ""
+
+    def _picture(self) -> dict[str, Any] | None:
+        """The landscape as an image, with where its axes lie on it and what they span."""
+        from matplotlib import rc_context
+        from matplotlib.figure import Figure
+
+        if (ground := self.ground()) is None:
+            return None
+        with rc_context({"font.size": 13}):
+            figure, image = Figure((6.4, 4.2), layout="constrained"), io.BytesIO()
+            axes = draw_ground(ground, figure.subplots())
+            if not ground.feasible.all():
+                axes.legend(loc="lower right", bbox_to_anchor=(1, 0.98), frameon=False)
+            figure.savefig(image, format="png", dpi=150)
+        source = "data:image/png;base64," + base64.b64encode(image.getvalue()).decode()
+        return {"source": source, "box": axes.get_position().extents.tolist(), "x": axes.get_xlim(), "y": axes.get_ylim()}
+
+
+def _improved(breeding: Breeding, population: Population) -> Array:
+    """Who was put in by an improver, and so is neither a parent nor a child."""
+    bred = np.concatenate([breeding.parents.genomes, breeding.children.genomes])[breeding.survivors]
+    return (bred != population.genomes).reshape(len(bred), -1).any(axis=1)
+
+
+def _number(value: float, digits: int) -> float | None:
+    return float(f"{value:.{digits}g}") if math.isfinite(value) else None
+
+
+def _numbers(values: Array, digits: int) -> list[float | None]:
+    return [_number(value, digits) for value in values.tolist()]
+
+
+def _texts(space: Space, genomes: Array) -> list[str]:
+    texts = [space.text(genome) for genome in genomes[:MAX_ROWS]]
+    return [text if len(text) <= MAX_SYMBOLS else text[:MAX_SYMBOLS] + "\u2026" for text in texts]
+
+
+def _members(population: Population) -> dict[str, Any]:
+    shown = population.take(np.arange(min(len(population), MAX_ROWS)))
+    members = {"text": _texts(shown.space, shown.genomes), "f": _numbers(shown.objective.reshape(len(shown), -1)[:, 0], 6)}
+    if shown.violations.size:
+        members["violation"] = _numbers(shown.violation, 3)
+    if has_landscape(shown.space):
+        members["x"] = [_numbers(row, 5) for row in places(shown)[: len(getattr(shown.space, "parts", ()))]]
+    return members  # type: ignore[return-value]
+
+
+def _breeding(breeding: Breeding, generation: Generation) -> dict[str, Any]:
+    story, space, count = retell(breeding, MAX_ROWS), breeding.parents.space, min(len(breeding.children), MAX_ROWS)
+    selection: Any = generation.run.algorithm.selection
+    copies = np.bincount(breeding.picks, minlength=len(breeding.parents))
+    known = hasattr(selection, "probabilities")
+    size, survivors = len(breeding.parents), breeding.survivors[:MAX_ROWS].tolist()
+    # Parents are numbered from 1, and 0 stands for nobody.
+    mothers, fathers = breeding.picks + 1, np.where(story.mates >= 0, breeding.picks[story.mates] + 1, 0)
+    frame = {
+        "parents": _members(breeding.parents),
+        "children": _members(breeding.children),
+        "wheel": "chance of being picked" if known else "share of the picks",
+        "chances": _numbers((selection.probabilities(breeding.fitness) if known else copies / copies.sum())[:MAX_ROWS], 3),
+        "copies": copies[:MAX_ROWS].tolist(),
+        "couples": np.column_stack([mothers, fathers])[:count].tolist(),
+        "pool": _texts(space, story.pool[:count]),
+        "notes": ["; ".join(filter(None, notes))[:200] for notes in zip(*story.notes.values(), [""] * count)],
+        "origins": [
+            None if new else {"kept": at + 1} if at < size else [int(mothers[at - size]), int(fathers[at - size])]
+            for at, new in zip(survivors, _improved(breeding, generation.population))
+        ],
+    }
+    if isinstance(space, BitSpace):
+        frame["crossed"] = _texts(space, story.crossed[:count])
+        frame["exchanged"] = _texts(space, story.exchanged[:count])
+        frame["flipped"] = _texts(space, story.crossed[:count] ^ breeding.children.genomes[:count])
+    return frame

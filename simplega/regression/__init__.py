@@ -1,0 +1,1 @@
+"""Symbolic regression: from a table to a short formula, on the loop and the trees of the rest of the library."""

@@ -1,0 +1,105 @@
+"""The stock of small terms that formulas grow from, and the formulas that a search starts with."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+
+from ..core.arrays import Array
+from ..programs.primitives import ADD, DIVIDE, MULTIPLY, POWER, SUBTRACT
+from .calculus import COS, EXP, LN, SIN, SQRT, TANH, Nodes, Shape, output_range
+from .fitting import Sample
+from .products import ProductLaws, power_product
+from .simplifying import simplified
+
+STOCK_SIZE = 2500
+
+
+def pick(options: Sequence[Any], rng: np.random.Generator) -> Any:
+    return options[int(rng.random() * len(options))]
+
+
+def bent(nodes: Nodes, values: Array, rng: np.random.Generator) -> Nodes:
+    """A random nonlinear function of a term, placed and stretched to bend where the term's values lie."""
+    low, high, centre = float(values.min()), float(values.max()), float(pick(values, rng))
+    width = (high - low) or 1.0
+    rate = float(np.exp(rng.uniform(0, 2.7))) / width * pick((-1, 1), rng)
+    stretched: Nodes = (ADD, MULTIPLY, rate, *nodes, -rate * centre)
+    gap = width * float(np.exp(rng.uniform(-4, 0)))
+    beyond: Nodes = pick([(SUBTRACT, *nodes, low - gap), (SUBTRACT, high + gap, *nodes)], rng)
+    shapes = [
+        (TANH, *stretched), (TANH, *stretched), (SIN, *stretched), (pick((SIN, COS), rng), MULTIPLY, abs(rate), *nodes),
+        (EXP, MULTIPLY, rate / 2, *nodes), (DIVIDE, 1.0, *beyond), (pick((LN, SQRT), rng), *beyond),
+        (POWER, SUBTRACT, *nodes, centre, 2.0), (DIVIDE, 1.0, ADD, POWER, SUBTRACT, *nodes, centre, 2.0, rate**-2),
+    ]  # fmt: skip
+    return pick(shapes, rng)
+
+
+def standardised(rows: Array) -> Array:
+    """Rows of mean 0 and length 1, in single precision, which is enough to compare them. Constant rows become 0."""
+    centred = rows - rows.mean(axis=1, keepdims=True)
+    lengths = np.sqrt(np.vecdot(centred, centred))[:, None]
+    usable = (lengths > 1e-9 * np.abs(rows[:, :1])) & (lengths < np.inf)
+    return np.where(usable, centred / lengths, 0).astype(np.float32)
+
+
+class Stock:
+    """Terms that are safe throughout the box, with their values on the first `rows` rows of the sample."""
+
+    def __init__(self, sample: Sample, rows: int, rng: np.random.Generator) -> None:
+        self.sample, self.rng = sample, rng
+        self.columns = {name: column[:rows] for name, column in sample.columns.items()}
+        self.names = [name for name, column in sample.columns.items() if column.min() < column.max()]
+        self.positive = [name for name in self.names if sample.box[name][0] > 0]
+        self.laws = ProductLaws(sample, self.positive)
+        plain: list[Nodes] = [(name,) for name in self.names] + [(LN, name) for name in self.positive]
+        #: The first terms are offered to every formula.
+        self.always = len(plain)
+        drawn = (self._random_term() for _ in range(STOCK_SIZE if self.names else 0))
+        self.terms = [term for term in dict.fromkeys([*plain, *drawn]) if output_range(term, sample.box)]
+        values = [self._values(term) for term in self.terms]
+        self.values = standardised(np.array(values).reshape(len(values), len(sample.y[:rows])))
+        self.sizes = np.array([len(term) for term in self.terms])
+
+    def _values(self, term: Nodes) -> Array:
+        return Shape(term).values(term, self.columns)[0] + np.zeros(len(self.columns[self.names[0]]))
+
+    def _monomial(self) -> Nodes:
+        if self.laws.ridges and self.rng.random() < 0.1:
+            return simplified(power_product(pick(self.laws.ridges, self.rng)), self.sample.box)
+        count = pick((1, 1, 1, 2, 2, 2, 3, 3, 4), self.rng)
+        exponents = {pick(self.names, self.rng): pick((1, 1, 1, 1, -1, -1, -1, 2, -2, 0.5), self.rng) for _ in range(count)}
+        safe = {name: power if power == 2 or name in self.positive else 1 for name, power in exponents.items()}
+        return simplified(power_product(safe), self.sample.box)
+
+    def _random_term(self) -> Nodes:
+        kind, name, other = self.rng.random(), pick(self.names, self.rng), pick(self.names, self.rng)
+        if kind < 0.35:
+            return self._monomial()
+        if kind < 0.5:
+            inner = pick([self._monomial(), (name,), (SUBTRACT, name, other), (MULTIPLY, name, other)], self.rng)
+            return pick([(SIN, *inner), (COS, *inner), (LN, *inner), (POWER, *inner, 2.0), (EXP, MULTIPLY, -1.0, *inner)], self.rng)
+        inner = (name,) if kind < 0.8 else self._monomial()
+        term = bent(inner, self._values(inner), self.rng)
+        return term if self.rng.random() < 0.75 else (MULTIPLY, other, *term)
+
+    def linear_formula(self, max_size: int) -> Nodes:
+        """As many columns as fit, each time the one that explains most of what is left. Its weights are yet to be fitted."""
+        y = self.sample.y
+        left = standardised(np.array([self.sample.columns[name] for name in self.names]).reshape(-1, len(y))).astype(float)
+        linear: Nodes = (float(y.mean()),)
+        for _ in range(min((max_size - 1) // 4, len(self.names))):
+            lengths = np.vecdot(left, left)
+            gains = np.where(lengths > 1e-10, (left @ (y - y.mean())) ** 2 / lengths, -1)
+            if gains[best := gains.argmax()] < 0:
+                break
+            linear = (ADD, *linear, MULTIPLY, 0.0, self.names[best])
+            left = left - np.outer(left @ left[best], left[best] / lengths[best])
+        return linear
+
+    def first_formulas(self, max_size: int) -> list[Nodes]:
+        laws = [simplified(law, self.sample.box) for law in self.laws.formulas()]
+        safe = [law for law in laws if output_range(law, self.sample.box)]
+        return [self.linear_formula(max_size), (float(self.sample.y.mean()),), *safe]
