@@ -34,7 +34,9 @@ def objective(name, length):
 
 def run_simplega(function, size, length, generations, vectorized=True):
     algorithm = sg.GA(size, sg.Tournament(3), crossover_rate=0.9)
-    sg.maximize(function, sg.Bits(length), algorithm=algorithm, generations=generations, vectorized=vectorized, seed=1)
+    sg.maximize(
+        function, sg.Bits(length), algorithm=algorithm, generations=generations, vectorized=vectorized, seed=1
+    )
 
 
 def run_pygmo(function, size, length, generations, vectorized=False):
@@ -51,7 +53,9 @@ def run_pygmo(function, size, length, generations, vectorized=False):
             return length
 
     # Its mutation redraws a bit, which changes it half of the time.
-    search = pygmo.sga(generations, cr=0.9, m=2 / length, param_s=3, crossover="single", mutation="uniform", seed=1)
+    search = pygmo.sga(
+        generations, cr=0.9, m=2 / length, param_s=3, crossover="single", mutation="uniform", seed=1
+    )
     pygmo.algorithm(search).evolve(pygmo.population(Problem(), size, seed=1))
 
 
@@ -79,7 +83,9 @@ def run_deap(function, size, length, generations, vectorized=False):
     toolbox.register("mutate", tools.mutFlipBit, indpb=1 / length)
     random.seed(1)
     first = np.random.default_rng(1).integers(0, 2, (size, length), dtype=np.uint8)
-    algorithms.eaSimple([Individual(row.tobytes()) for row in first], toolbox, 0.9, 1.0, generations, verbose=False)
+    algorithms.eaSimple(
+        [Individual(row.tobytes()) for row in first], toolbox, 0.9, 1.0, generations, verbose=False
+    )
 
 
 def run_pygad(function, size, length, generations, vectorized=True):
@@ -143,7 +149,11 @@ def compare(title, objective_for, vectorized):
             per_generation(lambda count: run(function, size, length, count, vectorized))  # noqa: B023
             for run in (*PEERS.values(), run_simplega)
         ]
-        common.row(f"{size:,} x {length:,}" + (f", {name}" if vectorized else ""), *times, min(times[:-1]) / times[-1])
+        common.row(
+            f"{size:,} x {length:,}" + (f", {name}" if vectorized else ""),
+            *times,
+            min(times[:-1]) / times[-1],
+        )
 
 
 def cheapest_objective(name, length):
@@ -155,7 +165,14 @@ def cheapest_objective(name, length):
 def features():
     print("\nOther features, at two sizes\n")
     common.header("feature", "100 x 320 bits", "1,000 x 3,200 bits")
-    selectors = [sg.Roulette(), sg.StochasticUniversal(), sg.Rank(), sg.ExponentialRank(), sg.Tournament(3), sg.Truncation()]
+    selectors = [
+        sg.Roulette(),
+        sg.StochasticUniversal(),
+        sg.Rank(),
+        sg.ExponentialRank(),
+        sg.Tournament(3),
+        sg.Truncation(),
+    ]
     cases = {repr(selection): ({"selection": selection}, None) for selection in selectors}
     cases["Uniform()"] = ({"crossover": sg.Uniform()}, None)
     cases["Plus()"] = ({"replacement": sg.Plus()}, None)
@@ -168,8 +185,14 @@ def features():
 
 def feature_time(settings, variable, size, length):
     space = [variable] * (length // 32) if variable else sg.Bits(length)
-    options = {"algorithm": sg.GA(size, **{"selection": sg.Tournament(3), **settings}), "vectorized": True, "seed": 1}
-    return per_generation(lambda count: sg.maximize(lambda x: x.sum(axis=1), space, generations=count, **options))
+    options = {
+        "algorithm": sg.GA(size, **{"selection": sg.Tournament(3), **settings}),
+        "vectorized": True,
+        "seed": 1,
+    }
+    return per_generation(
+        lambda count: sg.maximize(lambda x: x.sum(axis=1), space, generations=count, **options)
+    )
 
 
 def import_and_memory():
@@ -182,11 +205,15 @@ def import_and_memory():
             run_simplega(objective("OneMax", 2000), 1000, 2000, generations, vectorized)
             copies = tracemalloc.get_traced_memory()[1] / (1000 * 2000)
             tracemalloc.stop()
-            print(f"peak memory, {vectorized=}, {generations} generations: {copies:.1f} bytes per bit of population")
+            print(
+                f"peak memory, {vectorized=}, {generations} generations: {copies:.1f} bytes per bit of population"
+            )
 
 
 if __name__ == "__main__":
     compare("The whole generation, with a vectorised objective where the library takes one", objective, True)
-    compare("The library's own time, calling an objective once for each individual", cheapest_objective, False)
+    compare(
+        "The library's own time, calling an objective once for each individual", cheapest_objective, False
+    )
     features()
     import_and_memory()

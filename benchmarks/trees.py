@@ -28,10 +28,21 @@ def table(rows):
 
 
 def run_simplega(X, y, waves, generations, seed):
-    trees = sg.Trees(["+", "-", "*", "/", *["sin", "cos"] * waves], NAMES, (-1, 1), initial_depth=(3, 6), max_size=64)
-    rates = sg.ApplicationRates({sg.gp.SubtreeCrossover(): 0.9, sg.gp.SubtreeMutation(): 0.05, sg.gp.PointMutation(): 0.05})
+    trees = sg.Trees(
+        ["+", "-", "*", "/", *["sin", "cos"] * waves], NAMES, (-1, 1), initial_depth=(3, 6), max_size=64
+    )
+    rates = sg.ApplicationRates(
+        {sg.gp.SubtreeCrossover(): 0.9, sg.gp.SubtreeMutation(): 0.05, sg.gp.PointMutation(): 0.05}
+    )
     algorithm = sg.GA(1000, sg.Tournament(5), variation=rates)
-    run = sg.evolve(sg.Cases(X, y).error("squared"), trees, "minimize", algorithm=algorithm, generations=generations, seed=seed)
+    run = sg.evolve(
+        sg.Cases(X, y).error("squared"),
+        trees,
+        "minimize",
+        algorithm=algorithm,
+        generations=generations,
+        seed=seed,
+    )
     return np.mean([trees.sizes(generation.population.genomes).mean() for generation in run])
 
 
@@ -74,7 +85,12 @@ def regression():
                 for run in (run_gplearn, run_operon, run_simplega)
             ]
             cells = [f"{time:.1f} ({size:.0f} nodes)" for time, size in results]
-            common.row(rows, "+ - * /" + " sin cos" * waves, *cells, *(time / results[-1][0] for time, _ in results[:2]))
+            common.row(
+                rows,
+                "+ - * /" + " sin cos" * waves,
+                *cells,
+                *(time / results[-1][0] for time, _ in results[:2]),
+            )
 
 
 def deap_run(functions, names, fitness, size, generations, seed, solved=None):
@@ -130,16 +146,24 @@ def multiplexer():
     task = koza.multiplexer(3)
 
     def ours(generations, seed):
-        run = sg.evolve(task.cases.hits(), task.trees, algorithm=sg.GA(1000), generations=generations, seed=seed)
+        run = sg.evolve(
+            task.cases.hits(), task.trees, algorithm=sg.GA(1000), generations=generations, seed=seed
+        )
         return np.mean([task.trees.sizes(generation.population.genomes).mean() for generation in run])
 
     def theirs(words):
         functions, fitness = deap_logic(task, words)
-        return lambda generations, seed: deap_run(functions, task.trees.names, fitness, 1000, generations, seed)
+        return lambda generations, seed: deap_run(
+            functions, task.trees.names, fitness, 1000, generations, seed
+        )
 
     print()
     common.header("11-multiplexer, population 1,000", "ms", "nodes")
-    for name, run in (("DEAP, case by case", theirs(False)), ("DEAP, on big integers", theirs(True)), ("simplega", ours)):
+    for name, run in (
+        ("DEAP, case by case", theirs(False)),
+        ("DEAP, on big integers", theirs(True)),
+        ("simplega", ours),
+    ):
         common.row(name, *per_generation(run, 5, range(1)))
 
 
@@ -149,7 +173,17 @@ def geppy_run(generations, seed):
     from deap import base, tools
 
     primitives = geppy.PrimitiveSet("program", ["a"])
-    for function in (operator.add, operator.sub, operator.mul, operator.truediv, np.log, np.exp, np.log10, np.sin, np.cos):
+    for function in (
+        operator.add,
+        operator.sub,
+        operator.mul,
+        operator.truediv,
+        np.log,
+        np.exp,
+        np.log10,
+        np.sin,
+        np.cos,
+    ):
         primitives.add_function(function, 1 if isinstance(function, np.ufunc) else 2)
     primitives.add_function(lambda a: 10**a, 1, "exp10")
 
@@ -170,7 +204,11 @@ def geppy_run(generations, seed):
     toolbox.register("evaluate", evaluate)
     toolbox.register("select", tools.selRoulette)
     toolbox.register("mut_uniform", geppy.mutate_uniform, pset=primitives, ind_pb=0.044, pb=1)
-    for name, function in (("is", geppy.is_transpose), ("ris", geppy.ris_transpose), ("gene", geppy.gene_transpose)):
+    for name, function in (
+        ("is", geppy.is_transpose),
+        ("ris", geppy.ris_transpose),
+        ("gene", geppy.gene_transpose),
+    ):
         toolbox.register(f"mut_{name}", function, pb=0.1)
     toolbox.register("cx_1p", geppy.crossover_one_point, pb=0.3)
     toolbox.register("cx_2p", geppy.crossover_two_point, pb=0.3)
@@ -183,9 +221,13 @@ def geppy_run(generations, seed):
 
 def gep():
     problem, algorithm = ferreira.v_function(constants=False)
-    ours = per_generation(lambda count, seed: problem.solve(algorithm=algorithm, generations=count, seed=seed).value, 300)[0]
+    ours = per_generation(
+        lambda count, seed: problem.solve(algorithm=algorithm, generations=count, seed=seed).value, 300
+    )[0]
     theirs = per_generation(geppy_run, 300)[0]
-    print(f"\nGEP, Table 4 without constants: geppy {theirs:.2f} ms, simplega {ours:.3f} ms: {theirs / ours:.1f} times")
+    print(
+        f"\nGEP, Table 4 without constants: geppy {theirs:.2f} ms, simplega {ours:.3f} ms: {theirs / ours:.1f} times"
+    )
 
 
 def million_rows():

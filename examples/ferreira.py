@@ -38,9 +38,13 @@ def experiment(name, fitness, karva, population_size, **rates):
 
 def v_function(constants):
     """A column of Table 4."""
-    karva = sg.Karva("+-*/LEK~SC", "a", head=6, genes=4 if constants else 5, constants=(-1, 1) if constants else None)
+    karva = sg.Karva(
+        "+-*/LEK~SC", "a", head=6, genes=4 if constants else 5, constants=(-1, 1) if constants else None
+    )
     fitness = V_CASES.selection_range(100, relative=True, precision=0.01)
-    return experiment("with constants" if constants else "without constants", fitness, karva, 100, mutation=0.044)
+    return experiment(
+        "with constants" if constants else "without constants", fitness, karva, 100, mutation=0.044
+    )
 
 
 def quartic():
@@ -53,12 +57,16 @@ def quartic():
 def sequence(constants):
     a = np.arange(1, 11)
     # Her precision is 0%; this one forgives only the rounding of a division.
-    fitness = sg.Cases(a, 5 * a**4 + 4 * a**3 + 3 * a**2 + 2 * a + 1).selection_range(20, relative=True, precision=1e-11)
+    fitness = sg.Cases(a, 5 * a**4 + 4 * a**3 + 3 * a**2 + 2 * a + 1).selection_range(
+        20, relative=True, precision=1e-11
+    )
     if not constants:
         karva = sg.Karva("+-*/", "a", head=6, genes=7)
         return experiment("sequence", fitness, karva, 50, mutation=0.022, one_point=0.7, two_point=0.1)
     karva = sg.Karva("+-*", "a", head=7, genes=8, constants=[0, 1, 2, 3])
-    return experiment("sequence, constants", fitness, karva, 50, mutation=0.011, one_point=0.5, two_point=0.2, lengths=(1,))
+    return experiment(
+        "sequence, constants", fitness, karva, 50, mutation=0.011, one_point=0.5, two_point=0.2, lengths=(1,)
+    )
 
 
 def study(problem, algorithm, runs, generations):
@@ -74,14 +82,20 @@ def table_4(runs, generations):
         values = np.array(study(problem, algorithm, runs, generations).runs()["value"])
         deviation = values.std(ddof=1)
         margin = 1.96 * deviation / runs**0.5
-        print(f"  {problem.name:<22}{values.mean():.0f} +- {margin:.0f} (deviation {deviation:.0f})   published {published}")
+        print(
+            f"  {problem.name:<22}{values.mean():.0f} +- {margin:.0f} (deviation {deviation:.0f})   published {published}"
+        )
         best_seeds[constants] = int(values.argmax())
     return best_seeds[True]
 
 
 def success_rates(runs):
     print(f"Success rates of {runs} runs, with 95% intervals")
-    for (problem, algorithm), generations, published in ((quartic(), 50, 1.0), (sequence(False), 100, 0.83), (sequence(True), 100, 0.31)):
+    for (problem, algorithm), generations, published in (
+        (quartic(), 50, 1.0),
+        (sequence(False), 100, 0.83),
+        (sequence(True), 100, 0.31),
+    ):
         rate = study(problem, algorithm, runs, generations).summary()["success"][0]
         print(f"  {problem.name:<22}{rate}   published {published:.2f}")
 
@@ -98,14 +112,20 @@ def figures(seed, generations):
     figure, axes = plt.subplots(layout="constrained")
     axes.plot(a, v_shape(a), label="target")
     axes.plot(a, result.x.predict(a), "o", fillstyle="none", label="model")
-    axes.set(xlabel="a", ylabel="y", title=f"R-square on 100 new points: {sg.Cases(a, v_shape(a)).r_square()(result.x):.5f}")
+    axes.set(
+        xlabel="a",
+        ylabel="y",
+        title=f"R-square on 100 new points: {sg.Cases(a, v_shape(a)).r_square()(result.x):.5f}",
+    )
     axes.legend()
     save(figure, "gep_model")
     save(sg.plots.genes(result.x).figure, "gep_genes")
 
 
 if __name__ == "__main__":
-    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
+    parser = argparse.ArgumentParser(
+        description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter
+    )
     parser.add_argument("--quick", action="store_true")
     runs, generations = (4, 200) if parser.parse_args().quick else (100, 5000)
     success_rates(runs)

@@ -43,7 +43,9 @@ def exclusive_or():
 def mixed_expression():
     a, x, z = np.random.default_rng(0).uniform(0.5, 3, (3, 30))
     cases = sg.Cases(np.column_stack([a, x, z]), x * np.log(a) + np.sin(z) - 3.4)
-    trees = sg.Trees(["-", "+", "*", "/", "sin", "exp", "ln"], ["a", "x", "z", 3.4], initial_depth=(1, 3), max_size=25)
+    trees = sg.Trees(
+        ["-", "+", "*", "/", "sin", "exp", "ln"], ["a", "x", "z", 3.4], initial_depth=(1, 3), max_size=25
+    )
     return Task("x ln(a) + sin(z) - 3.4", cases, trees, 4000)
 
 
@@ -71,7 +73,11 @@ def even_parity(inputs):
 def factorial():
     """No polynomial gives n!, but a loop does: `acc` is its running value and `i` its counter."""
     n = np.arange(1, 9)
-    return Task("n!", sg.Cases(n, n.cumprod()), sg.Trees(["+", "-", "*", "loop"], ["n", 1], initial_depth=(1, 2), max_size=15))
+    return Task(
+        "n!",
+        sg.Cases(n, n.cumprod()),
+        sg.Trees(["+", "-", "*", "loop"], ["n", 1], initial_depth=(1, 2), max_size=15),
+    )
 
 
 def main():
@@ -86,7 +92,9 @@ def main():
         if task in small:
             sg.plots.tree(result.x, axes).set_title(title)
         else:
-            sg.plots.convergence(result, axes, lines=["best"]).set(title=title, ylabel="sum of absolute errors")
+            sg.plots.convergence(result, axes, lines=["best"]).set(
+                title=title, ylabel="sum of absolute errors"
+            )
     save(programs, "gp_programs")
     save(curves, "gp_convergence")
 

@@ -50,7 +50,10 @@ class Table:
         widths = [max(map(len, column)) for column in zip(*texts)]
         texts.insert(1, ["-" * width for width in widths])
         lines = [
-            "  ".join(text.rjust(width) if right else text.ljust(width) for text, width, right in zip(row, widths, numeric))
+            "  ".join(
+                text.rjust(width) if right else text.ljust(width)
+                for text, width, right in zip(row, widths, numeric)
+            )
             for row in texts
         ]
         return "\n".join(line.rstrip() for line in [self.title, *lines, self.note] if line)
@@ -58,7 +61,10 @@ class Table:
     def to_html(self) -> str:
         def row(tag: str, texts: list[str]) -> str:
             sides = ["right" if right else "left" for right in numeric]
-            cells = (f'<{tag} style="text-align:{side}">{html.escape(text)}</{tag}>' for text, side in zip(texts, sides))
+            cells = (
+                f'<{tag} style="text-align:{side}">{html.escape(text)}</{tag}>'
+                for text, side in zip(texts, sides)
+            )
             return f"<tr>{''.join(cells)}</tr>"
 
         (header, *rows), numeric = self._texts(), self._numeric()
@@ -74,7 +80,12 @@ class Table:
 
         header, *rows = ("| " + " | ".join(map(escaped, row)) + " |" for row in self._texts())
         rule = "|" + "".join("--:|" if right else "---|" for right in self._numeric())
-        return "\n".join([f"**{escaped(cell_text(self.title))}**", "", header, rule, *rows, "", escaped(self.note)]).strip() + "\n"
+        return (
+            "\n".join(
+                [f"**{escaped(cell_text(self.title))}**", "", header, rule, *rows, "", escaped(self.note)]
+            ).strip()
+            + "\n"
+        )
 
     def to_latex(self) -> str:
         def escaped(text: str) -> str:
@@ -82,13 +93,23 @@ class Table:
 
         header, *rows = (" & ".join(map(escaped, row)) + r" \\" for row in self._texts())
         columns = "".join("r" if right else "l" for right in self._numeric())
-        lines = [rf"\noindent\textbf{{{escaped(self.title)}}}\par", rf"\noindent\begin{{tabular}}{{{columns}}}", r"\hline", header]
-        return "\n".join([*lines, r"\hline", *rows, r"\hline", r"\end{tabular}\par", escaped(self.note)]).strip() + "\n"
+        lines = [
+            rf"\noindent\textbf{{{escaped(self.title)}}}\par",
+            rf"\noindent\begin{{tabular}}{{{columns}}}",
+            r"\hline",
+            header,
+        ]
+        return (
+            "\n".join([*lines, r"\hline", *rows, r"\hline", r"\end{tabular}\par", escaped(self.note)]).strip()
+            + "\n"
+        )
 
     def to_csv(self) -> str:
         """The header and the rows, with numbers at full precision."""
         text = io.StringIO()
-        csv.writer(text, lineterminator="\n").writerows([map(spreadsheet_cell, row) for row in [self.header, *self.rows]])
+        csv.writer(text, lineterminator="\n").writerows(
+            [map(spreadsheet_cell, row) for row in [self.header, *self.rows]]
+        )
         return text.getvalue()
 
 

@@ -35,9 +35,17 @@ def settings_of(evolution: Evolution) -> dict[str, Any]:
         "space": saved.space_data(evolution.space),
         "algorithm": stable_repr(evolution.algorithm),
         "direction": [evolution.goal.direction, *(evolution.goal.directions or ())],
-        "kind of objective": [type(evolution.goal.several).__name__, *getattr(evolution.goal.several, "weights", ())],
+        "kind of objective": [
+            type(evolution.goal.several).__name__,
+            *getattr(evolution.goal.several, "weights", ()),
+        ],
         "set of constraints": [[limit.tolist() for limit in each.limits()] for each in evaluator.constraints],
-        "repair, noisy, cache or keep": [options.repair is not None, bool(options.noisy), options.cache_size, options.keep],
+        "repair, noisy, cache or keep": [
+            options.repair is not None,
+            bool(options.noisy),
+            options.cache_size,
+            options.keep,
+        ],
     }
 
 
@@ -45,8 +53,14 @@ class Checkpoint:
     def __init__(self, evolution: Evolution, path: Path) -> None:
         options = evolution.options
         check_writable(path)
-        if os.path.exists(path) and not options.overwrite and not (options.resume and os.path.samefile(path, options.resume)):
-            raise FileExistsError(f"{path} already exists. Resume from it, choose another name, or ask to overwrite it.")
+        if (
+            os.path.exists(path)
+            and not options.overwrite
+            and not (options.resume and os.path.samefile(path, options.resume))
+        ):
+            raise FileExistsError(
+                f"{path} already exists. Resume from it, choose another name, or ask to overwrite it."
+            )
         self.evolution, self.path, self.settings = evolution, path, settings_of(evolution)
         self.due = 0.0
 
@@ -54,7 +68,13 @@ class Checkpoint:
         """Note the state after a whole generation; -1 is the state before the first population."""
         run = self.evolution.run
         population = getattr(run, "population", None)
-        self.whole = (generation, population, run.rng.bit_generator.state, run.memory.copy(), self.evolution.last_busy)
+        self.whole = (
+            generation,
+            population,
+            run.rng.bit_generator.state,
+            run.memory.copy(),
+            self.evolution.last_busy,
+        )
 
     def write_if_due(self) -> None:
         if (start := time.monotonic()) >= self.due:
@@ -108,7 +128,9 @@ def _restore_run(evolution: Evolution, document: dict[str, Any]) -> None:
         run.population = saved.population_from(document["population"], run.space)
     run.rng.bit_generator.state, run.memory = document["random_state"], dict(document["memory"])
     evolution.seed, evolution.last_busy = document["seed"], tuple(document["last_busy"])
-    evolution.history = saved.history_from(document["history"], evolution.goal.sign)[: document["generation"] + 1]
+    evolution.history = saved.history_from(document["history"], evolution.goal.sign)[
+        : document["generation"] + 1
+    ]
     evolution.earlier_seconds = float(document["seconds"])
 
 

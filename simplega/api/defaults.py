@@ -8,6 +8,7 @@ from typing import Any
 
 from ..binary.chromosome import Chromosome
 from ..binary.differential import Differential
+from ..binary.mixing import OptimalMixing
 from ..binary.mutation import BalancedFlip, DensityShift
 from ..binary.projection import Projection
 from ..binary.space import BitSpace
@@ -27,6 +28,8 @@ from ..core.selection import Everyone, Tournament
 from ..core.space import Space
 from ..core.stopping import Stopping
 from .options import Options
+
+LONG_STRING = 2000
 
 
 def as_space(space: Any) -> Space:
@@ -49,14 +52,18 @@ def algorithm_for(space: Space, goal: Goal, constraints: Sequence[Constraint], o
 def stopping_for(space: Space, goal: Goal, options: Options) -> Stopping:
     """The user's stop rules. An objective made by `Cases` knows its direction and its perfect score."""
     target = options.target
-    measures: list[Any] = [each for each in goal.functions if takes_population(each) and hasattr(each, "ideal")]
+    measures: list[Any] = [
+        each for each in goal.functions if takes_population(each) and hasattr(each, "ideal")
+    ]
     for measure in measures:
         measure.check(space)
     if measures and goal.several is None:
         if measures[0].direction != goal.direction:
             raise ValueError(f"{measures[0]!r} is meant for {measures[0].direction}, not {goal.direction}.")
         target = measures[0].ideal if target is None else target
-    return Stopping(options.generations, options.max_evaluations, options.max_seconds, target, options.stall, goal.sign)
+    return Stopping(
+        options.generations, options.max_evaluations, options.max_seconds, target, options.stall, goal.sign
+    )
 
 
 def strongest(space: Space, goal: Goal, constraints: Sequence[Constraint], options: Options) -> GA:
@@ -67,7 +74,7 @@ def strongest(space: Space, goal: Goal, constraints: Sequence[Constraint], optio
     if _holds_numbers(space):
         return _for_numbers(any(constraint.equals is not None for constraint in constraints), goal, options)
     if isinstance(space, BitSpace):
-        return _for_bits(space, goal, bool(constraints))
+        return _for_bits(space, goal, bool(constraints), options.noisy)
     return GA(**space.strongest())
 
 
@@ -89,25 +96,37 @@ def _for_numbers(equalities: bool, goal: Goal, options: Options) -> GA:
     )
 
 
-def _for_bits(space: BitSpace, goal: Goal, constrained: bool) -> GA:
-    """Parents are drawn evenly and survival does the selecting, which keeps the population varied."""
-    variation = [Uniform(), BalancedFlip()]
+def _for_bits(space: BitSpace, goal: Goal, constrained: bool, noisy: bool) -> GA:
+    """A GA that keeps its population varied, and linkage learning for when that is not enough."""
+    is_long = space.length > LONG_STRING
+    if constrained:  # On subsets under a limit the GA is the stronger, so mixing waits until it is stuck.
+        mixing = OptimalMixing(patience=200, busy_share=0, ga_first=True)
+    else:
+        mixing = OptimalMixing(busy_share=0.05, ga_first=True) if is_long else OptimalMixing()
     # The best subsets lie on the edge of the feasible region, so the search is held on both sides of it.
     penalty = AdaptivePenalty(patience=1, increase=1.3, decrease=1.3, feasible_share=0.3)
     return GA(
         population_size=100,
-        selection=Tournament(1),
-        variation=[*variation, DensityShift()] if constrained else variation,
+        # Survival alone selects enough on a short string. A long one has too far to go for that.
+        selection=Tournament(3 if is_long else 1),
+        variation=[Uniform(), BalancedFlip(), *[DensityShift()] * constrained],
         replacement=Plus(distinct=True),
         penalty=penalty if constrained and not goal.several else None,
+        improver=None if noisy else mixing,  # Mixing trusts single comparisons, which noise would spoil.
     )
 
 
 def add_default_stop(stopping: Stopping, run: Run, aims: bool) -> None:
     """Make sure that the run ends by itself. A target alone does not, since it may be out of reach."""
-    if any(rule is not None for rule in (stopping.generations, stopping.max_evaluations, stopping.max_seconds, stopping.stall)):
+    if any(
+        rule is not None
+        for rule in (stopping.generations, stopping.max_evaluations, stopping.max_seconds, stopping.stall)
+    ):
         return
     patience = min(max(4 * run.space.length, 30), 500) * (10 if aims else 1)
     # A steady-state step makes only a few children, so it takes many to match one generation.
     stopping.stall = patience * -(-run.size // run.child_count)
+    stopping.stall_evaluations = (
+        patience * run.size if run.improvers and not run.evaluator.constraints else None
+    )
     stopping.generations = 20 * stopping.stall

@@ -77,7 +77,9 @@ def space_from(data: Mapping[str, Any]) -> Any:
     if kind == "Karva":
         return Karva(**settings | {"link": _primitive_from(settings["link"])})
     types = {name: _type_from(each) for name, each in settings["types"].items()}
-    return Trees(**settings | {"types": types, "returns": _type_from(settings["returns"]), "protected": False})
+    return Trees(
+        **settings | {"types": types, "returns": _type_from(settings["returns"]), "protected": False}
+    )
 
 
 def _type_from(name: Any) -> Any:
@@ -89,13 +91,23 @@ def _primitive_from(data: Any) -> Primitive:
         return BUILT_IN[data]
 
     def absent(*_: Array) -> Array:
-        raise LookupError(f"{data['name']} is your own primitive, and a file holds no code. Parse str(program) in your space.")
+        raise LookupError(
+            f"{data['name']} is your own primitive, and a file holds no code. Parse str(program) in your space."
+        )
 
-    return Primitive(data["name"], absent, takes=[_type_from(each) for each in data["takes"]], returns=_type_from(data["returns"]))
+    return Primitive(
+        data["name"],
+        absent,
+        takes=[_type_from(each) for each in data["takes"]],
+        returns=_type_from(data["returns"]),
+    )
 
 
 def genomes_data(keys: Sequence[bytes]) -> dict[str, Array]:
-    return {"bytes": np.frombuffer(b"".join(keys), dtype=np.uint8), "lengths": np.array([*map(len, keys)], dtype=np.int64)}
+    return {
+        "bytes": np.frombuffer(b"".join(keys), dtype=np.uint8),
+        "lengths": np.array([*map(len, keys)], dtype=np.int64),
+    }
 
 
 def keys_from(data: Mapping[str, Array]) -> list[bytes]:
@@ -111,7 +123,9 @@ def population_data(population: Population | None) -> dict[str, Any] | None:
 
 
 def population_from(data: Mapping[str, Any], space: Space) -> Population:
-    population = Population(space, space.from_bytes(keys_from(data["genomes"])), data["objective"], data["violations"])
+    population = Population(
+        space, space.from_bytes(keys_from(data["genomes"])), data["objective"], data["violations"]
+    )
     if not len(population) == len(population.objective) == len(population.violation):
         raise ValueError("The arrays of a population differ in length.")
     return population
@@ -121,7 +135,9 @@ def solutions_data(solutions: Sequence[Solution]) -> list[dict[str, Any]]:
     return [
         {
             "genome": solution.space.to_bytes(solution.genomes)[0].hex(),
-            "constraints": [[name, value, solution.violations[name]] for name, value in solution.constraints.items()],
+            "constraints": [
+                [name, value, solution.violations[name]] for name, value in solution.constraints.items()
+            ],
             **{name: getattr(solution, name) for name in SOLUTION_FIELDS},
         }
         for solution in solutions
@@ -135,7 +151,10 @@ def solutions_from(data: Sequence[Mapping[str, Any]], space: Space) -> list[Solu
             space.from_bytes([bytes.fromhex(each["genome"])]),
             constraints={name: value for name, value, _ in each["constraints"]},
             violations={name: violation for name, _, violation in each["constraints"]},
-            **{name: tuple(each[name]) if isinstance(each[name], list) else each[name] for name in SOLUTION_FIELDS},
+            **{
+                name: tuple(each[name]) if isinstance(each[name], list) else each[name]
+                for name in SOLUTION_FIELDS
+            },
         )
         for each in data
     ]

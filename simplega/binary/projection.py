@@ -70,4 +70,6 @@ def _least_move(slopes: Array, wanted: Array) -> Array:
 
 
 def _moved(numbers: Array, moves: Array, last: Array) -> list[int]:
-    return [min(max(int(number) + round(move), 0), int(top)) for number, move, top in zip(numbers, moves, last)]
+    return [
+        min(max(int(number) + round(move), 0), int(top)) for number, move, top in zip(numbers, moves, last)
+    ]

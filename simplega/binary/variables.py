@@ -145,9 +145,13 @@ class Choice(Variable):
 
     def __post_init__(self) -> None:
         if isinstance(self.options, set | frozenset):
-            raise TypeError("A set's order changes from run to run. Give Choice a list, such as sorted(options).")
+            raise TypeError(
+                "A set's order changes from run to run. Give Choice a list, such as sorted(options)."
+            )
         options: Any = self.options
-        object.__setattr__(self, "options", tuple(options.tolist() if isinstance(options, np.ndarray) else options))
+        object.__setattr__(
+            self, "options", tuple(options.tolist() if isinstance(options, np.ndarray) else options)
+        )
         if not self.options:
             raise ValueError("Choice needs at least one option.")
 

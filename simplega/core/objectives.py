@@ -42,7 +42,10 @@ class Weighted(Objectives):
     """Optimise the sum of weight * objective."""
 
     def __init__(
-        self, *functions: Callable[..., Any], weights: Sequence[float], directions: Sequence[str] | None = None
+        self,
+        *functions: Callable[..., Any],
+        weights: Sequence[float],
+        directions: Sequence[str] | None = None,
     ) -> None:
         super().__init__(*functions, directions=directions)
         for weight in weights:
@@ -78,7 +81,9 @@ class Pareto(Objectives):
 
 def _check_one_each(name: str, given: Sequence[Any], scores: Array) -> None:
     if len(given) != scores.shape[1]:
-        raise ValueError(f"There are {scores.shape[1]} objectives and {len(given)} {name}. Give one for each.")
+        raise ValueError(
+            f"There are {scores.shape[1]} objectives and {len(given)} {name}. Give one for each."
+        )
 
 
 class Goal:

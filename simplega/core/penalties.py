@@ -113,7 +113,9 @@ class Penalty(PenaltyMethod):
         if np.ndim(weight) == 0 or len(weight) == sum(widths):
             return weight
         if len(weight) != len(widths):
-            raise ValueError(f"The penalty has {len(weight)} weights for {len(widths)} constraints. Give one each.")
+            raise ValueError(
+                f"The penalty has {len(weight)} weights for {len(widths)} constraints. Give one each."
+            )
         return np.repeat(weight, widths)
 
 

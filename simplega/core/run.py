@@ -25,7 +25,9 @@ class Run:
     #: The population's fitness, as last scored.
     fitness: Array
 
-    def __init__(self, algorithm: GA, evaluator: Evaluator, rng: np.random.Generator, noisy: bool = False) -> None:
+    def __init__(
+        self, algorithm: GA, evaluator: Evaluator, rng: np.random.Generator, noisy: bool = False
+    ) -> None:
         self.algorithm, self.evaluator, self.rng, self.noisy = algorithm, evaluator, rng, noisy
         self.space, self.goal = evaluator.space, evaluator.goal
         #: What adaptive operators have learned: numbers, lists and arrays, replaced but never edited.
@@ -49,7 +51,9 @@ class Run:
             return None
         charges = isinstance(penalty, PenaltyMethod) and not isinstance(penalty, DeathPenalty)
         if charges and isinstance(self.goal.several, Pareto | Lexicographic):
-            raise ValueError("Ranked objectives have no sum to add a penalty to. Use penalty=FeasibilityRules().")
+            raise ValueError(
+                "Ranked objectives have no sum to add a penalty to. Use penalty=FeasibilityRules()."
+            )
         return penalty or FeasibilityRules()
 
     @property

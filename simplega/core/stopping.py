@@ -26,6 +26,8 @@ class Stopping:
     stall: int | None = None
     #: +1 when maximising and -1 when minimising.
     sign: float = 1.0
+    #: Evaluations without a better best-ever, though never fewer than it took to find. For generations of uneven cost.
+    stall_evaluations: int | None = None
     started: float = field(default_factory=time.time)
     _tested: tuple[Solution | None, bool] = (None, False)
 
@@ -56,6 +58,12 @@ class Stopping:
         if self.generations is not None and generation >= self.generations:
             return "generations"
         if self.stall is not None and generation - (best.generation if best else 0) >= self.stall:
+            return "stall"
+        if (
+            self.stall_evaluations
+            and best
+            and evaluations - best.evaluation >= max(self.stall_evaluations, best.evaluation)
+        ):
             return "stall"
         return None
 

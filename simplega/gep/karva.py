@@ -75,13 +75,18 @@ class Karva(ProgramSpace):
     ) -> None:
         check_whole("head", head, 1)
         check_whole("genes", genes, 1)
-        self.functions = [_function(each) for each in (functions.replace(" ", "") if isinstance(functions, str) else functions)]
+        self.functions = [
+            _function(each)
+            for each in (functions.replace(" ", "") if isinstance(functions, str) else functions)
+        ]
         self.names = checked_names([name for name in terminals if name not in (" ", "?")])
         self.head, self.genes, self.link = head, genes, _function(link)
         self.constants = None if constants is None else RandomConstants(constants)
         self._check(wants_constants="?" in terminals)
         self.letters = _letters(self.functions, self.names) + "?" * bool(self.constants)
-        self.arities = np.array([each.arity for each in self.functions] + [0] * (len(self.letters) - len(self.functions)))
+        self.arities = np.array(
+            [each.arity for each in self.functions] + [0] * (len(self.letters) - len(self.functions))
+        )
         # The tail is just long enough to finish a head that is all functions of the largest arity.
         self.tail = head * (int(self.arities.max()) - 1) + 1
         self.coding_length = head + self.tail
@@ -90,8 +95,12 @@ class Karva(ProgramSpace):
         check_whole("The length of a chromosome", self.length + genes, 1, MAX_NODES)
         self.width = self.length + (genes * ARRAY_LENGTH if self.constants else 0)
         #: For each position, the lowest code allowed there and how many codes are.
-        domains = [(0, len(self.letters))] * head + [(len(self.functions), len(self.letters) - len(self.functions))] * self.tail
-        self.lowest, self.choices = np.array((domains + [(0, ARRAY_LENGTH)] * (self.gene_length - len(domains))) * genes).T
+        domains = [(0, len(self.letters))] * head + [
+            (len(self.functions), len(self.letters) - len(self.functions))
+        ] * self.tail
+        self.lowest, self.choices = np.array(
+            (domains + [(0, ARRAY_LENGTH)] * (self.gene_length - len(domains))) * genes
+        ).T
         #: For each column of a genome, its gene; and the position that it travels with in a crossover.
         array_genes = np.arange(self.width - self.length) // ARRAY_LENGTH
         self.gene_of = np.concatenate([np.arange(self.length) // self.gene_length, array_genes])
@@ -128,7 +137,9 @@ class Karva(ProgramSpace):
         genomes = np.empty((count, self.width), dtype=np.int64)
         genomes[:, : self.length] = self.lowest + random_below(self.choices, (count, self.length), rng)
         if self.constants:
-            genomes[:, self.length :] = self.constants.draw(count * self.genes * ARRAY_LENGTH, rng).view(np.int64).reshape(count, -1)
+            genomes[:, self.length :] = (
+                self.constants.draw(count * self.genes * ARRAY_LENGTH, rng).view(np.int64).reshape(count, -1)
+            )
         return genomes
 
     def exchanged(self, mask: Array) -> Array:
@@ -164,8 +175,14 @@ class Karva(ProgramSpace):
         children = nodes.first_argument + np.minimum(arguments[:, None], nodes.arities - 1)
         # The links become further nodes, with the code after the functions'.
         links = np.arange(len(self.links)).repeat(count)
-        tops = np.concatenate([nodes.roots.reshape(count, -1).T.ravel(), len(nodes.codes) + np.arange(len(links))])
-        parts = np.array(self.links, dtype=np.intp).reshape(-1, self.link.arity).T.take(arguments, axis=0, mode="clip")
+        tops = np.concatenate(
+            [nodes.roots.reshape(count, -1).T.ravel(), len(nodes.codes) + np.arange(len(links))]
+        )
+        parts = (
+            np.array(self.links, dtype=np.intp)
+            .reshape(-1, self.link.arity)
+            .T.take(arguments, axis=0, mode="clip")
+        )
         joined = tops.reshape(-1, count)[parts].reshape(len(arguments), len(links))
         return build_graph(
             [*self.functions, self.link],
@@ -194,7 +211,9 @@ class Karva(ProgramSpace):
         prefix, waiting = [], [root]
         while waiting:
             at = waiting.pop()
-            prefix.append(meanings[nodes.codes[at]] if nodes.codes[at] < len(meanings) else float(nodes.values[at]))
+            prefix.append(
+                meanings[nodes.codes[at]] if nodes.codes[at] < len(meanings) else float(nodes.values[at])
+            )
             waiting += reversed(range(nodes.first_argument[at], nodes.first_argument[at] + nodes.arities[at]))
         return tuple(prefix)
 
@@ -202,7 +221,9 @@ class Karva(ProgramSpace):
         """Genes are separated by spaces, and each is followed by its array in braces if it has one."""
         genes = []
         for gene, array in zip(self.symbols(genome[None])[0].tolist(), self.arrays(genome[None])[0].tolist()):
-            letters = [self.letters[code] if at < self.coding_length else str(code) for at, code in enumerate(gene)]
+            letters = [
+                self.letters[code] if at < self.coding_length else str(code) for at, code in enumerate(gene)
+            ]
             genes.append("".join(letters) + ("{" + ",".join(map(repr, array)) + "}" if array else ""))
         return " ".join(genes)
 
@@ -213,13 +234,17 @@ class Karva(ProgramSpace):
     def _genome(self, text: str, constants: Any = None) -> Array:
         letters = "".join(re.sub(r"\{[^{}]*\}", "", text).split())
         if len(letters) != self.length:
-            raise ValueError(f"A chromosome here is {self.genes} gene(s) of {self.gene_length} symbols; this has {len(letters)}.")
+            raise ValueError(
+                f"A chromosome here is {self.genes} gene(s) of {self.gene_length} symbols; this has {len(letters)}."
+            )
         codes = []
         for at, letter in enumerate(letters):
             gene, position = divmod(at, self.gene_length)
             alphabet = self.letters if position < self.coding_length else string.digits
             if letter not in (allowed := alphabet[self.lowest[at] :]):
-                raise ValueError(f"Position {position} of gene {gene} holds {letter!r}; it must be one of {allowed}")
+                raise ValueError(
+                    f"Position {position} of gene {gene} holds {letter!r}; it must be one of {allowed}"
+                )
             codes.append(alphabet.index(letter))
         if constants is None:
             constants = [array.replace(",", " ").split() for array in re.findall(r"\{([^{}]*)\}", text)]
@@ -231,7 +256,11 @@ class Karva(ProgramSpace):
         except ValueError:
             arrays = np.array([np.nan])
         if not np.isfinite(arrays).all():
-            wanted = f"{ARRAY_LENGTH} numbers for each gene, in braces or as constants=" if self.constants else "no constants"
+            wanted = (
+                f"{ARRAY_LENGTH} numbers for each gene, in braces or as constants="
+                if self.constants
+                else "no constants"
+            )
             raise ValueError(f"A chromosome here takes {wanted}.")
         return arrays.view(np.int64)
 
@@ -251,21 +280,36 @@ class Karva(ProgramSpace):
 
     def to_bytes(self, genomes: Array) -> list[bytes]:
         symbols = genomes[:, : self.length].astype(np.uint8)
-        return row_bytes(np.concatenate([symbols, genomes[:, self.length :].astype("<i8").view(np.uint8)], axis=1))
+        return row_bytes(
+            np.concatenate([symbols, genomes[:, self.length :].astype("<i8").view(np.uint8)], axis=1)
+        )
 
     def from_bytes(self, keys: Sequence[bytes]) -> Array:
-        rows = np.frombuffer(b"".join(keys), dtype=np.uint8).reshape(len(keys), 8 * self.width - 7 * self.length)
+        rows = np.frombuffer(b"".join(keys), dtype=np.uint8).reshape(
+            len(keys), 8 * self.width - 7 * self.length
+        )
         return np.concatenate([rows[:, : self.length], rows[:, self.length :].copy().view("<i8")], axis=1)
 
     def describe(self) -> dict[str, Any]:
         own = {name: getattr(self, name) for name in ("functions", "head", "genes", "link")}
-        return {"kind": "Karva", "terminals": self.names, "constants": self.constants and self.constants.source, **own}
+        return {
+            "kind": "Karva",
+            "terminals": self.names,
+            "constants": self.constants and self.constants.source,
+            **own,
+        }
 
     def textbook(self) -> dict[str, Any]:
         from .operators import SymbolMutation, gep_operators
 
         shorthand = {"crossover": NPoint(1), "crossover_rate": 0.7, "mutation": SymbolMutation()}
-        return {"population_size": 100, "selection": Roulette(), "elitism": 1, "variation": gep_operators(self), **shorthand}
+        return {
+            "population_size": 100,
+            "selection": Roulette(),
+            "elitism": 1,
+            "variation": gep_operators(self),
+            **shorthand,
+        }
 
     def strongest(self) -> dict[str, Any]:
         return {"population_size": 300, "selection": Tournament(3)}
@@ -279,11 +323,17 @@ def _letters(functions: Sequence[Primitive], names: Sequence[str]) -> str:
     """One character for each function and variable: Ferreira's, its own name, or else the next one free."""
     usual = {find(name): letter for letter, name in LETTERS.items()}
     wishes = [usual.get(function, function.name) for function in functions] + list(names)
-    spare = (letter for letter in string.ascii_letters + "".join(map(chr, range(0x100, 0x200))) if letter not in wishes)
+    spare = (
+        letter
+        for letter in string.ascii_letters + "".join(map(chr, range(0x100, 0x200)))
+        if letter not in wishes
+    )
     check_whole("The number of functions and variables", len(wishes), 1, 250)
     letters = ""
     for wish in wishes:
-        letters += wish if len(wish) == 1 and wish not in letters + "?{}" and not wish.isspace() else next(spare)
+        letters += (
+            wish if len(wish) == 1 and wish not in letters + "?{}" and not wish.isspace() else next(spare)
+        )
     return letters
 
 

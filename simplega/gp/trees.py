@@ -66,7 +66,12 @@ class Trees(ProgramSpace):
         self.functions = [find(function, protected) for function in functions]
         if len({function.name for function in set(self.functions)}) < len(set(self.functions)):
             raise ValueError("Two different functions have the same name. Rename one.")
-        self.terminals, self.constants, self.types, self.returns = list(terminals), constants, types or {}, returns
+        self.terminals, self.constants, self.types, self.returns = (
+            list(terminals),
+            constants,
+            types or {},
+            returns,
+        )
         self.initial_depth, self.method, self.protected = tuple(initial_depth), method, protected
         self.max_depth, self.max_size = max_depth, max_size
         self.grammar = Grammar(self.functions, terminals, constants, self.types, returns)
@@ -111,7 +116,11 @@ class Trees(ProgramSpace):
         raise ValueError(f"No tree of these functions fits in max_size={self.max_size}. Raise it.")
 
     def _reader(self) -> Reader:
-        own = {plain: find(safe) for plain, safe in PROTECTED.items() if self.protected and find(plain) not in self.functions}
+        own = {
+            plain: find(safe)
+            for plain, safe in PROTECTED.items()
+            if self.protected and find(plain) not in self.functions
+        }
         return Reader(self.names, own | {function.name: function for function in self.functions})
 
     def parse(self, text: str) -> Program:
@@ -129,7 +138,9 @@ class Trees(ProgramSpace):
         for program in programs:
             if not isinstance(program, Program):
                 raise TypeError(f"A tree is a Program or its text, not {program!r:.80}.")
-            if program.size > self.max_size or (program.size > self.max_depth and program.depth > self.max_depth):
+            if program.size > self.max_size or (
+                program.size > self.max_depth and program.depth > self.max_depth
+            ):
                 raise ValueError(
                     f"A tree of depth {program.depth} and size {program.size} passes max_depth={self.max_depth} "
                     f"or max_size={self.max_size}. Raise the limit."
@@ -145,7 +156,13 @@ class Trees(ProgramSpace):
         forest = Forest(genomes, self.grammar)
         stages = forest.depths.max() - forest.depths
         return build_graph(
-            self.grammar.primitives, len(self.names), forest.codes, forest.nodes["value"], forest.children(), stages, forest.roots
+            self.grammar.primitives,
+            len(self.names),
+            forest.codes,
+            forest.nodes["value"],
+            forest.children(),
+            stages,
+            forest.roots,
         )
 
     def sizes(self, genomes: Array) -> Array:
@@ -164,16 +181,34 @@ class Trees(ProgramSpace):
         return as_genomes(keys)
 
     def describe(self) -> dict[str, Any]:
-        names = "functions terminals constants initial_depth method max_depth max_size returns types protected"
+        names = (
+            "functions terminals constants initial_depth method max_depth max_size returns types protected"
+        )
         return {"kind": "Trees", **{name: getattr(self, name) for name in names.split()}}
 
     def textbook(self) -> dict[str, Any]:
         from .operators import SubtreeCrossover
 
-        return {"population_size": 500, "selection": Tournament(7), "crossover": SubtreeCrossover(), "crossover_rate": 0.9, "elitism": 0}
+        return {
+            "population_size": 500,
+            "selection": Tournament(7),
+            "crossover": SubtreeCrossover(),
+            "crossover_rate": 0.9,
+            "elitism": 0,
+        }
 
     def strongest(self) -> dict[str, Any]:
         from .operators import HoistMutation, PointMutation, SubtreeCrossover, SubtreeMutation
 
-        rates = {SubtreeCrossover(): 0.7, SubtreeMutation(): 0.15, PointMutation(): 0.1, HoistMutation(): 0.05}
-        return {"population_size": 1000, "selection": Tournament(5), "variation": ApplicationRates(rates), "elitism": 1}
+        rates = {
+            SubtreeCrossover(): 0.7,
+            SubtreeMutation(): 0.15,
+            PointMutation(): 0.1,
+            HoistMutation(): 0.05,
+        }
+        return {
+            "population_size": 1000,
+            "selection": Tournament(5),
+            "variation": ApplicationRates(rates),
+            "elitism": 1,
+        }

@@ -26,14 +26,18 @@ TRIALS, LENGTH = 3000, 8
 FITNESS_EXAMPLES = ([1.0, 2.0, 3.0, 4.0], [9.0, 1.0, 5.0, 0.0, 2.0], [0.2, 0.1, 0.05])
 
 
-def check_selection(function: Callable[..., Any], like: Selection | None = None, lists: bool | None = None) -> str:
+def check_selection(
+    function: Callable[..., Any], like: Selection | None = None, lists: bool | None = None
+) -> str:
     """`function(fitness, n)` must return n indices, with the chances of `like`; by default, the roulette's."""
     __tracebackhide__ = True
     like, student = like or Roulette(), Student(function, lists)
     for fitness in FITNESS_EXAMPLES:
         counts = np.zeros(len(fitness), dtype=int)
         for n in itertools.islice(itertools.cycle((3, 2, 7)), TRIALS):
-            counts += np.bincount(_indices(student, student(fitness, n), n, len(fitness)), minlength=len(fitness))
+            counts += np.bincount(
+                _indices(student, student(fitness, n), n, len(fitness)), minlength=len(fitness)
+            )
         _compare_picks(student, counts, like.probabilities(fitness), like)
     return f"{name_of(function)} behaves like {like!r}."
 
@@ -63,11 +67,19 @@ def _compare_picks(student: Student, counts: Array, chances: Array, like: Select
     elif fits(np.full(len(counts), 1 / len(counts))):
         hint = "It ignores fitness."
     else:
-        hint = "It favours the less fit." if np.cov(shares, chances)[0, 1] < 0 else f"Index {worst} is furthest off."
-    student.fail(f"is biased. It picks in the shares {shares.round(3).tolist()}, where {like!r} gives {chances.round(3).tolist()}. {hint}")
+        hint = (
+            "It favours the less fit."
+            if np.cov(shares, chances)[0, 1] < 0
+            else f"Index {worst} is furthest off."
+        )
+    student.fail(
+        f"is biased. It picks in the shares {shares.round(3).tolist()}, where {like!r} gives {chances.round(3).tolist()}. {hint}"
+    )
 
 
-def check_crossover(function: Callable[..., Any], like: NPoint | Uniform | None = None, lists: bool | None = None) -> str:
+def check_crossover(
+    function: Callable[..., Any], like: NPoint | Uniform | None = None, lists: bool | None = None
+) -> str:
     """`function(mother, father)` must always cross, and return two children as `like` does; by default, one-point."""
     __tracebackhide__ = True
     like, student = like or NPoint(1), Student(function, lists)
@@ -92,23 +104,35 @@ def _children(student: Student, mother: list[int], father: list[int]) -> list[in
     first, second = (student.bits(child, len(mother)) for child in pair)
     for place, (a, b, c, d) in enumerate(zip(mother, father, first, second), start=1):
         if a + b != c + d:
-            student.fail(f"loses a bit: at position {place} the parents have {a} and {b}, but the children {c} and {d}.", pair)
+            student.fail(
+                f"loses a bit: at position {place} the parents have {a} and {b}, but the children {c} and {d}.",
+                pair,
+            )
     return first
 
 
 def _compare_cuts(student: Student, children: Array, cuts: Array, points: int) -> None:
     made, places = cuts.sum(axis=1), cuts.shape[1]
     if len(wrong := np.flatnonzero(made != points)):
-        hint = " A cut before the first bit, after the last, or twice at one place changes nothing." * bool(made[wrong[0]] < points)
-        student.fail(f"makes {made[wrong[0]]} cut(s) and not {points} in {len(wrong) / TRIALS:.0%} of calls.{hint}", children[wrong[0]])
+        hint = " A cut before the first bit, after the last, or twice at one place changes nothing." * bool(
+            made[wrong[0]] < points
+        )
+        student.fail(
+            f"makes {made[wrong[0]]} cut(s) and not {points} in {len(wrong) / TRIALS:.0%} of calls.{hint}",
+            children[wrong[0]],
+        )
     counts = cuts.sum(axis=0).tolist()
     if 0 in counts:
         place = counts.index(0) + 1
         which = ", the last place" if place == places else ", the first place" if place == 1 else ""
-        student.fail(f"never cuts after bit {place}{which}. Cuts must fall after bits 1 to {places}, both included.")
+        student.fail(
+            f"never cuts after bit {place}{which}. Cuts must fall after bits 1 to {places}, both included."
+        )
     for place, count in enumerate(counts, start=1):
         if is_off(count, TRIALS, points / places):
-            student.fail(f"is biased: it cuts after bit {place} in {count / TRIALS:.0%} of calls, not {points / places:.0%}.")
+            student.fail(
+                f"is biased: it cuts after bit {place} in {count / TRIALS:.0%} of calls, not {points / places:.0%}."
+            )
 
 
 def _compare_swaps(student: Student, children: Array, cuts: Array, rate: float) -> None:
@@ -127,7 +151,9 @@ def check_mutation(function: Callable[..., Any], rate: float | None = None, list
     __tracebackhide__ = True
     student = Student(function, lists)
     if student.takes < 2 and rate is None:
-        raise TypeError(f"{name_of(function)} takes no rate, so say which it uses: check_mutation(function, rate=0.01).")
+        raise TypeError(
+            f"{name_of(function)} takes no rate, so say which it uses: check_mutation(function, rate=0.01)."
+        )
     for chance in (0.2, 0.02, 0.0, 1.0) if rate is None else (rate,):
         bits, trials = [0, 1] * (LENGTH // 2), TRIALS if 0 < chance < 1 else 50
         arguments = [bits, chance][: max(student.needs, 1) if rate is not None else 2]
@@ -147,15 +173,23 @@ def _compare_flips(student: Student, flips: Array, rate: float) -> None:
     for place, count in enumerate(per_bit):
         if is_off(count, trials, rate):
             if sum(per_bit) and not (sum(per_bit[::2]) and sum(per_bit[1::2])):
-                student.fail(f"never turns a {int(sum(per_bit[::2]) > 0)} into a {int(not sum(per_bit[::2]))}.")
+                student.fail(
+                    f"never turns a {int(sum(per_bit[::2]) > 0)} into a {int(not sum(per_bit[::2]))}."
+                )
             if sum(per_bit) and 0 in per_bit:
                 student.fail(f"never flips bit {per_bit.index(0) + 1} of {LENGTH}.")
             halved = not is_off(sum(per_bit), flips.size, rate / 2)
             hint = " Drawing a new random bit leaves it unchanged half of the time; flip it." * halved
             student.fail(f"flips bit {place + 1} with probability {count / trials:.3f}, not {rate}.{hint}")
     for count in range(LENGTH + 1):
-        if is_off(per_string[count], trials, chance := math.comb(LENGTH, count) * rate**count * (1 - rate) ** (LENGTH - count)):
-            student.fail(f"does not flip bits independently: {per_string[count] / trials:.0%} of calls flip {count}, not {chance:.0%}.")
+        if is_off(
+            per_string[count],
+            trials,
+            chance := math.comb(LENGTH, count) * rate**count * (1 - rate) ** (LENGTH - count),
+        ):
+            student.fail(
+                f"does not flip bits independently: {per_string[count] / trials:.0%} of calls flip {count}, not {chance:.0%}."
+            )
 
 
 def check_encoding(encode: Callable[..., Any], decode: Callable[..., Any], like: Integer | Real) -> str:
@@ -168,7 +202,11 @@ def check_encoding(encode: Callable[..., Any], decode: Callable[..., Any], like:
         value = like.decode(right)
         returned = encoder(value)
         if (bits := "".join(map(str, encoder.bits(returned, like.length)))) != right:
-            hint = " The most significant bit comes first." if bits == right[::-1] else " Round to the nearest code." * isinstance(like, Real)
+            hint = (
+                " The most significant bit comes first."
+                if bits == right[::-1]
+                else " Round to the nearest code." * isinstance(like, Real)
+            )
             encoder.fail(f"should give {right}.{hint}", returned)
         decoder.lists = not isinstance(returned, np.ndarray)
         decoded = decoder(right if isinstance(returned, str) else [int(bit) for bit in right])

@@ -55,6 +55,15 @@ class Film(ABC):
         if points < 12:
             return None
         try:
-            return survey(run.goal.several or run.goal.functions[0], run.space, evaluator.constraints, evaluator.caller.vectorized, points)
-        except (ArithmeticError, ValueError):  # Undefined somewhere that the run never went; the run must not be lost.
+            return survey(
+                run.goal.several or run.goal.functions[0],
+                run.space,
+                evaluator.constraints,
+                evaluator.caller.vectorized,
+                points,
+            )
+        except (
+            ArithmeticError,
+            ValueError,
+        ):  # Undefined somewhere that the run never went; the run must not be lost.
             return None

@@ -35,7 +35,12 @@ class Replay(Film):
     its landscape; `landscape=False` prevents that. Long runs and large populations are thinned.
     """
 
-    def __init__(self, path: str | os.PathLike[str], title: str = "A run of the genetic algorithm", landscape: bool = True) -> None:
+    def __init__(
+        self,
+        path: str | os.PathLike[str],
+        title: str = "A run of the genetic algorithm",
+        landscape: bool = True,
+    ) -> None:
         super().__init__(path, MAX_FRAMES, landscape)
         self.title = title
         #: For each member, its ancestor in the latest frame, following the parent that it was copied from.
@@ -46,7 +51,9 @@ class Replay(Film):
 
     def __call__(self, generation: Generation) -> None:
         if (breeding := generation.breeding) and self.line is not None:
-            self.line = self.line[np.concatenate([np.arange(len(breeding.parents)), breeding.picks])[breeding.survivors]]
+            self.line = self.line[
+                np.concatenate([np.arange(len(breeding.parents)), breeding.picks])[breeding.survivors]
+            ]
             self.line[_improved(breeding, generation.population)] = -1
         super().__call__(generation)
 
@@ -61,7 +68,8 @@ class Replay(Film):
         frame = {
             "number": generation.number,
             "evaluations": generation.evaluations,
-            "best": generation.best and f"{_number(np.ravel(generation.best.value)[0], 7)}{'' if generation.best.feasible else ' (infeasible)'}",
+            "best": generation.best
+            and f"{_number(np.ravel(generation.best.value)[0], 7)}{'' if generation.best.feasible else ' (infeasible)'}",
             "population": _members(population),
             "line": [] if line is None else line[:MAX_ROWS].tolist(),
         }
@@ -85,10 +93,18 @@ class Replay(Film):
             "picture": picture,
             "curves": {name: _numbers(history[name][rows], 7) for name in ("generation", "best", "mean")},
         }
-        packed = base64.b64encode(gzip.compress(json.dumps(data, separators=(",", ":")).encode(), 6, mtime=0)).decode()
+        packed = base64.b64encode(
+            gzip.compress(json.dumps(data, separators=(",", ":")).encode(), 6, mtime=0)
+        ).decode()
         files = resources.files(__package__)
-        page, style, script = (files.joinpath(f"replay.{kind}").read_text(encoding="utf-8") for kind in ("html", "css", "js"))
-        return page.replace("/* STYLE */", style).replace("/* SCRIPT */", script).replace("DATA_GOES_HERE", packed)
+        page, style, script = (
+            files.joinpath(f"replay.{kind}").read_text(encoding="utf-8") for kind in ("html", "css", "js")
+        )
+        return (
+            page.replace("/* STYLE */", style)
+            .replace("/* SCRIPT */", script)
+            .replace("DATA_GOES_HERE", packed)
+        )
 
     def _notice(self) -> str:
         population, parts = self.latest.population, []
@@ -114,7 +130,12 @@ class Replay(Film):
                 axes.legend(loc="lower right", bbox_to_anchor=(1, 0.98), frameon=False)
             figure.savefig(image, format="png", dpi=150)
         source = "data:image/png;base64," + base64.b64encode(image.getvalue()).decode()
-        return {"source": source, "box": axes.get_position().extents.tolist(), "x": axes.get_xlim(), "y": axes.get_ylim()}
+        return {
+            "source": source,
+            "box": axes.get_position().extents.tolist(),
+            "x": axes.get_xlim(),
+            "y": axes.get_ylim(),
+        }
 
 
 def _improved(breeding: Breeding, population: Population) -> Array:
@@ -138,7 +159,10 @@ def _texts(space: Space, genomes: Array) -> list[str]:
 
 def _members(population: Population) -> dict[str, Any]:
     shown = population.take(np.arange(min(len(population), MAX_ROWS)))
-    members = {"text": _texts(shown.space, shown.genomes), "f": _numbers(shown.objective.reshape(len(shown), -1)[:, 0], 6)}
+    members = {
+        "text": _texts(shown.space, shown.genomes),
+        "f": _numbers(shown.objective.reshape(len(shown), -1)[:, 0], 6),
+    }
     if shown.violations.size:
         members["violation"] = _numbers(shown.violation, 3)
     if has_landscape(shown.space):
@@ -147,7 +171,11 @@ def _members(population: Population) -> dict[str, Any]:
 
 
 def _breeding(breeding: Breeding, generation: Generation) -> dict[str, Any]:
-    story, space, count = retell(breeding, MAX_ROWS), breeding.parents.space, min(len(breeding.children), MAX_ROWS)
+    story, space, count = (
+        retell(breeding, MAX_ROWS),
+        breeding.parents.space,
+        min(len(breeding.children), MAX_ROWS),
+    )
     selection: Any = generation.run.algorithm.selection
     copies = np.bincount(breeding.picks, minlength=len(breeding.parents))
     known = hasattr(selection, "probabilities")
@@ -158,13 +186,19 @@ def _breeding(breeding: Breeding, generation: Generation) -> dict[str, Any]:
         "parents": _members(breeding.parents),
         "children": _members(breeding.children),
         "wheel": "chance of being picked" if known else "share of the picks",
-        "chances": _numbers((selection.probabilities(breeding.fitness) if known else copies / copies.sum())[:MAX_ROWS], 3),
+        "chances": _numbers(
+            (selection.probabilities(breeding.fitness) if known else copies / copies.sum())[:MAX_ROWS], 3
+        ),
         "copies": copies[:MAX_ROWS].tolist(),
         "couples": np.column_stack([mothers, fathers])[:count].tolist(),
         "pool": _texts(space, story.pool[:count]),
         "notes": ["; ".join(filter(None, notes))[:200] for notes in zip(*story.notes.values(), [""] * count)],
         "origins": [
-            None if new else {"kept": at + 1} if at < size else [int(mothers[at - size]), int(fathers[at - size])]
+            None
+            if new
+            else {"kept": at + 1}
+            if at < size
+            else [int(mothers[at - size]), int(fathers[at - size])]
             for at, new in zip(survivors, _improved(breeding, generation.population))
         ],
     }

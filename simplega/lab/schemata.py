@@ -48,7 +48,9 @@ class Schema:
         """Whether one string matches; or which do, of a list or a population."""
         if isinstance(strings, str):
             return bool(self.matches([strings])[0])
-        genomes = Bits(len(self.pattern)).from_editable(strings.genomes if isinstance(strings, Population) else strings)
+        genomes = Bits(len(self.pattern)).from_editable(
+            strings.genomes if isinstance(strings, Population) else strings
+        )
         fixed = [place for place, symbol in enumerate(self.pattern) if symbol != "*"]
         return (genomes[:, fixed] == [int(self.pattern[place]) for place in fixed]).all(axis=1)
 
@@ -69,7 +71,9 @@ class Schema:
         chances = Roulette().probabilities(population.objective)
         return self.expected(population, chances * len(population), crossover_rate, per_bit_rate)
 
-    def expected(self, population: Population, copies: Array, crossover_rate: float, per_bit_rate: float) -> float:
+    def expected(
+        self, population: Population, copies: Array, crossover_rate: float, per_bit_rate: float
+    ) -> float:
         """The same under any selection, given the copies that each member expects."""
         return float(copies[self.matches(population)].sum()) * self.survival(crossover_rate, per_bit_rate)
 
@@ -86,9 +90,20 @@ class SchemaWatch:
         space, algorithm = evolution.space, evolution.algorithm
         if not isinstance(space, BitSpace) or space.length != len(self.schema.pattern):
             raise ValueError(f"The schema needs one symbol for each bit, and this space has {space.length}.")
-        canonical = algorithm.crossover == NPoint(1) and type(algorithm.mutation) is BitFlip and algorithm.replacement is None
-        if not canonical or not hasattr(algorithm.selection, "probabilities") or algorithm.improver or evolution.options.repair:
-            raise ValueError("The schema theorem is about one-point crossover, bit flips and whole generations. Use algorithm=GA().")
+        canonical = (
+            algorithm.crossover == NPoint(1)
+            and type(algorithm.mutation) is BitFlip
+            and algorithm.replacement is None
+        )
+        if (
+            not canonical
+            or not hasattr(algorithm.selection, "probabilities")
+            or algorithm.improver
+            or evolution.options.repair
+        ):
+            raise ValueError(
+                "The schema theorem is about one-point crossover, bit flips and whole generations. Use algorithm=GA()."
+            )
 
     def __call__(self, generation: Generation) -> None:
         algorithm: Any = generation.run.algorithm
@@ -99,17 +114,36 @@ class SchemaWatch:
             rate = 1 / population.space.length if rate is None else rate
             bound = self.schema.expected(breeding.parents, copies, algorithm.crossover_rate, rate)
         count = int(self.schema.matches(population).sum())
-        self.rows.append([generation.number, bound, count, self.schema.fitness(population), float(population.objective.mean())])
+        self.rows.append(
+            [
+                generation.number,
+                bound,
+                count,
+                self.schema.fitness(population),
+                float(population.objective.mean()),
+            ]
+        )
 
     @property
     def table(self) -> Table:
         note = "The bound is on the expected count, so a single run may fall below it."
-        return Table(f"Schema {self.schema.pattern}", ["generation", "bound", "count", "schema fitness", "mean"], self.rows, note)
+        return Table(
+            f"Schema {self.schema.pattern}",
+            ["generation", "bound", "count", "schema fitness", "mean"],
+            self.rows,
+            note,
+        )
 
     def plot(self, axes: Any = None) -> Any:
         axes, table = axes_or_new(axes), self.table
         axes.plot(table["generation"], table["count"], "o-", color=BLUE, label="observed")
-        axes.plot(table["generation"], np.array(table["bound"], dtype=float), "s--", color=ORANGE, label="the theorem's bound")
+        axes.plot(
+            table["generation"],
+            np.array(table["bound"], dtype=float),
+            "s--",
+            color=ORANGE,
+            label="the theorem's bound",
+        )
         axes.set(xlabel="generation", ylabel="strings that match", title=table.title)
         whole_ticks(axes.xaxis)
         axes.legend()

@@ -37,7 +37,9 @@ def on_lists(function: Callable[..., Any]) -> Callable[..., Any]:
     @wraps(function)
     def adapted(*arguments: Any) -> Any:
         *given, rng = arguments
-        return student.invoke([each.tolist() if isinstance(each, np.ndarray) else each for each in given], rng)
+        return student.invoke(
+            [each.tolist() if isinstance(each, np.ndarray) else each for each in given], rng
+        )
 
     return adapted
 
@@ -47,7 +49,11 @@ class Student:
         self.function, self.lists, self.rng = function, lists, np.random.default_rng(seed)
         parameters = inspect.signature(function).parameters.values()
         self.generator_name = next((each.name for each in parameters if each.name in GENERATOR_NAMES), None)
-        positional = [each for each in parameters if each.kind <= each.POSITIONAL_OR_KEYWORD and each.name != self.generator_name]
+        positional = [
+            each
+            for each in parameters
+            if each.kind <= each.POSITIONAL_OR_KEYWORD and each.name != self.generator_name
+        ]
         #: How many arguments it can take, and must take, apart from a generator known by name.
         self.takes, self.needs = len(positional), sum(each.default is each.empty for each in positional)
         self.last: Sequence[Any] = ()
@@ -66,7 +72,9 @@ class Student:
         try:
             returned = self.invoke(given, self.rng)
         except Exception as error:
-            raise OperatorFault(f"{name_of(self.function)} raised {type(error).__name__}: {error}\nExample: {self.example()}") from error
+            raise OperatorFault(
+                f"{name_of(self.function)} raised {type(error).__name__}: {error}\nExample: {self.example()}"
+            ) from error
         for before, after in zip(arguments, given):
             if isinstance(before, list) and list(after) != before:
                 self.fail(f"edits what it is given: {before} became {_shown(after)}. Work on a copy.")
@@ -74,7 +82,10 @@ class Student:
 
     @staticmethod
     def _copies(arguments: Sequence[Any], lists: bool) -> list[Any]:
-        return [(list(each) if lists else np.array(each)) if isinstance(each, list) else each for each in arguments]
+        return [
+            (list(each) if lists else np.array(each)) if isinstance(each, list) else each
+            for each in arguments
+        ]
 
     def _prefers_lists(self, arguments: Sequence[Any]) -> bool:
         """Lists, unless it fails on them for want of array methods, or answers with arrays."""
@@ -84,7 +95,11 @@ class Student:
             return False
         except Exception:
             return True
-        return not any(isinstance(piece, np.ndarray) for each in answers for piece in (each if isinstance(each, tuple) else [each]))
+        return not any(
+            isinstance(piece, np.ndarray)
+            for each in answers
+            for piece in (each if isinstance(each, tuple) else [each])
+        )
 
     def example(self) -> str:
         return f"{name_of(self.function)}({', '.join(map(repr, self.last))})"

@@ -61,7 +61,11 @@ class Trace:
         if method == "to_csv":
             pieces = [f"{table.title}\n{piece}" for table, piece in zip(self.tables, pieces)]
         if self.untraced or not pieces:
-            pieces.append(f"{self.untraced:,} later generations were not traced." if pieces else "No generation was bred.")
+            pieces.append(
+                f"{self.untraced:,} later generations were not traced."
+                if pieces
+                else "No generation was bred."
+            )
         return "\n\n".join(pieces)
 
     def __repr__(self) -> str:

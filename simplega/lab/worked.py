@@ -56,13 +56,24 @@ def worked_generation(
         settings = replace(settings, selection=_given_selection(settings, picks, spins, count))
     if cuts is not None or flips is not None:
         if not isinstance(space, BitSpace) or settings.variation is not None:
-            raise ValueError("cuts and flips are for bit strings, under a GA with a crossover and a mutation.")
+            raise ValueError(
+                "cuts and flips are for bit strings, under a GA with a crossover and a mutation."
+            )
         *crossover, mutation = settings.variations()
         crossover = crossover if cuts is None else _given_cuts(cuts, count + count % 2, space.length)
-        mutation = mutation if flips is None else Given(BitFlip(), slice(None), _flip_places(flips, count, space.length))
+        mutation = (
+            mutation
+            if flips is None
+            else Given(BitFlip(), slice(None), _flip_places(flips, count, space.length))
+        )
         settings = replace(settings, variation=[*crossover, mutation], **dict.fromkeys(SHORTHAND))
     trace = Trace()
-    optimize(objective, space, direction, {"algorithm": settings, "initial": population, "generations": 1, "watch": trace, **options})
+    optimize(
+        objective,
+        space,
+        direction,
+        {"algorithm": settings, "initial": population, "generations": 1, "watch": trace, **options},
+    )
     return trace
 
 
@@ -73,7 +84,9 @@ class GivenSelection:
     spins: Array | None
 
     def __call__(self, fitness: Array, n: int, rng: np.random.Generator) -> Array:
-        chosen: Any = self.picks if self.spins is None else spin(self.selection.probabilities(fitness), self.spins)
+        chosen: Any = (
+            self.picks if self.spins is None else spin(self.selection.probabilities(fitness), self.spins)
+        )
         return np.resize(chosen, n)  # In an odd pool, the first is also the last one's mate.
 
 
@@ -114,13 +127,17 @@ class Given(Operator):
 def _given_cuts(cuts: Any, pool_size: int, length: int) -> list[Variation]:
     if not isinstance(cuts, Mapping):
         if len(cuts) != pool_size // 2:
-            raise ValueError(f"The pool has {pool_size // 2} pairs, so give that many cuts; None leaves a pair as it is.")
+            raise ValueError(
+                f"The pool has {pool_size // 2} pairs, so give that many cuts; None leaves a pair as it is."
+            )
         cuts = {(2 * pair + 1, 2 * pair + 2): cut for pair, cut in enumerate(cuts) if cut is not None}
     steps: list[Variation] = []
     for pair, cut in cuts.items():
         sites = np.ravel(cut).tolist()
         if np.shape(pair) != (2,) or pair[0] == pair[1] or len(set(sites)) != len(sites):
-            raise ValueError(f"A crossover takes two different places in the pool and different cuts; not {pair}: {cut}.")
+            raise ValueError(
+                f"A crossover takes two different places in the pool and different cuts; not {pair}: {cut}."
+            )
         for place in pair:
             check_whole("A place in the pool", place, 1, pool_size)
         for site in sites:

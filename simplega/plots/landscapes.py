@@ -29,7 +29,11 @@ class Survey(NamedTuple):
 
 
 def has_landscape(space: Space) -> bool:
-    return isinstance(space, Chromosome) and len(space.parts) <= 2 and all(isinstance(part, Real | Integer) for part in space.parts)
+    return (
+        isinstance(space, Chromosome)
+        and len(space.parts) <= 2
+        and all(isinstance(part, Real | Integer) for part in space.parts)
+    )
 
 
 def coordinates(space: Any, genomes: Array) -> Array:
@@ -39,7 +43,12 @@ def coordinates(space: Any, genomes: Array) -> Array:
 
 
 def survey(
-    objective: Any, space: Any, constraints: Sequence[Constraint], vectorized: bool, points: int, window: Any = None
+    objective: Any,
+    space: Any,
+    constraints: Sequence[Constraint],
+    vectorized: bool,
+    points: int,
+    window: Any = None,
 ) -> Survey:
     """Evaluate at up to `points` values of each variable, apart from any run and its budget."""
     if not has_landscape(space):
@@ -48,14 +57,26 @@ def survey(
     for gene, ends in zip(space.genes, window or [(gene.low, gene.high) for gene in space.genes]):
         first, last = gene.numbers_of(ends)
         steps = max(min(points - 1, last - first), 1)
-        numbers.append(np.array([first + (last - first) * step // steps for step in range(steps + 1)], dtype=space.fields.dtype))
+        numbers.append(
+            np.array(
+                [first + (last - first) * step // steps for step in range(steps + 1)],
+                dtype=space.fields.dtype,
+            )
+        )
     grid = np.meshgrid(*numbers)
     genomes = space.from_numbers(np.column_stack([each.ravel() for each in grid]))
     with np.errstate(all="ignore"):
-        measured = Evaluator(Goal(objective, "maximize"), space, constraints, Stopping(), vectorized=vectorized)(genomes)
-    ticks = [values[:: len(numbers[0])] if axis else values[: len(numbers[0])] for axis, values in enumerate(coordinates(space, genomes))]
+        measured = Evaluator(
+            Goal(objective, "maximize"), space, constraints, Stopping(), vectorized=vectorized
+        )(genomes)
+    ticks = [
+        values[:: len(numbers[0])] if axis else values[: len(numbers[0])]
+        for axis, values in enumerate(coordinates(space, genomes))
+    ]
     names = space.names or (["x"] if len(ticks) == 1 else ["x[0]", "x[1]"])
-    return Survey(names, ticks, _heights(measured).reshape(grid[0].shape), measured.feasible.reshape(grid[0].shape))
+    return Survey(
+        names, ticks, _heights(measured).reshape(grid[0].shape), measured.feasible.reshape(grid[0].shape)
+    )
 
 
 def _heights(population: Population) -> Array:
@@ -64,7 +85,12 @@ def _heights(population: Population) -> Array:
 
 
 def landscape(
-    objective: Any, result: Any, axes: Any = None, constraints: Any = (), vectorized: bool = False, window: Any = None
+    objective: Any,
+    result: Any,
+    axes: Any = None,
+    constraints: Any = (),
+    vectorized: bool = False,
+    window: Any = None,
 ) -> Any:
     """The curve or contours of `objective`, the infeasible region shaded, and the population of `result`.
 
@@ -78,7 +104,16 @@ def landscape(
     draw_population(result.population, axes)
     if best := result.top[0] if hasattr(result, "top") else result.best:
         place = [*coordinates(space, best.genomes)[:, 0], np.ravel(best.value)[0]][:2]
-        axes.plot(*place, "*", color=RED, markeredgecolor="white", markersize=17, label="best ever", zorder=4, clip_on=bool(window))
+        axes.plot(
+            *place,
+            "*",
+            color=RED,
+            markeredgecolor="white",
+            markersize=17,
+            label="best ever",
+            zorder=4,
+            clip_on=bool(window),
+        )
     axes.legend(loc="lower center", bbox_to_anchor=(0.5, 1), ncols=3, frameon=False)
     return axes
 
@@ -88,12 +123,16 @@ def draw_ground(ground: Survey, axes: Any) -> Any:
     if len(ground.ticks) == 1:
         axes.plot(ground.ticks[0], ground.objective, color=BLUE)
         if not ground.feasible.all():
-            axes.fill_between(ground.ticks[0], 0, 1, where=~ground.feasible, transform=axes.get_xaxis_transform(), **shade)
+            axes.fill_between(
+                ground.ticks[0], 0, 1, where=~ground.feasible, transform=axes.get_xaxis_transform(), **shade
+            )
     else:
         filled = axes.contourf(*ground.ticks, ground.objective, levels=14, cmap="Blues")
         axes.figure.colorbar(filled, ax=axes, label="objective")
         if not ground.feasible.all():
-            axes.contourf(*ground.ticks, ~ground.feasible, levels=[0.5, 1.5], colors=[GREY], alpha=0.45, hatches=["/"])
+            axes.contourf(
+                *ground.ticks, ~ground.feasible, levels=[0.5, 1.5], colors=[GREY], alpha=0.45, hatches=["/"]
+            )
             axes.fill([], [], hatch="//", **shade)
         axes.set(xlim=ground.ticks[0][[0, -1]], ylim=ground.ticks[1][[0, -1]])
     axes.set(xlabel=literal(ground.names[0]), ylabel=literal([*ground.names, "objective"][1]))
@@ -106,4 +145,6 @@ def places(population: Population) -> Array:
 
 
 def draw_population(population: Population, axes: Any) -> Any:
-    return axes.scatter(*places(population), color=ORANGE, edgecolor="black", s=32, label="population", zorder=3)
+    return axes.scatter(
+        *places(population), color=ORANGE, edgecolor="black", s=32, label="population", zorder=3
+    )

@@ -19,13 +19,22 @@ LINES: dict[str, dict[str, Any]] = {
 
 
 def convergence(
-    result: Any, axes: Any = None, lines: Sequence[str] = ("best_ever", "best", "mean"), against: str = "generation"
+    result: Any,
+    axes: Any = None,
+    lines: Sequence[str] = ("best_ever", "best", "mean"),
+    against: str = "generation",
 ) -> Any:
     """Columns of the history, against "generation" or "evaluations"."""
     axes, history = axes_or_new(axes), result.history
     for name in lines:
         marker = "o" if len(history) == 1 else None
-        axes.plot(history[against], history[name], label=name.replace("_", " "), marker=marker, **LINES.get(name, {}))
+        axes.plot(
+            history[against],
+            history[name],
+            label=name.replace("_", " "),
+            marker=marker,
+            **LINES.get(name, {}),
+        )
     axes.set(xlabel=against, ylabel="objective")
     whole_ticks(axes.xaxis)
     axes.legend()
@@ -73,7 +82,9 @@ def objective_against_violation(result: Any, axes: Any = None) -> Any:
 def front(result: Any, axes: Any = None) -> Any:
     """The first two objectives of the Pareto front."""
     if not result.front:
-        raise ValueError("This result has no front. It needs a Pareto(...) objective and a feasible solution.")
+        raise ValueError(
+            "This result has no front. It needs a Pareto(...) objective and a feasible solution."
+        )
     axes = axes_or_new(axes)
     values = np.array(sorted(solution.value for solution in result.front))
     axes.plot(values[:, 0], values[:, 1], "o:", color=BLUE)

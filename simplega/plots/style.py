@@ -5,7 +5,15 @@ from __future__ import annotations
 from typing import Any
 
 #: Okabe and Ito's colours, which stay distinct for colour-blind readers.
-BLUE, ORANGE, GREEN, RED, PURPLE, SKY, GREY = "#0072B2", "#E69F00", "#009E73", "#D55E00", "#CC79A7", "#56B4E9", "#666666"
+BLUE, ORANGE, GREEN, RED, PURPLE, SKY, GREY = (
+    "#0072B2",
+    "#E69F00",
+    "#009E73",
+    "#D55E00",
+    "#CC79A7",
+    "#56B4E9",
+    "#666666",
+)
 COLOURS = [BLUE, ORANGE, GREEN, RED, PURPLE, SKY, GREY]
 
 

@@ -164,7 +164,9 @@ def g10() -> Problem:
 
 
 def g11() -> Problem:
-    return _problem("g11", 0.7499, [(-1, 1)] * 2, lambda x1, x2: x1**2 + (x2 - 1) ** 2, h=lambda x1, x2: x2 - x1**2)
+    return _problem(
+        "g11", 0.7499, [(-1, 1)] * 2, lambda x1, x2: x1**2 + (x2 - 1) ** 2, h=lambda x1, x2: x2 - x1**2
+    )
 
 
 def g12() -> Problem:

@@ -25,7 +25,11 @@ def python_names(names: Sequence[str], taken: Sequence[str] = ()) -> list[str]:
     used, identifiers = {"np", *taken}, []
     for name in names:
         identifier = re.sub(r"\W|^(?=\d)|^$", "_", name, flags=re.ASCII)
-        while identifier in used or keyword.iskeyword(identifier) or re.fullmatch(r"step\d+|__debug__", identifier):
+        while (
+            identifier in used
+            or keyword.iskeyword(identifier)
+            or re.fullmatch(r"step\d+|__debug__", identifier)
+        ):
             identifier += "_"
         used.add(identifier)
         identifiers.append(identifier)
@@ -58,7 +62,9 @@ def _python_steps(lines: Sequence[Line], parameters: dict[str, str]) -> tuple[li
     texts: list[str] = []
     for line, (node, arguments) in enumerate(lines):
         if not isinstance(node, Primitive):
-            texts.append(parameters[node] if isinstance(node, str) else f"({node!r})" if node < 0 else repr(node))
+            texts.append(
+                parameters[node] if isinstance(node, str) else f"({node!r})" if node < 0 else repr(node)
+            )
             continue
         given = [texts[argument] for argument in arguments]
         text = node.python.format(*given) if node.python else f"{node.name}({', '.join(given)})"
@@ -135,7 +141,9 @@ def _sympy_function(primitive: Primitive) -> Any:
 
     def implementation(*arguments: Any) -> Any:
         with np.errstate(all="ignore"):
-            return primitive.function(*np.broadcast_arrays(*(np.asarray(each, dtype=float) for each in arguments)))
+            return primitive.function(
+                *np.broadcast_arrays(*(np.asarray(each, dtype=float) for each in arguments))
+            )
 
     members = {"eval": classmethod(evaluate), "_imp_": staticmethod(implementation), "nargs": primitive.arity}
     return type(words.get(primitive.name, primitive.name), (optional_module("sympy").Function,), members)

@@ -82,7 +82,9 @@ def _operator(name: str, function: Any, precedence: int, python: str, latex: str
 
 
 def _function(name: str, function: Any, latex: str, python: str = "", hides: Sequence[int] = ()) -> Primitive:
-    return Primitive(name, function, 1, python=python or f"np.{function.__name__}({{0}})", latex=latex, hides=hides)
+    return Primitive(
+        name, function, 1, python=python or f"np.{function.__name__}({{0}})", latex=latex, hides=hides
+    )
 
 
 def _comparison(name: str, function: Any, latex: str) -> Primitive:
@@ -172,7 +174,9 @@ def find(given: str | Primitive, protected: bool = False) -> Primitive:
     if isinstance(given, Primitive):
         return given if BUILT_IN.get(given.name) is given else _checked(given)
     if not isinstance(given, str):
-        raise TypeError(f'A function is a name such as "sin", or Primitive(name, function, arity); not {given!r}.')
+        raise TypeError(
+            f'A function is a name such as "sin", or Primitive(name, function, arity); not {given!r}.'
+        )
     name = ALIASES.get(given.lower(), given)
     check_name("function", name, BUILT_IN)
     return BUILT_IN[PROTECTED.get(name, name) if protected else name]

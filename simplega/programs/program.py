@@ -63,11 +63,15 @@ class Program:
     def __call__(self, /, *values: Any, **named: Any) -> Any:
         """Evaluate at numbers or arrays, given in the order of `names` or by name."""
         given = dict(zip(self.names, values)) | named
-        if len(given) != len(values) + len(named) or not set(self.variables) <= given.keys() <= set(self.names):
+        if len(given) != len(values) + len(named) or not set(self.variables) <= given.keys() <= set(
+            self.names
+        ):
             raise TypeError(f"This program takes {', '.join(self.names)}.")
         arrays = np.broadcast_arrays(*(np.asarray(value, dtype=float) for value in given.values()))
         shape = arrays[0].shape if arrays else ()
-        outputs = self._outputs({name: array.ravel() for name, array in zip(given, arrays)}, int(np.prod(shape)))
+        outputs = self._outputs(
+            {name: array.ravel() for name, array in zip(given, arrays)}, int(np.prod(shape))
+        )
         return outputs.reshape(shape) if shape else float(outputs[0])
 
     def predict(self, X: Any) -> Array:
@@ -82,9 +86,15 @@ class Program:
                 block, values = slice(first, first + step), []  # type: ignore[var-annotated]
                 for node, arguments in self.lines:
                     if isinstance(node, Primitive):
-                        values.append(np.asarray(node.function(*[values[line] for line in arguments]), dtype=float))
+                        values.append(
+                            np.asarray(node.function(*[values[line] for line in arguments]), dtype=float)
+                        )
                     else:
-                        values.append(columns[node][block] if isinstance(node, str) else np.full(len(outputs[block]), node))
+                        values.append(
+                            columns[node][block]
+                            if isinstance(node, str)
+                            else np.full(len(outputs[block]), node)
+                        )
                 outputs[block] = values[-1]
         return outputs
 
@@ -123,5 +133,7 @@ def columns_of(X: Any, names: Sequence[str], needed: Sequence[str]) -> tuple[dic
     matrix = np.asarray(X, dtype=float)
     matrix = matrix[:, None] if matrix.ndim == 1 else matrix
     if matrix.ndim != 2 or matrix.shape[1] != len(names):
-        raise ValueError(f"X needs a row for each case and a column for each of {list(names)}; its shape is {np.shape(X)}.")
+        raise ValueError(
+            f"X needs a row for each case and a column for each of {list(names)}; its shape is {np.shape(X)}."
+        )
     return {name: matrix[:, list(names).index(name)] for name in needed}, len(matrix)

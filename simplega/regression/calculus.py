@@ -19,7 +19,9 @@ SQRT, LN, EXP, SIN, COS, TANH = (BUILT_IN[name] for name in ("sqrt", "ln", "exp"
 
 def _power_slopes(influence: Any, value: Any, base: Any, exponent: Any) -> tuple[Any, Any]:
     if exponent % 1 == 0:
-        return influence * exponent * base ** (exponent - 1), influence * value * np.log(np.abs(base) + 1e-300)
+        return influence * exponent * base ** (exponent - 1), influence * value * np.log(
+            np.abs(base) + 1e-300
+        )
     scaled = influence * value
     return scaled * exponent / (base + 1e-300), scaled * np.log(base + 1e-300)
 
@@ -75,7 +77,10 @@ RANGES: dict[str, Callable[..., Interval]] = {
     "neg": lambda a: (-a[1], -a[0]),
     "sin": _sine_range,
     "cos": lambda a: _sine_range((a[0] + math.pi / 2, a[1] + math.pi / 2)),
-    **{name: _increasing(getattr(math, "log" if name == "ln" else name)) for name in ("sqrt", "ln", "exp", "tanh")},
+    **{
+        name: _increasing(getattr(math, "log" if name == "ln" else name))
+        for name in ("sqrt", "ln", "exp", "tanh")
+    },
 }
 
 
@@ -126,6 +131,8 @@ class Shape:
         """The derivative of the output with respect to each node's value, for every row."""
         influences = [ones] * len(values)
         for place, primitive, arguments in reversed(self.calls):
-            slopes = SLOPES[primitive.name](influences[place], values[place], *[values[each] for each in arguments])
+            slopes = SLOPES[primitive.name](
+                influences[place], values[place], *[values[each] for each in arguments]
+            )
             influences[arguments[0]], influences[arguments[-1]] = slopes[0], slopes[-1]
         return influences

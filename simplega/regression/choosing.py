@@ -11,7 +11,6 @@ import numpy as np
 from ..core.arrays import Array
 from .calculus import Nodes
 from .fitting import EXACT, Cuts, Fit, Sample, fitted, tidied
-from .moves import P
 
 
 class Candidate(NamedTuple):
@@ -31,7 +30,11 @@ def smaller_and_smaller(fit: Fit) -> Iterator[Fit]:
             return
         cuts = Cuts(fit)
         options = (cuts.made(number) for number in cuts.harm.argsort()[:5].tolist())
-        if (smaller := next((each for each in options if each.is_safe and len(each.nodes) < len(fit.nodes)), None)) is None:
+        if (
+            smaller := next(
+                (each for each in options if each.is_safe and len(each.nodes) < len(fit.nodes)), None
+            )
+        ) is None:
             return
         fit = fitted(smaller, 2)
 
@@ -41,14 +44,18 @@ class Judge:
         self.train, self.validation = train, validation
         # Points between pairs of rows, and a little beyond them.
         first, second = train.X[rng.integers(len(train.y), size=(2, 1000))]
-        mixed = (first + rng.uniform(-0.1, 1.1, (1000, 1)) * (second - first)).clip(*np.array(list(train.box.values())).T)
+        mixed = (first + rng.uniform(-0.1, 1.1, (1000, 1)) * (second - first)).clip(
+            *np.array(list(train.box.values())).T
+        )
         self.between = Sample(mixed, np.zeros(len(mixed)), list(train.columns), train.box)
 
     def stays_tame(self, fit: Fit) -> bool:
         """No pole does not mean no spike, so look between the rows too."""
         low, high = self.train.y.min(), self.train.y.max()
         outputs = Fit(fit.nodes, self.between, fit.shape).values[0]
-        return fit.is_safe and (fit.error < 1e-8 or bool(np.all(np.abs(outputs - (low + high) / 2) <= 1.5 * (high - low))))
+        return fit.is_safe and (
+            fit.error < 1e-8 or bool(np.all(np.abs(outputs - (low + high) / 2) <= 1.5 * (high - low)))
+        )
 
     def candidate(self, fit: Fit, searched: bool) -> Candidate:
         """Few validation rows give a noisy verdict, so it is blended with the training error, inflated for size.
@@ -56,19 +63,24 @@ class Judge:
         The search picked each node from many, so a searched formula has more freedom than its constants show.
         """
         rows = len(self.train.y)
-        freedom = len(fit.shape.free) + (P.get('dof',0.6) * len(fit.nodes) if searched and fit.error > EXACT else 0)
+        freedom = len(fit.shape.free) + (0.6 * len(fit.nodes) if searched and fit.error > EXACT else 0)
         expected = (fit.error + EXACT) * (rows + freedom) / max(rows - freedom, 1e-9)
         if self.validation is None:
             return Candidate(fit, fit.error, math.nan, math.log(expected) + 1e-3 * len(fit.nodes))
         held_out, count = Fit(fit.nodes, self.validation, fit.shape).residual, len(self.validation.y)
         error = float(held_out @ held_out) / count / (self.train.spread / rows)
-        trust = min(count / (count + 20), P.get('trust',0.6))
+        trust = min(count / (count + 20), 0.6)
         score = trust * math.log(error + EXACT) + (1 - trust) * math.log(expected)
         return Candidate(fit, fit.error, error, score + 1e-3 * len(fit.nodes))
 
     def front(self, searched: Iterable[Fit], linear: Iterable[Fit]) -> list[Candidate]:
         """Those that no smaller formula beats, by size; and whichever is expected to predict best."""
-        candidates = [self.candidate(fit, flag) for fits, flag in ((searched, True), (linear, False)) for fit in fits if self.stays_tame(fit)]
+        candidates = [
+            self.candidate(fit, flag)
+            for fits, flag in ((searched, True), (linear, False))
+            for fit in fits
+            if self.stays_tame(fit)
+        ]
         candidates = [each for each in candidates if math.isfinite(each.score)]
         best, front, least = min(candidates, key=lambda each: each.score), [], math.inf
         for each in sorted(candidates, key=lambda each: (len(each.fit.nodes), each.train_error)):
@@ -82,7 +94,9 @@ def rounded(fit: Fit) -> Nodes:
     """The formula with as few digits in its constants as leave its error, in effect, unchanged."""
     for digits in range(3, 16):
         nodes = tuple(float(f"{node:.{digits}g}") if isinstance(node, float) else node for node in fit.nodes)
-        if (short := Fit(nodes, fit.sample, fit.shape)).error <= 1.001 * fit.error + EXACT / 100 and short.is_safe:
+        if (
+            short := Fit(nodes, fit.sample, fit.shape)
+        ).error <= 1.001 * fit.error + EXACT / 100 and short.is_safe:
             return nodes
     return fit.nodes
 

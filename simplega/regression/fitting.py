@@ -90,14 +90,22 @@ def fitted(fit: Fit, steps: int, goal: float = math.inf) -> Fit:
         rows, lengths = fit.jacobian
         normal, gradient = rows @ rows.T, rows @ fit.residual
         for _ in range(5):
-            trial = Fit(fit.moved(np.linalg.solve(normal + damping * identity, gradient) / lengths), fit.sample, fit.shape)
+            trial = Fit(
+                fit.moved(np.linalg.solve(normal + damping * identity, gradient) / lengths),
+                fit.sample,
+                fit.shape,
+            )
             if trial.error < fit.error and trial.is_safe:
                 break
             damping = max(damping * 30, 1e-7)
         else:
             break
         gain, fit, damping = trial.error / fit.error, trial, max(damping / 10, 1e-13)
-        if gain > (0.9995 if step < steps else 0.8) or fit.error < EXACT * 1e-6 or (step and fit.error * gain**10 > goal):
+        if (
+            gain > (0.9995 if step < steps else 0.8)
+            or fit.error < EXACT * 1e-6
+            or (step and fit.error * gain**10 > goal)
+        ):
             break
     return fit
 
@@ -124,16 +132,27 @@ class Cuts:
 
     def __init__(self, fit: Fit) -> None:
         self.fit, free = fit, np.array(fit.shape.free, dtype=int)
-        self.places = places = np.array([p for p, node in enumerate(fit.nodes) if p and (not isinstance(node, float) or p in free)])
+        self.places = places = np.array(
+            [p for p, node in enumerate(fit.nodes) if p and (not isinstance(node, float) or p in free)]
+        )
         self.is_constant = np.isin(places, free)
-        self.plain = [_plain_value(fit, p) if constant else 0.0 for p, constant in zip(places.tolist(), self.is_constant)]
+        self.plain = [
+            _plain_value(fit, p) if constant else 0.0
+            for p, constant in zip(places.tolist(), self.is_constant)
+        ]
         ends, rows = np.array(fit.shape.ends)[places], fit.jacobian[0]
-        lost = np.nan_to_num(np.array([fit.influences[p] * (fit.values[p] - plain) for p, plain in zip(places.tolist(), self.plain)]))
+        lost = np.nan_to_num(
+            np.array(
+                [fit.influences[p] * (fit.values[p] - plain) for p, plain in zip(places.tolist(), self.plain)]
+            )
+        )
         stand_in, self.lengths = unit_rows(np.array([fit.influences[p] for p in places.tolist()]))
         overlap = lost @ rows.T
         # A constant cannot help if it is cut too, or if it only scales what is cut.
         only_scales = overlap**2 > (1 - 1e-12) * np.vecdot(lost, lost)[:, None]
-        helps = ~((free >= places[:, None]) & (free < ends[:, None])) & (~only_scales | self.is_constant[:, None])
+        helps = ~((free >= places[:, None]) & (free < ends[:, None])) & (
+            ~only_scales | self.is_constant[:, None]
+        )
         helps = np.column_stack([helps, ~self.is_constant])
         normal = np.ones((len(places), len(free) + 1, len(free) + 1))
         normal[:, :-1, :-1] = rows @ rows.T
@@ -145,7 +164,9 @@ class Cuts:
         left = wanted - self.steps[:, :-1] @ rows - self.steps[:, -1:] * stand_in
         errors = np.nan_to_num(np.vecdot(left, left) / fit.sample.spread, nan=np.inf)
         #: The rise in the logarithm of the error, for each node saved.
-        self.harm = np.log((errors + EXACT) / (fit.error + EXACT)) / np.where(self.is_constant, 2, ends - places + 1)
+        self.harm = np.log((errors + EXACT) / (fit.error + EXACT)) / np.where(
+            self.is_constant, 2, ends - places + 1
+        )
 
     def made(self, number: int) -> Fit:
         """The formula after one of the cuts, simplified but not yet fitted."""
@@ -153,7 +174,10 @@ class Cuts:
         estimate = self.plain[number] + float(self.steps[number, -1] / self.lengths[number])
         # The estimates may be far off inside a nonlinear function, where the subtree's mean is a safer start.
         mean = self.plain[number] if self.is_constant[number] else float(np.mean(fit.values[place]))
-        starts = [fit.with_subtree(place, (estimate,), fit.moved(self.steps[number, :-1] / fit.jacobian[1])), fit.with_subtree(place, (mean,))]
+        starts = [
+            fit.with_subtree(place, (estimate,), fit.moved(self.steps[number, :-1] / fit.jacobian[1])),
+            fit.with_subtree(place, (mean,)),
+        ]
         return tidied(min((Fit(nodes, fit.sample) for nodes in starts), key=lambda start: start.cost(0)))
 
 

@@ -14,11 +14,8 @@ from .calculus import EXP, LN, Nodes, Shape, output_range
 from .fitting import Cuts, Fit, Sample, fitted, pruned, tidied, unit_rows
 from .terms import Stock, bent, pick, standardised
 
-import os
-P = dict(rows=500, sites=6, offer=200, N=8, T=3, k=2.0, steps=5, grow=0.6, bend=0.15, shake=0.2, loose=.05, slack=0, maxrows=2000, pat=25,free=.3,val=.2,lin=.3)
-P.update(eval(os.environ.get("P", "{}")))
 #: Terms are compared on this many rows, at this many places in a formula, this many at a time.
-SCREEN_ROWS, SITES, OFFERED = P['rows'], P['sites'], P['offer']
+SCREEN_ROWS, SITES, OFFERED = 500, 6, 200
 #: Near enough to 0 to change nothing, but an exponent of exactly 0 would not be fitted.
 NEUTRAL = 1e-9
 
@@ -27,7 +24,9 @@ class Moves:
     def __init__(self, sample: Sample, max_size: int, rng: np.random.Generator) -> None:
         self.sample, self.max_size = sample, max_size
         self.stock = Stock(sample, SCREEN_ROWS, rng)
-        self.price = P['k'] / len(sample.y)
+        self.price = 3 / len(
+            sample.y
+        )  # In log error, for one node: about what a useless one gains by chance, with a margin.
         self.fits: dict[Nodes, Fit] = {}
         #: For each child not yet fitted, the cost that it has to beat; and the children already tried.
         self.goals: dict[Nodes, float] = {}
@@ -46,7 +45,9 @@ class Moves:
         return fit
 
     def _child(self, nodes: Nodes, parent: Program) -> Program:
-        if len(nodes) > 3 * self.max_size + 50 or not all(math.isfinite(node) for node in nodes if isinstance(node, float)):
+        if len(nodes) > 3 * self.max_size + 50 or not all(
+            math.isfinite(node) for node in nodes if isinstance(node, float)
+        ):
             return parent
         self.goals[nodes] = self._fit(parent).cost(self.price)
         return Program(nodes, parent.names)
@@ -63,7 +64,7 @@ class Moves:
     def _repaired(self, program: Program) -> Program:
         goal, fit = self.goals.get(program.nodes, math.inf), Fit(program.nodes, self.sample)
         if fit.is_safe:
-            fit = fitted(fit, P['steps'], math.exp(min(goal - self.price * (len(fit.nodes) - 16), 700)))
+            fit = fitted(fit, 5, math.exp(min(goal - self.price * (len(fit.nodes) - 16), 700)))
             fit = pruned(tidied(fit), self.price, self.max_size, goal)
         usable = fit.is_safe and len(fit.nodes) <= self.max_size
         return Program(fit.nodes if usable else (float(self.sample.y.mean()),), program.names)
@@ -75,7 +76,9 @@ class Moves:
     def cross(self, mother: Program, father: Program, rng: np.random.Generator) -> tuple[Program, Program]:
         """Grow each parent with the other's subtrees on offer."""
         pairs = ((mother, father), (father, mother))
-        first, second = (self._child(self._grown(self._fit(one), rng, self._fit(other)), one) for one, other in pairs)
+        first, second = (
+            self._child(self._grown(self._fit(one), rng, self._fit(other)), one) for one, other in pairs
+        )
         return first, second
 
     def regrow(self, program: Program, rng: np.random.Generator) -> Program:
@@ -110,21 +113,31 @@ class Moves:
     def loosen(self, program: Program, rng: np.random.Generator) -> Program:
         """Let exponents be fitted: those of all positive variables, or a new one on a positive subtree."""
         fit = self._fit(program)
-        places = [p for p, value in enumerate(fit.values) if np.ndim(value) and (output_range(fit.subtree(p), self.sample.box) or (0,))[0] > 0]
+        places = [
+            p
+            for p, value in enumerate(fit.values)
+            if np.ndim(value) and (output_range(fit.subtree(p), self.sample.box) or (0,))[0] > 0
+        ]
         if not places or rng.random() < 0.4:
             return self._child(self._loosened(fit.nodes), program)
         place = pick(places, rng)
         return self._child(fit.with_subtree(place, (POWER, *fit.subtree(place), 1 + NEUTRAL)), program)
 
     def _loosened(self, nodes: Nodes) -> Nodes:
-        return tuple(part for node in nodes for part in ((POWER, node, 1 + NEUTRAL) if node in self.stock.positive else (node,)))
+        return tuple(
+            part
+            for node in nodes
+            for part in ((POWER, node, 1 + NEUTRAL) if node in self.stock.positive else (node,))
+        )
 
     def _grown(self, fit: Fit, rng: np.random.Generator, donor: Fit | None = None) -> Nodes:
         terms, values, sizes = self._offer(donor or fit, rng)
         sites = _sites(fit, rng)
         if not terms or not sites:
             return fit.nodes
-        directions = [fit.influences[place] * (fit.values[place] if multiplies else 1.0) for place, multiplies in sites]
+        directions = [
+            fit.influences[place] * (fit.values[place] if multiplies else 1.0) for place, multiplies in sites
+        ]
         gains = -np.log1p(-_explained_shares(fit, np.array(directions), values))
         worth = gains / (sizes + 4) ** rng.uniform(0.3, 1.2)
         for choice in np.argsort(-worth, axis=None)[:20].tolist():
@@ -140,10 +153,22 @@ class Moves:
         stock = self.stock
         drawn = (rng.random(OFFERED if stock.terms else 0) * len(stock.terms)).astype(int)
         chosen = np.concatenate([rng.permutation(stock.always)[:OFFERED], drawn])
-        places = [place for place, _, _ in donor.shape.calls if np.ndim(donor.values[place]) and donor.shape.ends[place] - place <= 16]
-        own = np.array([donor.values[place][:SCREEN_ROWS] for place in places]).reshape(len(places), stock.values.shape[1])
-        terms = [stock.terms[number] for number in chosen.tolist()] + [donor.subtree(place) for place in places]
-        return terms, np.concatenate([stock.values[chosen], standardised(own)]), np.array([len(term) for term in terms])
+        places = [
+            place
+            for place, _, _ in donor.shape.calls
+            if np.ndim(donor.values[place]) and donor.shape.ends[place] - place <= 16
+        ]
+        own = np.array([donor.values[place][:SCREEN_ROWS] for place in places]).reshape(
+            len(places), stock.values.shape[1]
+        )
+        terms = [stock.terms[number] for number in chosen.tolist()] + [
+            donor.subtree(place) for place in places
+        ]
+        return (
+            terms,
+            np.concatenate([stock.values[chosen], standardised(own)]),
+            np.array([len(term) for term in terms]),
+        )
 
     def _graft(self, old: Nodes, term: Nodes, multiplies: bool, rng: np.random.Generator) -> Nodes:
         """The new part starts with no effect, so fitting can only improve on the parent.
@@ -152,13 +177,17 @@ class Moves:
         """
         if term[0] is LN and multiplies and rng.random() < 0.7:
             return (MULTIPLY, *old, POWER, *term[1:], NEUTRAL)
-        if rng.random() < P['free']:
+        if rng.random() < 0.3:
             term = self._loosened(term)
         weighted: Nodes = (MULTIPLY, 0.0, *term)
         if not multiplies:
             return (ADD, *old, ADD, *weighted, 0.0)
         factor: Any = (ADD, *weighted, 1.0)
-        forms = [(MULTIPLY, *old, *factor)] * 4 + [(DIVIDE, *old, *factor)] * 2 + [(MULTIPLY, *old, MULTIPLY, 1.0, EXP, *weighted)]
+        forms = (
+            [(MULTIPLY, *old, *factor)] * 4
+            + [(DIVIDE, *old, *factor)] * 2
+            + [(MULTIPLY, *old, MULTIPLY, 1.0, EXP, *weighted)]
+        )
         return pick([*forms, (MULTIPLY, *old, POWER, *factor, pick((0.5, -0.5, -0.5, 2.0, -2.0), rng))], rng)
 
 
@@ -169,7 +198,9 @@ def _sites(fit: Fit, rng: np.random.Generator) -> list[tuple[int, bool]]:
         above = getattr(fit.nodes[parent], "name", "") if place else ""
         if place not in fit.shape.exponents:
             sites += [(place, False)] * (above not in ("+", "-", "neg"))
-            sites += [(place, True)] * (above not in ("*", "/", "**", "neg", "sqrt") and np.ndim(fit.values[place]))
+            sites += [(place, True)] * (
+                above not in ("*", "/", "**", "neg", "sqrt") and np.ndim(fit.values[place])
+            )
     return [sites[number] for number in rng.permutation(len(sites))[:SITES]]
 
 

@@ -16,12 +16,11 @@ from ..programs.program import Program
 from ..tables import Table
 from .choosing import Judge, polished, rounded, smaller_and_smaller, widened_box
 from .fitting import EXACT, Fit, Sample, fitted, tidied
-from .moves import P
 from .search import Search
 
 DEFAULT_SECONDS, MAX_SIZE, MAX_COLUMNS = 5.0, 500, 2000
 #: Rows for the search, for validation, and for the last fit of the constants. More would be slower, and little better.
-SEARCH_ROWS, VALIDATION_ROWS, FINAL_ROWS = P['maxrows'], 4000, 20_000
+SEARCH_ROWS, VALIDATION_ROWS, FINAL_ROWS = 2000, 4000, 20_000
 
 
 class FrontMember(NamedTuple):
@@ -45,7 +44,15 @@ class Regression:
     seed: int
 
     def front_table(self) -> Table:
-        rows = [[each.x.size, float(f"{each.train_error:.3g}"), float(f"{each.validation_error:.3g}"), str(each.x)] for each in self.front]
+        rows = [
+            [
+                each.x.size,
+                float(f"{each.train_error:.3g}"),
+                float(f"{each.validation_error:.3g}"),
+                str(each.x),
+            ]
+            for each in self.front
+        ]
         return Table("Size against error (1 - R-square)", ["nodes", "train", "validation", "formula"], rows)
 
     def __repr__(self) -> str:
@@ -79,26 +86,35 @@ def regress(
     with np.errstate(all="ignore"):
         job = _Job(Cases(X, y, names), max_size, seed)
         # Choosing the answer takes time too.
-        deadline = None if seconds is None else limits.started + max(seconds - job.closing_seconds, seconds / 2)
+        deadline = (
+            None if seconds is None else limits.started + max(seconds - job.closing_seconds, seconds / 2)
+        )
         try:
             job.search_until(deadline, limits.max_evaluations, progress)
         except KeyboardInterrupt as interruption:
             interruption.partial_result = job.answer("interrupted")  # type: ignore[attr-defined]
             raise
         spent = job.search.evaluations == limits.max_evaluations
-        return job.answer("target" if job.search.least_error < EXACT else "max_evaluations" if spent else "max_seconds")
+        return job.answer(
+            "target" if job.search.least_error < EXACT else "max_evaluations" if spent else "max_seconds"
+        )
 
 
 class _Job:
     def __init__(self, cases: Cases, max_size: int, seed: int) -> None:
         check_whole("The number of rows", len(cases), 2)
         check_whole("The number of columns", cases.X.shape[1], 1, MAX_COLUMNS)
-        check_number("The largest value in the table", max(np.abs(cases.y).max(), cases.X.max(), -cases.X.min()), 0, 1e100)
+        check_number(
+            "The largest value in the table",
+            max(np.abs(cases.y).max(), cases.X.max(), -cases.X.min()),
+            0,
+            1e100,
+        )
         self.cases, self.seed, self.max_size, self.rng = cases, seed, max_size, np.random.default_rng(seed)
         self.names = cases.names or tuple(f"x{column}" for column in range(cases.X.shape[1]))
         self.box = dict(zip(self.names, widened_box(cases.X)))
         self.order = self.rng.permutation(len(cases))
-        held_out = min(int(P['val'] * len(cases)), VALIDATION_ROWS) if len(cases) >= 10 else 0
+        held_out = min(int(0.15 * len(cases)), VALIDATION_ROWS) if len(cases) >= 10 else 0
         self.train = self._sample(self.order[held_out:][:SEARCH_ROWS])
         self.validation = self._sample(self.order[:held_out]) if held_out else None
         # With more nodes than rows, a formula could pass through every point and mean nothing.
@@ -112,19 +128,41 @@ class _Job:
         from tqdm import tqdm
 
         hidden = not (progress and someone_is_watching())
-        with tqdm(total=max_evaluations, unit=" formulas", delay=QUIET_SECONDS, leave=False, disable=hidden) as bar:
+        with tqdm(
+            total=max_evaluations, unit=" formulas", delay=QUIET_SECONDS, leave=False, disable=hidden
+        ) as bar:
             for _ in self.search.run(deadline, max_evaluations):
                 bar.set_postfix_str(f"R-square {1 - self.search.least_error:.6f}", refresh=False)
                 bar.update(self.search.evaluations - bar.n)
 
     def answer(self, stop_reason: str) -> Regression:
-        judge, found = Judge(self.train, self.validation, self.rng), sorted(self.search.front.values(), key=lambda each: each[0])
+        judge, found = (
+            Judge(self.train, self.validation, self.rng),
+            sorted(self.search.front.values(), key=lambda each: each[0]),
+        )
         searched = [Fit(nodes, self.train) for _, nodes in found]
         linear = tidied(fitted(Fit(self.search.moves.stock.linear_formula(self.max_size), self.train), 5))
         mean = Fit((float(self.train.y.mean()),), self.train)
-        front = judge.front([*searched, *(smaller_and_smaller(searched[0]) if searched else ())], [mean, *smaller_and_smaller(linear)])
+        front = judge.front(
+            [*searched, *(smaller_and_smaller(searched[0]) if searched else ())],
+            [mean, *smaller_and_smaller(linear)],
+        )
         best = min(front, key=lambda candidate: candidate.score)
         program = Program(polished(best.fit, self._sample(self.order[:FINAL_ROWS]), judge), self.names)
-        error, variance = float(np.mean((program.predict(self.cases.X) - self.cases.y) ** 2)), float(self.cases.y.var())
-        members = [FrontMember(Program(rounded(each.fit), self.names), each.train_error, each.validation_error) for each in front]
-        return Regression(program, error, 1 - error / variance if variance else 1.0, members, self.search.evaluations, stop_reason, self.seed)
+        error, variance = (
+            float(np.mean((program.predict(self.cases.X) - self.cases.y) ** 2)),
+            float(self.cases.y.var()),
+        )
+        members = [
+            FrontMember(Program(rounded(each.fit), self.names), each.train_error, each.validation_error)
+            for each in front
+        ]
+        return Regression(
+            program,
+            error,
+            1 - error / variance if variance else 1.0,
+            members,
+            self.search.evaluations,
+            stop_reason,
+            self.seed,
+        )

@@ -22,13 +22,13 @@ from ..programs.cases import Cases
 from ..programs.program import Program
 from .calculus import FUNCTIONS, Nodes
 from .fitting import EXACT, Sample
-from .moves import Moves, P
+from .moves import Moves
 
 #: A round ends after this many generations without a real gain.
-PATIENCE = P['pat']
+PATIENCE = 30
 #: Below this error the data are taken to be free of noise. Piling on terms would then gain for ever, and hide
 #: the short exact formula, so the rounds are brief and nodes are dear.
-NOISELESS, BRIEF_ROUND, HIGH_PRICES = P.get('nl',1e-4), P.get('nf',10), P.get('prices',(0.3, 0.8, 0.1))
+NOISELESS, BRIEF_ROUND, HIGH_PRICES = 1e-4, 10, (0.3, 0.8, 0.1)
 
 
 class Search:
@@ -39,7 +39,9 @@ class Search:
         self.moves = Moves(sample, max_size, rng)
         self.trees = Trees(FUNCTIONS, self.names, protected=False, max_size=5000, max_depth=5000)
         squared = Cases(sample.X, sample.y, self.names).error("squared")
-        self.log_error = squared.then("log error", "minimize", lambda error: np.log(error / sample.spread + EXACT / 100))
+        self.log_error = squared.then(
+            "log error", "minimize", lambda error: np.log(error / sample.spread + EXACT / 100)
+        )
         self.front: dict[int, tuple[float, Nodes]] = {}
         self.evaluations = 0
 
@@ -61,12 +63,18 @@ class Search:
             yield from self._round([first[self.rng.integers(len(first))]] if number else first, limits)
 
     def _round(self, first: list[Program], limits: dict[str, Any]) -> Iterator[Generation]:
-        moves, size = self.moves, max(P['N'], len(first))
+        moves, size = self.moves, max(8, len(first))
         moves.forget()  # What was pruned at another price no longer holds.
-        rates = {moves.grow: P['grow']-.1, OwnCrossover(moves.cross): 0.1, moves.regrow: P['shake'], moves.bend: P['bend'], moves.loosen: P['loose']}
+        rates = {
+            moves.grow: 0.5,
+            OwnCrossover(moves.cross): 0.1,
+            moves.regrow: 0.2,
+            moves.bend: 0.15,
+            moves.loosen: 0.05,
+        }
         generations = evolve(
             Weighted(self.log_error, program_size, weights=(1, moves.price)), self.trees, "minimize",
-            algorithm=GA(size, Tournament(P['T']), variation=ApplicationRates(rates), replacement=OneToOne()),
+            algorithm=GA(size, Tournament(3), variation=ApplicationRates(rates), replacement=OneToOne()),
             repair=moves.repair, initial=(first * size)[:size], seed=int(self.rng.integers(2**32)), progress=False, **limits,
         )  # fmt: skip
         before, record, last_gain = self.evaluations, -math.inf, 0
@@ -74,10 +82,10 @@ class Search:
             self.evaluations = before + generation.evaluations
             self._note(generation)
             yield generation
-            if generation.best and generation.best.key[1] > record + P.get('tol',0.02):
+            if generation.best and generation.best.key[1] > record + 0.02:
                 record, last_gain = generation.best.key[1], generation.number
             is_long = generation.number >= BRIEF_ROUND and self.least_error < NOISELESS
-            if self.least_error < EXACT or is_long and generation.number>last_gain+P.get('g',-1) or generation.number - last_gain > PATIENCE:
+            if self.least_error < EXACT or is_long or generation.number - last_gain > PATIENCE:
                 return
 
     def _note(self, generation: Generation) -> None:

@@ -24,7 +24,7 @@ def pick(options: Sequence[Any], rng: np.random.Generator) -> Any:
 def bent(nodes: Nodes, values: Array, rng: np.random.Generator) -> Nodes:
     """A random nonlinear function of a term, placed and stretched to bend where the term's values lie."""
     low, high, centre = float(values.min()), float(values.max()), float(pick(values, rng))
-    width = (high - low) or 1.0
+    width = high - low if 1e-100 < high - low < 1e100 else 1.0
     rate = float(np.exp(rng.uniform(0, 2.7))) / width * pick((-1, 1), rng)
     stretched: Nodes = (ADD, MULTIPLY, rate, *nodes, -rate * centre)
     gap = width * float(np.exp(rng.uniform(-4, 0)))
@@ -70,8 +70,13 @@ class Stock:
         if self.laws.ridges and self.rng.random() < 0.1:
             return simplified(power_product(pick(self.laws.ridges, self.rng)), self.sample.box)
         count = pick((1, 1, 1, 2, 2, 2, 3, 3, 4), self.rng)
-        exponents = {pick(self.names, self.rng): pick((1, 1, 1, 1, -1, -1, -1, 2, -2, 0.5), self.rng) for _ in range(count)}
-        safe = {name: power if power == 2 or name in self.positive else 1 for name, power in exponents.items()}
+        exponents = {
+            pick(self.names, self.rng): pick((1, 1, 1, 1, -1, -1, -1, 2, -2, 0.5), self.rng)
+            for _ in range(count)
+        }
+        safe = {
+            name: power if power == 2 or name in self.positive else 1 for name, power in exponents.items()
+        }
         return simplified(power_product(safe), self.sample.box)
 
     def _random_term(self) -> Nodes:
@@ -79,8 +84,19 @@ class Stock:
         if kind < 0.35:
             return self._monomial()
         if kind < 0.5:
-            inner = pick([self._monomial(), (name,), (SUBTRACT, name, other), (MULTIPLY, name, other)], self.rng)
-            return pick([(SIN, *inner), (COS, *inner), (LN, *inner), (POWER, *inner, 2.0), (EXP, MULTIPLY, -1.0, *inner)], self.rng)
+            inner = pick(
+                [self._monomial(), (name,), (SUBTRACT, name, other), (MULTIPLY, name, other)], self.rng
+            )
+            return pick(
+                [
+                    (SIN, *inner),
+                    (COS, *inner),
+                    (LN, *inner),
+                    (POWER, *inner, 2.0),
+                    (EXP, MULTIPLY, -1.0, *inner),
+                ],
+                self.rng,
+            )
         inner = (name,) if kind < 0.8 else self._monomial()
         term = bent(inner, self._values(inner), self.rng)
         return term if self.rng.random() < 0.75 else (MULTIPLY, other, *term)
@@ -88,7 +104,9 @@ class Stock:
     def linear_formula(self, max_size: int) -> Nodes:
         """As many columns as fit, each time the one that explains most of what is left. Its weights are yet to be fitted."""
         y = self.sample.y
-        left = standardised(np.array([self.sample.columns[name] for name in self.names]).reshape(-1, len(y))).astype(float)
+        left = standardised(
+            np.array([self.sample.columns[name] for name in self.names]).reshape(-1, len(y))
+        ).astype(float)
         linear: Nodes = (float(y.mean()),)
         for _ in range(min((max_size - 1) // 4, len(self.names))):
             lengths = np.vecdot(left, left)

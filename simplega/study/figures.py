@@ -19,7 +19,9 @@ from .statistics import quartiles, scores
 Group = Mapping[str, list[Record]]
 
 
-def draw(kind: str, group: Group, problem: Problem, configurations: Mapping[str, Configuration], axes: Any) -> Any:
+def draw(
+    kind: str, group: Group, problem: Problem, configurations: Mapping[str, Configuration], axes: Any
+) -> Any:
     axes = axes_or_new(axes)
     if kind == "heat_map":
         _heat_map(group, problem, configurations, axes)
@@ -56,8 +58,16 @@ def _convergence(group: Group, problem: Problem, axes: Any) -> None:
 def _box(group: Group, problem: Problem, axes: Any) -> None:
     values = [[record.value for record in records if record.feasible] for records in group.values()]
     left_out = [len(records) - len(shown) for records, shown in zip(group.values(), values)]
-    labels = [textwrap.fill(literal(name), 32) + (f"\n({count} not feasible)" if count else "") for name, count in zip(group, left_out)]
-    axes.boxplot(values[::-1], tick_labels=labels[::-1], medianprops={"color": COLOURS[0], "linewidth": 2}, orientation="horizontal")
+    labels = [
+        textwrap.fill(literal(name), 32) + (f"\n({count} not feasible)" if count else "")
+        for name, count in zip(group, left_out)
+    ]
+    axes.boxplot(
+        values[::-1],
+        tick_labels=labels[::-1],
+        medianprops={"color": COLOURS[0], "linewidth": 2},
+        orientation="horizontal",
+    )
     if problem.optimum is not None:
         axes.axvline(problem.optimum, color=GREY, linestyle=":", zorder=0)
     axes.set_xlabel("final value" + ("" if problem.optimum is None else " (dotted: the optimum)"))
@@ -85,8 +95,12 @@ def _heat_map(group: Group, problem: Problem, configurations: Mapping[str, Confi
     medians = np.array([[cells.get((row, column), np.nan) for column in columns] for row in rows])
     image = axes.imshow(np.ma.masked_invalid(medians), cmap="Blues", aspect="auto")
     for (row, column), median in np.ndenumerate(medians):
-        text, dark = (f"{sign * median:.5g}", image.norm(median) > 0.6) if np.isfinite(median) else ("none", False)
+        text, dark = (
+            (f"{sign * median:.5g}", image.norm(median) > 0.6) if np.isfinite(median) else ("none", False)
+        )
         axes.text(column, row, text, ha="center", va="center", color="white" if dark else "black")
-    axes.set_xticks(range(len(columns)), [literal(label).replace("(", "\n(") for label in columns], size="small")
+    axes.set_xticks(
+        range(len(columns)), [literal(label).replace("(", "\n(") for label in columns], size="small"
+    )
     axes.set_yticks(range(len(rows)), map(literal, rows), size="small")
     axes.set(xlabel=f"{settings[0]}\nmedian final value; darker is better", ylabel=", ".join(settings[1:]))

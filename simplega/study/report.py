@@ -30,13 +30,28 @@ def report_html(study: Study, source: str) -> str:
     parts = [f"<h1>A study of {len(study.records):,} runs</h1>"]
     for table in study.tables():
         formats = {"Markdown": table.to_markdown(), "LaTeX": table.to_latex()}
-        parts.append(f"<section>{table.to_html()}{''.join(_folded(*each) for each in formats.items())}</section>")
+        parts.append(
+            f"<section>{table.to_html()}{''.join(_folded(*each) for each in formats.items())}</section>"
+        )
     for problem in study.problems:
-        parts += [f"<h2>{html.escape(problem)}</h2>", *(_figure(study, problem, kind) for kind in study.figures(problem))]
-    parts += ["<h2>To run it again</h2>", *(f"<section>{table.to_html()}</section>" for table in _settings(study))]
-    parts += [f"<pre>{html.escape(source)}</pre>" * bool(source), _folded("Every run, as CSV", study.runs().to_csv())]
+        parts += [
+            f"<h2>{html.escape(problem)}</h2>",
+            *(_figure(study, problem, kind) for kind in study.figures(problem)),
+        ]
+    parts += [
+        "<h2>To run it again</h2>",
+        *(f"<section>{table.to_html()}</section>" for table in _settings(study)),
+    ]
+    parts += [
+        f"<pre>{html.escape(source)}</pre>" * bool(source),
+        _folded("Every run, as CSV", study.runs().to_csv()),
+    ]
     head = '<meta charset="utf-8"><meta name="viewport" content="width=device-width, initial-scale=1"><title>simplega study</title>'
-    return f'<!doctype html>\n<html lang="en"><head>{head}<style>{STYLE}</style></head><body>\n' + "\n".join(parts) + "\n</body></html>\n"
+    return (
+        f'<!doctype html>\n<html lang="en"><head>{head}<style>{STYLE}</style></head><body>\n'
+        + "\n".join(parts)
+        + "\n</body></html>\n"
+    )
 
 
 def _folded(title: str, text: str) -> str:
@@ -46,7 +61,10 @@ def _folded(title: str, text: str) -> str:
 def _figure(study: Study, problem: str, kind: str) -> str:
     from matplotlib.figure import Figure
 
-    figure, image = Figure((7, max(4.4, 0.35 * len(study.configurations))), layout="constrained"), io.BytesIO()
+    figure, image = (
+        Figure((7, max(4.4, 0.35 * len(study.configurations))), layout="constrained"),
+        io.BytesIO(),
+    )
     study.plot(kind, problem, figure.subplots())
     figure.savefig(image, format="png", dpi=120)
     label = html.escape(f"{kind.replace('_', ' ')} plot for {problem}")
@@ -54,17 +72,40 @@ def _figure(study: Study, problem: str, kind: str) -> str:
 
 
 def _settings(study: Study) -> list[Table]:
-    versions = [["Python", platform.python_version()], *([name, metadata.version(name)] for name in ("simplega", "numpy", "scipy"))]
+    versions = [
+        ["Python", platform.python_version()],
+        *([name, metadata.version(name)] for name in ("simplega", "numpy", "scipy")),
+    ]
     problems = [
-        [name, problem.direction, stable_repr(problem.objective), f"{stable_repr(problem.space):.500}", len(problem.constraints), problem.optimum]
+        [
+            name,
+            problem.direction,
+            stable_repr(problem.objective),
+            f"{stable_repr(problem.space):.500}",
+            len(problem.constraints),
+            problem.optimum,
+        ]
         for name, problem in study.problems.items()
     ]
     algorithms = [
-        [problem, name, algorithm, {key: stable_repr(value) for key, value in study.configurations[name].options.items() if key != "algorithm"}]
+        [
+            problem,
+            name,
+            algorithm,
+            {
+                key: stable_repr(value)
+                for key, value in study.configurations[name].options.items()
+                if key != "algorithm"
+            },
+        ]
         for (problem, name), algorithm in study.algorithms.items()
     ]
     return [
-        Table("Settings and versions", ["name", "value"], [*([name, stable_repr(value)] for name, value in study.settings.items()), *versions]),
+        Table(
+            "Settings and versions",
+            ["name", "value"],
+            [*([name, stable_repr(value)] for name, value in study.settings.items()), *versions],
+        ),
         Table("Problems", ["problem", "direction", "objective", "space", "constraints", "optimum"], problems),
         Table("Algorithms", ["problem", "configuration", "algorithm", "other options"], algorithms),
     ]

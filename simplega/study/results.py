@@ -19,7 +19,17 @@ from . import figures, statistics
 from .configurations import Configuration
 from .runs import Record
 
-COLUMNS = ("value", "feasible", "violation", "evaluations", "evaluations_to_target", "seconds", "stop_reason", "chromosome", "error")
+COLUMNS = (
+    "value",
+    "feasible",
+    "violation",
+    "evaluations",
+    "evaluations_to_target",
+    "seconds",
+    "stop_reason",
+    "chromosome",
+    "error",
+)
 
 
 class Study:
@@ -31,7 +41,12 @@ class Study:
         algorithms: Mapping[tuple[str, str], str],
         settings: Mapping[str, Any],
     ) -> None:
-        self.records, self.configurations, self.algorithms, self.settings = records, configurations, algorithms, settings
+        self.records, self.configurations, self.algorithms, self.settings = (
+            records,
+            configurations,
+            algorithms,
+            settings,
+        )
         self.problems = {problem.name: problem for problem in problems}
         #: The records by problem, then by configuration.
         self.groups: dict[str, dict[str, list[Record]]] = {name: {} for name in self.problems}
@@ -71,7 +86,19 @@ class Study:
         return SIGNS[self.problems[problem].direction]
 
     def summary(self) -> Table:
-        header = ["problem", "configuration", "runs", "median", "Q1", "Q3", "feasible", "success", "to target", "missed", "expected cost"]
+        header = [
+            "problem",
+            "configuration",
+            "runs",
+            "median",
+            "Q1",
+            "Q3",
+            "feasible",
+            "success",
+            "to target",
+            "missed",
+            "expected cost",
+        ]
         rows = [
             [problem, name, len(records), *self._spread(problem, records), *self._rates(problem, records)]
             for problem, group in self.groups.items()
@@ -94,29 +121,53 @@ class Study:
             return [feasible, None, None, None, None]
         costs = [record.evaluations_to_target for record in records if record.evaluations_to_target]
         spent = sum(record.evaluations_to_target or record.evaluations for record in records)
-        median, expected = (round(np.median(costs)), round(spent / len(costs))) if costs else (math.nan, math.inf)
-        return [feasible, statistics.rate_with_interval(len(costs), len(records)), median, len(records) - len(costs), expected]
+        median, expected = (
+            (round(np.median(costs)), round(spent / len(costs))) if costs else (math.nan, math.inf)
+        )
+        return [
+            feasible,
+            statistics.rate_with_interval(len(costs), len(records)),
+            median,
+            len(records) - len(costs),
+            expected,
+        ]
 
     def tests(self) -> Table:
         """Every pair of configurations on every problem."""
         pairs, outcomes = [], []
         for problem, group in self.groups.items():
-            scores = {name: statistics.scores(records, self._sign(problem)) for name, records in group.items()}
+            scores = {
+                name: statistics.scores(records, self._sign(problem)) for name, records in group.items()
+            }
             for first, second in itertools.combinations(group, 2):
                 pairs.append((problem, first, second))
                 outcomes.append(statistics.rank_test(scores[first], scores[second]))
         rows = [
-            [*pair, float(f"{p:.3g}"), float(f"{holm:.3g}"), round(effect, 3), pair[1 + (effect < 0.5)] if holm < 0.05 else "not shown"]
-            for pair, (p, effect), holm in zip(pairs, outcomes, statistics.holm([p for p, _ in outcomes]).tolist())
+            [
+                *pair,
+                float(f"{p:.3g}"),
+                float(f"{holm:.3g}"),
+                round(effect, 3),
+                pair[1 + (effect < 0.5)] if holm < 0.05 else "not shown",
+            ]
+            for pair, (p, effect), holm in zip(
+                pairs, outcomes, statistics.holm([p for p, _ in outcomes]).tolist()
+            )
         ]
         note = (
             "Mann-Whitney tests of the final values, with Holm's correction over the whole table and a level of 0.05. "
             "A is the chance that a run of the first beats a run of the second."
         )
-        return Table("Pairwise tests", ["problem", "first", "second", "p", "corrected p", "A", "better"], rows, note)
+        return Table(
+            "Pairwise tests", ["problem", "first", "second", "p", "corrected p", "A", "better"], rows, note
+        )
 
     def errors(self) -> Table:
-        return Table("Runs that crashed", ["problem", "configuration", "seed", "error"], [[*r.key, r.error] for r in self.records if r.error])
+        return Table(
+            "Runs that crashed",
+            ["problem", "configuration", "seed", "error"],
+            [[*r.key, r.error] for r in self.records if r.error],
+        )
 
     def plot(self, kind: str = "convergence", problem: str | None = None, axes: Any = None) -> Any:
         """Draw "convergence", "box", "run_length" or "heat_map" for one problem, by default the first."""
@@ -128,7 +179,11 @@ class Study:
     def figures(self, problem: str) -> list[str]:
         """The kinds that can be drawn: run lengths need an optimum, and a heat map needs a grid."""
         has_grid = any(configuration.parameters for configuration in self.configurations.values())
-        return ["convergence", "box"] + ["run_length"] * (self.problems[problem].optimum is not None) + ["heat_map"] * has_grid
+        return (
+            ["convergence", "box"]
+            + ["run_length"] * (self.problems[problem].optimum is not None)
+            + ["heat_map"] * has_grid
+        )
 
     def report(self, path: str | os.PathLike[str], source: str = "") -> None:
         """Write everything as one HTML file. `source` is text to include, such as the study's TOML."""

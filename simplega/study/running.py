@@ -63,9 +63,13 @@ def compare(
 def _checked_problems(given: Any) -> list[Problem]:
     problems = list(given) if isinstance(given, list | tuple) else [given]
     if not all(isinstance(problem, Problem) for problem in problems):
-        raise TypeError("A study takes Problem(name, objective, space, direction), or those of simplega.problems, called.")
+        raise TypeError(
+            "A study takes Problem(name, objective, space, direction), or those of simplega.problems, called."
+        )
     if len({problem.name for problem in problems}) < len(problems):
-        raise ValueError("Two problems have the same name. Rename one with dataclasses.replace(problem, name=...).")
+        raise ValueError(
+            "Two problems have the same name. Rename one with dataclasses.replace(problem, name=...)."
+        )
     return problems
 
 
@@ -80,17 +84,23 @@ def _checked_seeds(given: Any) -> list[int]:
     return [int(seed) for seed in seeds]
 
 
-def _checked_options(problem: Problem, configuration: Configuration, common: dict[str, Any]) -> tuple[dict[str, Any], Evolution]:
+def _checked_options(
+    problem: Problem, configuration: Configuration, common: dict[str, Any]
+) -> tuple[dict[str, Any], Evolution]:
     """Set a run up without starting it, so that a mistake is refused before any work."""
     options = {**common, **configuration.options}
     if taken := options.keys() & {"seed", "watch", "checkpoint", "resume"}:
         raise TypeError(f"A study sets {taken.pop()} itself. Use its seeds= and folder=.")
     algorithm = options.get("algorithm")
     if algorithm in BASELINES.values() and not options.keys() & {"max_evaluations", "max_seconds"}:
-        raise ValueError("A baseline's generations are not a GA's. Give the study max_evaluations, so that effort is equal.")
+        raise ValueError(
+            "A baseline's generations are not a GA's. Give the study max_evaluations, so that effort is equal."
+        )
     if callable(algorithm) and not isinstance(algorithm, type):
         options["algorithm"] = algorithm(as_space(problem.space))
-    return options, Evolution(problem.objective, problem.space, problem.direction, Options.checked(problem.options | options))
+    return options, Evolution(
+        problem.objective, problem.space, problem.direction, Options.checked(problem.options | options)
+    )
 
 
 def _target(problem: Problem, tolerance: float) -> float | None:
@@ -102,11 +112,19 @@ def _target(problem: Problem, tolerance: float) -> float | None:
 def _digest(problem: Problem, evolution: Evolution, tolerance: float) -> str:
     names = ("generations", "max_evaluations", "max_seconds", "target", "stall", "initial")
     functions = evolution.evaluator.caller.functions
-    described = [settings_of(evolution), [getattr(evolution.options, name) for name in names], functions, problem.optimum, tolerance]
+    described = [
+        settings_of(evolution),
+        [getattr(evolution.options, name) for name in names],
+        functions,
+        problem.optimum,
+        tolerance,
+    ]
     return hashlib.sha256(stable_repr(described).encode()).hexdigest()[:16]
 
 
-def _all_records(jobs: list[Job], journal: Journal | None, n_jobs: int, progress: bool) -> dict[tuple[str, str, int], Record]:
+def _all_records(
+    jobs: list[Job], journal: Journal | None, n_jobs: int, progress: bool
+) -> dict[tuple[str, str, int], Record]:
     from tqdm import tqdm
 
     records = {key: record for key, record in journal.read().items() if not record.error} if journal else {}
@@ -118,7 +136,14 @@ def _all_records(jobs: list[Job], journal: Journal | None, n_jobs: int, progress
             )
     missing = [job for job in jobs if job[0].key not in records]
     hidden = not (progress and someone_is_watching())
-    with tqdm(total=len(jobs), initial=len(jobs) - len(missing), unit=" runs", disable=hidden, delay=QUIET_SECONDS, leave=False) as bar:
+    with tqdm(
+        total=len(jobs),
+        initial=len(jobs) - len(missing),
+        unit=" runs",
+        disable=hidden,
+        delay=QUIET_SECONDS,
+        leave=False,
+    ) as bar:
         for record in _performed(missing, n_jobs):
             records[record.key] = record
             if journal:
@@ -130,4 +155,6 @@ def _all_records(jobs: list[Job], journal: Journal | None, n_jobs: int, progress
 def _performed(jobs: list[Job], n_jobs: int) -> Iterator[Record]:
     import joblib
 
-    return joblib.Parallel(n_jobs, return_as="generator_unordered")(joblib.delayed(perform)(*job) for job in jobs)
+    return joblib.Parallel(n_jobs, return_as="generator_unordered")(
+        joblib.delayed(perform)(*job) for job in jobs
+    )

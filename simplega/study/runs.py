@@ -61,7 +61,9 @@ def perform(record: Record, problem: Problem, options: Mapping[str, Any], target
     for name in ("feasible", "violation", "evaluations", "seconds", "stop_reason"):
         setattr(record, name, getattr(result, name))
     if target is not None:
-        record.evaluations_to_target = next((at for at, value in improvements.items() if sign * value >= sign * target), None)
+        record.evaluations_to_target = next(
+            (at for at, value in improvements.items() if sign * value >= sign * target), None
+        )
     points = list(improvements.items())
     kept = sorted({*points[:: len(points) // CURVE_POINTS + 1], *points[-1:]})
     record.curve = [[at for at, _ in kept], [value for _, value in kept]]
@@ -90,8 +92,12 @@ class Journal:
             if (version := fields.pop("version")) <= VERSION:
                 return Record(**fields)
         except (ValueError, TypeError, KeyError, AttributeError, RecursionError):
-            raise ValueError(f"{self.path}, line {number} is damaged. Delete the line, and that run will be done again.") from None
-        raise ValueError(f"{self.path} has format version {version}, and this simplega reads up to {VERSION}. Upgrade simplega.")
+            raise ValueError(
+                f"{self.path}, line {number} is damaged. Delete the line, and that run will be done again."
+            ) from None
+        raise ValueError(
+            f"{self.path} has format version {version}, and this simplega reads up to {VERSION}. Upgrade simplega."
+        )
 
     def add(self, record: Record) -> None:
         with open(self.path, "a", encoding="utf-8") as file:

@@ -1,0 +1,188 @@
+"""The command's arguments."""
+
+from __future__ import annotations
+
+import argparse
+import re
+from collections.abc import Sequence
+from typing import Any
+
+from .. import __version__
+
+#: The settings of `GA`, each with its help. Naming any gives the textbook GA with that change.
+SETTINGS = {
+    "population_size": "how many individuals",
+    "selection": "roulette, universal, rank[:PRESSURE], exponential-rank[:BASE], tournament[:SIZE], truncation[:SHARE]",
+    "scaling": "linear[:MULTIPLE], sigma[:DEVIATIONS], window[:GENERATIONS]",
+    "crossover": "one-point, two-point, n-point:N, uniform[:SWAP_RATE]",
+    "crossover_rate": "the chance that a pair is crossed",
+    "mutation_rate": "the chance that each bit flips",
+    "elitism": "how many of the fittest are kept",
+    "replacement": "generational, plus[:CHILDREN], comma[:CHILDREN], steady-state[:worst|parent|tournament[:if-better]]",
+    "penalty": "constant, logarithmic, linear, quadratic or exponential, each [:WEIGHT]; death, dynamic, adaptive, "
+    "feasibility-rules, stochastic-ranking, epsilon[:GENERATIONS]",
+}
+STOP_RULES = {
+    "generations": float,
+    "max_evaluations": float,
+    "max_seconds": float,
+    "target": float,
+    "stall": float,
+}
+
+
+def parse(arguments: Sequence[str]) -> argparse.Namespace:
+    parser = argparse.ArgumentParser(
+        prog="simplega", description="The classic genetic algorithm, and formulas from tables."
+    )
+    parser.add_argument("--version", action="version", version=__version__)
+    commands = parser.add_subparsers(dest="command", required=True)
+
+    def command(name: str, handler: str, summary: str, **more: Any) -> argparse.ArgumentParser:
+        own = commands.add_parser(name, help=summary, description=summary.capitalize() + ".", **more)
+        own.set_defaults(handler=handler)
+        return own
+
+    for name, word in (("maximize", "largest"), ("minimize", "smallest")):
+        example = f'Example: simplega {name} "x^2" --var x=0..31'
+        _add_formula(
+            command(name, "optimize.optimize_formula", f"find where a function is {word}", epilog=example)
+        )
+    solve = command("solve", "optimize.solve", "run a ready-made problem, or one from a file")
+    solve.add_argument(
+        "problem",
+        help="a name from simplega.problems, such as g06 or rastrigin:5; or knapsack, mknap[:NUMBER] or maxsat",
+    )
+    solve.add_argument("file", nargs="?", help="the file, for knapsack, mknap and maxsat")
+    solve.add_argument("--repair", action="store_true", help="use a knapsack's greedy repair")
+    _add_run(solve)
+    _add_study(command("study", "study.run_study", "compare configurations over many seeds"))
+    _add_regress(command("regress", "regress.fit", "find a formula for a column of a table"))
+    _add_predict(command("predict", "regress.predict", "apply a saved formula to a table"))
+    # With a space in front, argparse takes "-x^2" for a value and not for an option.
+    return parser.parse_args([" " + each if re.match(r"-(?!-|h$)", each) else each for each in arguments])
+
+
+def _add_formula(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("formula", help='such as "x*sin(10*pi*x) + 1", or file.py:function')
+    variables = "x=0..31 (whole numbers), x=-1.0..2.0 (reals), x=-1..2:0.001 (reals to a precision), x=a,b,c (a choice), x=bits:20"
+    parser.add_argument("--var", action="append", required=True, metavar="NAME=RANGE", help=variables)
+    parser.add_argument(
+        "--subject-to", action="append", default=[], metavar="RELATION", help='such as "x + y <= 10"'
+    )
+    parser.add_argument("--gray", action="store_true", help="use Gray code")
+    _add_run(parser)
+
+
+def _add_run(parser: argparse.ArgumentParser) -> None:
+    group = parser.add_argument_group(
+        "the algorithm", "With none of these, the strongest for the space is used."
+    )
+    group.add_argument(
+        "--textbook", action="store_true", help="the canonical GA; any option below implies it"
+    )
+    for name, summary in SETTINGS.items():
+        group.add_argument("--" + name.replace("_", "-"), metavar="VALUE", help=summary)
+    group = parser.add_argument_group(
+        "stopping", "The first rule reached wins. With none, the run ends when it stalls."
+    )
+    for name, kind in STOP_RULES.items():
+        group.add_argument("--" + name.replace("_", "-"), type=kind, metavar="N")
+    group = parser.add_argument_group("the run")
+    group.add_argument("--seed", type=int)
+    group.add_argument("--initial", nargs="+", metavar="BITS", help="chromosomes for the first population")
+    group.add_argument("--cache", action="store_true", help="evaluate each chromosome only once")
+    group.add_argument("--noisy", action="store_true", help="measure survivors again in each generation")
+    group.add_argument("--n-jobs", type=int, metavar="N", help="worker processes, for a costly function")
+    group.add_argument("--checkpoint", metavar="FILE", help="save the run as it goes")
+    group.add_argument("--resume", metavar="FILE", help="continue a saved run")
+    group.add_argument("--overwrite", action="store_true", help="let --checkpoint replace another run's file")
+    group = parser.add_argument_group("output")
+    group.add_argument("--json", action="store_true", help="print one JSON object")
+    group.add_argument(
+        "--plot",
+        nargs="?",
+        const="convergence.png",
+        metavar="FILE",
+        help="draw the convergence (convergence.png)",
+    )
+    group.add_argument("--history", metavar="FILE", help="write the history as CSV")
+    group.add_argument(
+        "--trace",
+        nargs="?",
+        const="-",
+        metavar="FILE",
+        help="print worked generations, or write .md, .tex, .csv or .html",
+    )
+    group.add_argument("--replay", metavar="FILE", help="write an HTML page to step through")
+    group.add_argument("--gif", metavar="FILE", help="write an animation")
+    group = parser.add_argument_group(
+        "one worked generation", "These need --initial, and count from 1. What is left out is drawn."
+    )
+    group.add_argument("--picks", nargs="+", type=int, metavar="MEMBER", help="the mating pool")
+    group.add_argument(
+        "--spins", nargs="+", type=float, metavar="NUMBER", help="the roulette's random numbers"
+    )
+    group.add_argument(
+        "--cuts", nargs="+", metavar="BIT", help="for each pair, the bit to cut after: 4, 2,5 or none"
+    )
+    group.add_argument(
+        "--flips", nargs="*", type=int, metavar="BIT", help="bits to flip, counted through the pool"
+    )
+
+
+def _add_study(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("file", help="the study, in TOML")
+    parser.add_argument(
+        "--folder", help="for the runs, the tables and the report (the file's name, ending in -results)"
+    )
+    parser.add_argument("--n-jobs", type=int, metavar="N", help="worker processes; -1 for one on every core")
+
+
+def _add_table(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("file", help="a table: CSV, TSV or xlsx")
+    parser.add_argument(
+        "--decimal", choices=[".", ","], metavar="SIGN", help='"." or ",", where the file leaves it open'
+    )
+
+
+def _add_regress(parser: argparse.ArgumentParser) -> None:
+    _add_table(parser)
+    parser.add_argument("--target", help="the column to predict: its name, its number from 1, or last")
+    parser.add_argument(
+        "--ignore", action="extend", nargs="+", default=[], metavar="COLUMN", help="columns to leave out"
+    )
+    parser.add_argument("--max-seconds", type=float, metavar="N", help="5 unless a limit is given")
+    parser.add_argument(
+        "--max-evaluations",
+        type=float,
+        metavar="N",
+        help="with this and --seed, a run can be repeated exactly",
+    )
+    parser.add_argument("--max-size", type=int, default=60, metavar="NODES")
+    parser.add_argument(
+        "--test-share",
+        type=float,
+        default=0.25,
+        metavar="SHARE",
+        help="rows kept for testing (0.25); 0 fits on all",
+    )
+    parser.add_argument("--seed", type=int)
+    parser.add_argument("--save", metavar="FILE", help="save the formula, for simplega predict")
+    parser.add_argument("--overwrite", action="store_true", help="let --save replace a file")
+    parser.add_argument(
+        "--export", choices=["python", "latex", "sympy"], help="print the formula in this form too"
+    )
+    parser.add_argument(
+        "--plot",
+        nargs="?",
+        const="fit.png",
+        metavar="FILE",
+        help="draw the fit, residuals and front (fit.png)",
+    )
+    parser.add_argument("--json", action="store_true", help="print one JSON object")
+
+
+def _add_predict(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("model", help="a file from simplega regress --save")
+    _add_table(parser)

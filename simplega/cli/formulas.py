@@ -1,0 +1,171 @@
+"""Variables, objectives and constraints as they are typed."""
+
+from __future__ import annotations
+
+import inspect
+import math
+import re
+import runpy
+import sys
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from ..binary.space import Bits
+from ..binary.variables import Choice, Integer, Real
+from ..core.checks import check_name
+from ..core.constraints import Constraint
+from ..problems.problem import Problem
+from ..programs.program import Program
+
+FORMS = (
+    "x=0..31 (whole numbers), x=-1.0..2.0 (reals), x=-1..2:0.001 (reals to a precision), x=a,b,c or x=bits:20"
+)
+
+
+def number_or_text(text: str) -> Any:
+    for kind in (int, float):
+        try:
+            return kind(text)
+        except ValueError:
+            continue
+    return text.strip()
+
+
+def variables_from(texts: Sequence[str], gray: bool = False) -> dict[str, Any]:
+    variables = {}
+    for text in texts:
+        name, _, extent = (part.strip() for part in text.partition("="))
+        if not name.isidentifier() or not extent:
+            raise ValueError(f"Cannot read the variable {text!r}. Write {FORMS}.")
+        if name in variables:
+            raise ValueError(f"The variable {name} is given twice.")
+        variables[name] = _variable(extent.replace("−", "-"), gray)
+    return variables
+
+
+def _variable(extent: str, gray: bool) -> Any:
+    if ".." in extent:
+        if match := re.fullmatch(r"(.+?)\.\.(?!\.)([^:]+)(?::(.+))?", extent):
+            low, high, precision = (None if part is None else _constant(part) for part in match.groups())
+            if isinstance(low, int) and isinstance(high, int) and precision is None:
+                return Integer(low, high, gray)
+            return Real(low, high, precision, gray=gray)  # type: ignore[arg-type]
+    elif extent.lower().startswith("bits:"):
+        return Bits(number_or_text(extent[5:]))
+    elif "," in extent and extent[0] not in "[(":
+        return Choice([number_or_text(option) for option in extent.strip("{}").split(",")], gray)
+    raise ValueError(f"Cannot read the range {extent!r}. Write {FORMS}.")
+
+
+def _constant(text: str) -> float:
+    """A number, or a formula of numbers such as 2*pi."""
+    return value if not isinstance(value := number_or_text(text), str) else Program.parse(text, [])()
+
+
+@dataclass(frozen=True)
+class Formula:
+    """A program as a vectorised function of named variables."""
+
+    program: Program
+
+    def __call__(self, /, **values: Any) -> Any:
+        rows = len(next(iter(values.values())))
+        return self.program(**{name: values[name] for name in self.program.variables}) + np.zeros(rows)
+
+    @property
+    def __name__(self) -> str:
+        return str(self.program)
+
+
+def _program(text: str, variables: Mapping[str, Any]) -> Program:
+    program = Program.parse(text, list(variables))
+    for name in program.variables:
+        if isinstance(variables[name], Bits) or any(
+            isinstance(each, str) for each in getattr(variables[name], "options", ())
+        ):
+            raise ValueError(
+                f"{name} is not a single number, so a formula cannot use it. Write a function, and give file.py:function."
+            )
+    return program
+
+
+def constraints_from(text: str, variables: Mapping[str, Any], vectorized: bool) -> list[Constraint]:
+    """From "x + y <= 10", or a chain such as "1 <= x <= y"."""
+    pieces = re.split(r"(<=|>=|==|!=|=<|=>|<|>|=)", text.replace("≤", "<=").replace("≥", ">="))
+    if len(pieces) < 3 or "!=" in pieces:
+        raise ValueError(f'The constraint {text!r} needs <=, >= or =, as in "x + y <= 10".')
+    constraints = []
+    for left, relation, right in zip(pieces[::2], pieces[1::2], pieces[2::2]):
+        name, sides = (
+            f"{left}{relation}{right}".strip(),
+            [_program(side, variables) for side in (left, right)],
+        )
+        side = "upper" if "<" in relation else "lower" if ">" in relation else "equals"
+        quantity, limit = (
+            (_program(f"({left}) - ({right})", variables), 0.0)
+            if sides[1].variables
+            else (sides[0], sides[1]())
+        )
+        if relation in "<>":  # The limit itself is not allowed.
+            limit = math.nextafter(limit, -math.inf if relation == "<" else math.inf)
+        function = Formula(quantity) if vectorized else _one_at_a_time(quantity)
+        constraints.append(Constraint(function, name=name, **{side: limit}))  # type: ignore[arg-type]
+    return constraints
+
+
+def _one_at_a_time(program: Program) -> Callable[..., float]:
+    return lambda **values: program(**{name: values[name] for name in program.variables})
+
+
+def _users_function(path: str, name: str, variables: Mapping[str, Any]) -> Callable[..., Any]:
+    """Running this file is what the user asked for. The function takes the variables by name, or as its one argument."""
+    sys.path.insert(0, str(Path(path).resolve().parent))
+    try:
+        defined = runpy.run_path(path)
+    except SyntaxError as error:
+        raise ValueError(f"{path}, line {error.lineno}: {error.msg}.") from None
+    check_name(f"function of {path}", name, [key for key, value in defined.items() if callable(value)])
+    function, signature = defined[name], inspect.signature(defined[name])
+    try:
+        signature.bind(**variables)
+        return function
+    except TypeError:
+        if sum(each.default is each.empty for each in signature.parameters.values()) != 1:
+            raise ValueError(
+                f"{name}{signature} must take the variables {', '.join(variables)} by name, or as one array."
+            ) from None
+
+    def positional(**values: Any) -> Any:
+        return function(*values.values()) if len(values) == 1 else function(np.hstack(list(values.values())))
+
+    positional.__name__ = positional.__qualname__ = name
+    return positional
+
+
+def typed_problem(
+    objective: str,
+    direction: str,
+    variables: dict[str, Any],
+    relations: Sequence[str],
+    folder: Path | None = None,
+) -> Problem:
+    """`objective` is a formula, or file.py:function; the file is looked for in `folder`."""
+    path, _, name = objective.strip().rpartition(":")
+    if objective.strip().endswith(".py"):
+        raise ValueError(f"Say which function of the file to use, as in {objective.strip()}:my_function.")
+    is_formula = not path.endswith(".py")
+    constraints = [each for text in relations for each in constraints_from(text, variables, is_formula)]
+    if is_formula:
+        expression = re.sub(r"^\s*\w+\s*\([\w\s,]*\)\s*=(?!=)", "", objective)  # "f(x) = ..." is welcome.
+        if re.search(r"(?<![<>=])=(?!=)", expression):
+            raise ValueError(
+                'An objective is an expression, such as "x^2", with no = in it. For a constraint, use --subject-to.'
+            )
+        function: Any = Formula(_program(expression, variables))
+    else:
+        function = _users_function(str(folder / path) if folder else path, name, variables)
+    return Problem(objective.strip(), function, variables, direction, constraints, vectorized=is_formula)

@@ -1,0 +1,84 @@
+"""Operators and ready-made problems by name, as in "tournament:3", for the command line and for studies."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Mapping
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+from .. import problems
+from ..binary.mutation import BitFlip
+from ..core import feasibility, penalties, replacement, scaling, selection
+from ..core.algorithm import GA
+from ..core.checks import check_name
+from ..core.crossover import NPoint, Uniform
+from .arguments import SETTINGS
+from .formulas import number_or_text
+
+
+def _steady_state(replace: str = "worst", rule: str = "always") -> replacement.SteadyState:
+    check_name("steady-state rule", rule, ["always", "if-better"])
+    return replacement.SteadyState(replace, rule == "if-better")
+
+
+MAKERS: dict[str, dict[str, Callable[..., Any]]] = {
+    "selection": {
+        "roulette": selection.Roulette, "universal": selection.StochasticUniversal, "rank": selection.Rank,
+        "exponential-rank": selection.ExponentialRank, "tournament": selection.Tournament,
+        "inverse-tournament": selection.InverseTournament, "truncation": selection.Truncation,
+    },
+    "scaling": {"linear": scaling.LinearScaling, "sigma": scaling.SigmaScaling, "window": scaling.WindowScaling},
+    "crossover": {"one-point": partial(NPoint, 1), "two-point": partial(NPoint, 2), "n-point": NPoint, "uniform": Uniform},
+    "replacement": {"generational": lambda: None, "plus": replacement.Plus, "comma": replacement.Comma, "steady-state": _steady_state},
+    "penalty": {
+        **{shape: partial(penalties.Penalty, shape) for shape in penalties.SHAPES},
+        "death": penalties.DeathPenalty, "dynamic": penalties.DynamicPenalty, "adaptive": penalties.AdaptivePenalty,
+        "feasibility-rules": feasibility.FeasibilityRules, "stochastic-ranking": feasibility.StochasticRanking,
+        "epsilon": feasibility.EpsilonLevels,
+    },
+}  # fmt: skip
+READERS: dict[str, Callable[..., problems.Problem]] = {
+    "knapsack": problems.read_knapsack,
+    "mknap": problems.read_multidimensional_knapsack,
+    "maxsat": problems.read_maxsat,
+}
+
+
+def _made(kind: str, text: Any, makers: Mapping[str, Callable[..., Any]], *first: Any) -> Any:
+    name, *arguments = (part.strip() for part in str(text).lower().split(":"))
+    name = next(
+        (known for known in makers if known.replace("_", "-") == name.replace("_", "-").replace(" ", "-")),
+        name,
+    )
+    check_name(kind, name, makers)
+    try:
+        return makers[name](*first, *map(number_or_text, arguments))
+    except TypeError as error:
+        cause = (
+            "It has too many or too few values after the colon."
+            if "positional argument" in str(error)
+            else error
+        )
+        raise ValueError(f"Cannot use the {kind} {text!r}. {cause}") from None
+
+
+def setting(name: str, value: Any) -> tuple[str, Any]:
+    """A typed setting as a keyword of `GA` and its value."""
+    check_name("setting", name, SETTINGS)
+    if name in MAKERS:
+        return name, _made(name, value, MAKERS[name])
+    value = number_or_text(value) if isinstance(value, str) else value
+    return ("mutation", BitFlip(value)) if name == "mutation_rate" else (name, value)
+
+
+def algorithm_from(settings: Mapping[str, Any]) -> GA:
+    return GA(**dict(setting(name, value) for name, value in settings.items()))
+
+
+def ready_made_problem(text: str, file: str | Path | None) -> problems.Problem:
+    if file is not None:
+        return _made("kind of problem file", text, READERS, file)
+    if text.lower().partition(":")[0] in READERS:
+        raise ValueError(f"{text} is read from a file. Give its path too.")
+    return _made("problem", text, problems.BY_NAME)

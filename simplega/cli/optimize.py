@@ -1,0 +1,149 @@
+"""`simplega maximize`, `minimize` and `solve`."""
+
+from __future__ import annotations
+
+import sys
+from argparse import Namespace
+from pathlib import Path
+from typing import Any
+
+from ..api.result import Result
+from ..binary.variables import Integer
+from ..core.checks import check_name
+from ..problems.problem import Problem
+from .arguments import SETTINGS, STOP_RULES
+from .formulas import number_or_text, typed_problem, variables_from
+from .operators import algorithm_from, ready_made_problem
+from .output import check_outputs, new_figure, print_json
+
+PASSED_ON = (*STOP_RULES, "seed", "initial", "cache", "noisy", "n_jobs", "checkpoint", "resume", "overwrite")
+
+
+def optimize_formula(given: Namespace) -> None:
+    variables = variables_from(given.var, given.gray)
+    _run(
+        typed_problem(given.formula, given.command, variables, given.subject_to),
+        given,
+        given.formula.rpartition(":")[0],
+    )
+    if not given.json and (
+        whole := [name for name, variable in variables.items() if isinstance(variable, Integer)]
+    ):
+        low, high = variables[whole[0]].low, variables[whole[0]].high
+        print(f"\n{', '.join(whole)}: whole numbers. For reals, write {whole[0]}={low}.0..{high}.0")
+
+
+def solve(given: Namespace) -> None:
+    problem: Any = ready_made_problem(given.problem, given.file)
+    if given.repair and not hasattr(problem, "greedy_repair"):
+        raise ValueError("--repair is for knapsacks. Leave it out.")
+    _run(problem, given, given.file, repair=problem.greedy_repair() if given.repair else None)
+    if not given.json and problem.optimum is not None:
+        print(f"\nThe best known value is {problem.optimum:.10g}.")
+
+
+def _run(problem: Problem, given: Namespace, source: str | None, **options: Any) -> None:
+    trace_file = None if given.trace == "-" else given.trace
+    check_outputs(
+        [given.history, trace_file, given.replay, given.gif],
+        [source, given.checkpoint, given.resume],
+        given.plot,
+    )
+    options |= {
+        name: value
+        for name in PASSED_ON
+        if (value := getattr(given, name)) is not None and value is not False
+    }
+    settings = {name: value for name in SETTINGS if (value := getattr(given, name)) is not None}
+    algorithm = algorithm_from(settings) if settings or given.textbook else None
+    if any(choice is not None for choice in (given.picks, given.spins, given.cuts, given.flips)):
+        return _work_one_generation(problem, given, algorithm)
+    watchers = _watchers(problem, given)
+    result = problem.solve(algorithm=algorithm, watch=watchers, **options)
+    if given.trace:
+        _show_trace(watchers[0], given)
+    _print(result, given.json)
+    if given.history:
+        result.history.to_csv(given.history)
+    if given.plot:
+        _plot(problem, result, given.plot)
+    for path in filter(None, [given.plot, given.history, trace_file, given.replay, given.gif]):
+        print(f"Wrote {path}", file=sys.stderr)
+
+
+def _watchers(problem: Problem, given: Namespace) -> list[Any]:
+    if not (given.trace or given.replay or given.gif):
+        return []
+    from .. import lab
+    from ..lab.trace import FORMATS
+
+    if given.trace not in (None, "-"):
+        check_name("ending for a trace", Path(given.trace).suffix.lower(), FORMATS)
+    watchers: list[Any] = [lab.Trace()] if given.trace else []
+    watchers += (
+        [lab.Replay(given.replay, f"{problem.direction.capitalize()} {problem.name}")] if given.replay else []
+    )
+    return watchers + ([lab.Animation(given.gif)] if given.gif else [])
+
+
+def _work_one_generation(problem: Problem, given: Namespace, algorithm: Any) -> None:
+    from ..lab import worked_generation
+
+    if not given.initial or given.json or given.plot or given.history or given.replay or given.gif:
+        raise ValueError(
+            "--picks, --spins, --cuts and --flips work one generation from --initial, and give only a trace."
+        )
+    cuts = given.cuts and [
+        None if cut.lower() == "none" else [*map(number_or_text, cut.split(","))] for cut in given.cuts
+    ]
+    choices = {
+        "picks": given.picks,
+        "spins": given.spins,
+        "cuts": cuts,
+        "flips": given.flips,
+        "seed": given.seed,
+    }
+    trace = worked_generation(
+        problem.objective,
+        problem.space,
+        given.initial,
+        direction=problem.direction,
+        algorithm=algorithm,
+        **choices,
+        **problem.options,
+    )
+    _show_trace(trace, given)
+
+
+def _show_trace(trace: Any, given: Namespace) -> None:
+    if given.trace in (None, "-"):
+        print(f"{trace!r}\n", file=sys.stderr if given.json else sys.stdout)
+    else:
+        trace.write(given.trace)
+
+
+def _print(result: Result, as_json: bool) -> None:
+    if not as_json:
+        return print(repr(result))
+    names = (
+        "value feasible evaluations bits violation constraints violations generation stop_reason seed".split()
+    )  # noqa: SIM905
+    x = result.x if isinstance(result.x, dict) else {"x": result.x}
+    print_json(
+        {"x": x, **{name: getattr(result, name) for name in names}, "algorithm": repr(result.algorithm)}
+    )
+
+
+def _plot(problem: Problem, result: Result, path: str) -> None:
+    from .. import plots
+    from ..plots.landscapes import has_landscape
+    from ..plots.style import literal
+
+    # A user's own function may be costly, so only formulas and ready-made problems have their landscape drawn.
+    with_landscape = problem.vectorized and has_landscape(result.population.space)
+    figure, panels = new_figure(1 + with_landscape)
+    plots.convergence(result, panels[0])
+    if with_landscape:
+        plots.landscape(problem.objective, result, panels[1], problem.constraints, vectorized=True)
+    figure.suptitle(literal(f"{problem.direction} {problem.name:.100}"))
+    figure.savefig(path)

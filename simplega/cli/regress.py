@@ -1,0 +1,123 @@
+"""`simplega regress` and `simplega predict`."""
+
+from __future__ import annotations
+
+import math
+import os
+import sys
+from argparse import Namespace
+from typing import Any
+
+import numpy as np
+
+from ..core.arrays import Array
+from ..core.checks import check_number, check_whole, optional_module
+from ..programs.program import Program
+from ..regression.models import load_model, save_model
+from ..regression.reading import Sheet
+from ..regression.regress import Regression, regress
+from ..tables import Table
+from .output import check_outputs, new_figure, print_json
+
+#: A table with fewer rows than this has none to spare for testing.
+LEAST_ROWS_TO_SPLIT = 8
+
+
+def fit(given: Namespace) -> None:
+    _check(given)
+    sheet = Sheet(given.file, given.decimal)
+    X, y, names, target = sheet.table(given.target, given.ignore)
+    _tell(sheet.notes)
+    seed = int(np.random.SeedSequence().generate_state(1)[0]) if given.seed is None else given.seed
+    tested = (
+        max(round(given.test_share * len(y)), 2) if given.test_share and len(y) >= LEAST_ROWS_TO_SPLIT else 0
+    )
+    test, train = np.split(np.random.default_rng([seed, 1]).permutation(len(y)), [tested])
+    limits = {name: getattr(given, name) for name in ("max_seconds", "max_evaluations", "max_size")}
+    result = regress(X[train], y[train], names=names, seed=seed, **limits)
+    errors = {name: _errors(result.x, X[rows], y[rows]) for name, rows in (("train", train), ("test", test))}
+    if given.save:
+        save_model(result.x, given.save, target)
+    if given.json:
+        _print_json(result, target, errors, sheet.notes, _exported(result.x, given.export))
+    else:
+        rows = [[name, *each.values()] for name, each in errors.items() if each["rows"]]
+        print(result.front_table(), Table("Error", ["", "rows", "R-square", "RMSE"], rows), sep="\n\n")
+        print(
+            f"\n{target} = {result.x}\n{result.x.size} nodes, seed {seed}",
+            *_exported(result.x, given.export).values(),
+            sep="\n\n",
+        )
+    if given.plot:
+        rows = test if tested else train
+        _plot(result, X[rows], y[rows], target, "Test rows" if tested else "Training rows", given.plot)
+    _tell([f"Wrote {path}" for path in (given.save, given.plot) if path])
+
+
+def _check(given: Namespace) -> None:
+    check_outputs([given.save], [given.file], given.plot)
+    check_number("--test-share", given.test_share, 0, 0.75)
+    check_whole("--seed", given.seed or 0)
+    if given.save and os.path.exists(given.save) and not given.overwrite:
+        raise FileExistsError(f"{given.save} already exists. Choose another name, or add --overwrite.")
+    if given.export == "sympy":
+        optional_module("sympy")
+
+
+def _tell(notes: list[str]) -> None:
+    for note in notes:
+        print(note, file=sys.stderr)
+
+
+def _errors(program: Program, X: Array, y: Array) -> dict[str, Any]:
+    if not len(y):
+        return {"rows": 0, "r2": math.nan, "rmse": math.nan}
+    with np.errstate(all="ignore"):
+        squared = float(np.mean((program.predict(X) - y) ** 2))
+        return {"rows": len(y), "r2": float(1 - squared / y.var()), "rmse": math.sqrt(squared)}
+
+
+def _exported(program: Program, form: str | None) -> dict[str, str]:
+    return {form: str(getattr(program, f"to_{form}")())} if form else {}
+
+
+def _print_json(
+    result: Regression, target: str, errors: dict[str, Any], notes: list[str], exported: dict[str, str]
+) -> None:
+    front = [
+        {"size": x.size, "train_error": train, "validation_error": held, "formula": str(x)}
+        for x, train, held in result.front
+    ]
+    print_json({
+        "formula": str(result.x), "target": target, "variables": result.x.variables, "size": result.x.size,
+        "rows": sum(each["rows"] for each in errors.values()),
+        **{f"{part}_{name}": value for part, each in errors.items() for name, value in each.items()},
+        "seed": result.seed, "evaluations": result.evaluations, "notes": notes, "front": front, **exported,
+    })  # fmt: skip
+
+
+def _plot(result: Regression, X: Array, y: Array, target: str, title: str, path: str) -> None:
+    from .. import plots
+
+    figure, panels = new_figure(3)
+    plots.predicted_against_actual(result.x, X, y, panels[0], target).set_title(title)
+    plots.residuals(result.x, X, y, panels[1], target).set_title("Their residuals")
+    plots.size_against_error(result, panels[2]).set_title("The front")
+    figure.savefig(path)
+
+
+def predict(given: Namespace) -> None:
+    """Prints CSV: each row's line in the file, and its prediction, which is empty where it has none."""
+    (program, target), sheet = load_model(given.model), Sheet(given.file, given.decimal)
+    columns = {name: sheet.numbers(sheet.find(name)) for name in program.variables}
+    if words := [name for name, values in columns.items() if values is None]:
+        raise ValueError(f"The formula needs numbers in {words[0]!r}, and that column holds text.")
+    lines = sheet.cells.index.tolist()
+    predictions = (program(**columns) + np.zeros(len(lines))).tolist()
+    rows = [[line, value if math.isfinite(value) else None] for line, value in zip(lines, predictions)]
+    if missing := [str(line) for line, value in rows if value is None]:
+        sheet.notes.append(
+            f"No prediction for {len(missing)} row(s), empty or outside the formula's domain: row {', '.join(missing[:20])}."
+        )
+    _tell(sheet.notes)
+    sys.stdout.write(Table("", ["row", f"predicted {target}"], rows).to_csv())
