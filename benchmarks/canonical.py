@@ -59,8 +59,9 @@ def run_pygmo(function, size, length, generations, vectorized=False):
     pygmo.algorithm(search).evolve(pygmo.population(Problem(), size, seed=1))
 
 
-def run_deap(function, size, length, generations, vectorized=False):
-    from deap import algorithms, base, tools
+def deap_bit_strings(length, evaluate, select):
+    """DEAP's class of individuals and its toolbox, set up for speed."""
+    from deap import base, tools
 
     class Fitness(base.Fitness):
         weights = (1.0,)
@@ -70,22 +71,30 @@ def run_deap(function, size, length, generations, vectorized=False):
             super().__init__(bits)
             self.fitness = Fitness()
 
-    def clone(individual):
-        copy = Individual(individual)
-        copy.fitness.wvalues = individual.fitness.wvalues
-        return copy
+        def __deepcopy__(self, memo=None):
+            copy = Individual(self)
+            copy.fitness.wvalues = self.fitness.wvalues
+            return copy
 
     toolbox = base.Toolbox()
-    toolbox.register("clone", clone)
-    toolbox.register("evaluate", lambda bits: (function(np.frombuffer(bits, dtype=np.uint8)),))
-    toolbox.register("select", tools.selTournament, tournsize=3)
+    toolbox.register("clone", Individual.__deepcopy__)
+    toolbox.register("evaluate", evaluate)
+    toolbox.register("select", select)
     toolbox.register("mate", tools.cxOnePoint)
     toolbox.register("mutate", tools.mutFlipBit, indpb=1 / length)
+    return Individual, toolbox
+
+
+def run_deap(function, size, length, generations, vectorized=False):
+    from deap import algorithms, tools
+
+    def evaluate(bits):
+        return (function(np.frombuffer(bits, dtype=np.uint8)),)
+
+    individual, toolbox = deap_bit_strings(length, evaluate, lambda among, k: tools.selTournament(among, k, 3))
     random.seed(1)
     first = np.random.default_rng(1).integers(0, 2, (size, length), dtype=np.uint8)
-    algorithms.eaSimple(
-        [Individual(row.tobytes()) for row in first], toolbox, 0.9, 1.0, generations, verbose=False
-    )
+    algorithms.eaSimple([individual(row.tobytes()) for row in first], toolbox, 0.9, 1.0, generations, verbose=False)
 
 
 def run_pygad(function, size, length, generations, vectorized=True):

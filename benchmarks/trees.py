@@ -93,11 +93,13 @@ def regression():
             )
 
 
-def deap_run(functions, names, fitness, size, generations, seed, solved=None):
+def deap_run(functions, trees, fitness, size, generations, seed, solved=None):
     """Koza's settings in DEAP, minimising. Returns the mean size, or with `solved`, whether the best ever passed."""
     from deap import algorithms, base, gp, tools
 
-    primitives = gp.PrimitiveSet("program", len(names))
+    primitives = gp.PrimitiveSet("program", len(trees.names))
+    for constant in trees.terminals[len(trees.names) :]:
+        primitives.addTerminal(constant)
     for name, (function, arity) in functions.items():
         primitives.addPrimitive(function, arity, name)
 
@@ -109,13 +111,23 @@ def deap_run(functions, names, fitness, size, generations, seed, solved=None):
             super().__init__(nodes)
             self.fitness = Fitness()
 
+        def __deepcopy__(self, memo):
+            return clone(self)
+
+    def clone(individual):  # Far quicker than the default deep copy.
+        copy = Individual(individual)
+        copy.fitness.wvalues = individual.fitness.wvalues
+        return copy
+
     toolbox = base.Toolbox()
+    toolbox.register("clone", clone)
     toolbox.register("evaluate", lambda tree: (fitness(gp.compile(tree, primitives)),))
     toolbox.register("select", tools.selTournament, tournsize=7)
     toolbox.register("mate", gp.cxOnePointLeafBiased, termpb=0.1)
-    toolbox.decorate("mate", gp.staticLimit(operator.attrgetter("height"), 17))
+    toolbox.decorate("mate", gp.staticLimit(operator.attrgetter("height"), trees.max_depth))
+    toolbox.decorate("mate", gp.staticLimit(len, trees.max_size))
     random.seed(seed)
-    population = [Individual(gp.genHalfAndHalf(primitives, 2, 6)) for _ in range(size)]
+    population = [Individual(gp.genHalfAndHalf(primitives, *trees.initial_depth)) for _ in range(size)]
     best, sizes = tools.HallOfFame(1), []
     for _ in range(generations):
         population, _ = algorithms.eaSimple(population, toolbox, 0.9, 0, 1, halloffame=best, verbose=False)
@@ -154,7 +166,7 @@ def multiplexer():
     def theirs(words):
         functions, fitness = deap_logic(task, words)
         return lambda generations, seed: deap_run(
-            functions, task.trees.names, fitness, 1000, generations, seed
+            functions, task.trees, fitness, 1000, generations, seed
         )
 
     print()

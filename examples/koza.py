@@ -10,20 +10,25 @@ from matplotlib import pyplot as plt
 import simplega as sg
 
 
+#: How near an output must be to count as a hit.
+TOLERANCE = 0.01
+
+
 class Task(NamedTuple):
     name: str
     cases: sg.Cases
     trees: sg.Trees
+    #: Koza's settings: tournaments of 7, crossover for nine pairs in ten, and no mutation.
     population_size: int = 500
-    #: How near an output must be to count as a hit.
-    tolerance: float = 0.01
 
-    def solve(self, seed, **options):
-        """Koza's run: 50 generations, ended early by a program that hits every case."""
-        return sg.minimize(
-            self.cases.error("absolute"), self.trees, algorithm=sg.GA(self.population_size),
-            generations=50, target=self.cases.all_hit(self.tolerance), seed=seed, **options,
-        )  # fmt: skip
+    @property
+    def problem(self):
+        return sg.Problem(self.name, self.cases.error("absolute"), self.trees)
+
+    @property
+    def options(self):
+        """50 generations, ended early by a program that hits every case."""
+        return {"generations": 50, "target": self.cases.all_hit(TOLERANCE)}
 
 
 def truth_table(inputs):
@@ -42,11 +47,11 @@ def exclusive_or():
 
 def mixed_expression():
     a, x, z = np.random.default_rng(0).uniform(0.5, 3, (3, 30))
-    cases = sg.Cases(np.column_stack([a, x, z]), x * np.log(a) + np.sin(z) - 3.4)
+    cases = sg.Cases(np.column_stack([a, x, z]), x * np.log(a) + 3.4 * z)
     trees = sg.Trees(
         ["-", "+", "*", "/", "sin", "exp", "ln"], ["a", "x", "z", 3.4], initial_depth=(1, 3), max_size=25
     )
-    return Task("x ln(a) + sin(z) - 3.4", cases, trees, 4000)
+    return Task("x ln(a) + 3.4 z", cases, trees)
 
 
 def quartic():
@@ -72,11 +77,11 @@ def even_parity(inputs):
 
 def factorial():
     """No polynomial gives n!, but a loop does: `acc` is its running value and `i` its counter."""
-    n = np.arange(1, 9)
+    n = np.arange(1, 7)
     return Task(
         "n!",
         sg.Cases(n, n.cumprod()),
-        sg.Trees(["+", "-", "*", "loop"], ["n", 1], initial_depth=(1, 2), max_size=15),
+        sg.Trees(["+", "-", "*", "loop"], ["n", 1], initial_depth=(2, 3), max_size=15),
     )
 
 
@@ -86,8 +91,10 @@ def main():
     programs, panels = plt.subplots(2, 2, figsize=(11, 7), layout="constrained")
     curves, more_panels = plt.subplots(2, 2, figsize=(11, 7), layout="constrained")
     for task, axes in zip(small + large, [*panels.flat, *more_panels.flat]):
-        result = task.solve(seed=1)
-        title = f"{task.name}: {task.cases.hits(task.tolerance)(result.x)} of {len(task.cases)} hits"
+        # The small ones get the default algorithm, which has mutation too.
+        algorithm = None if task in small else sg.GA(task.population_size)
+        result = task.problem.solve(algorithm=algorithm, seed=1, **task.options)
+        title = f"{task.name}: {task.cases.hits(TOLERANCE)(result.x)} of {len(task.cases)} hits"
         print(f"{title} in generation {result.generation}: {result.x!s:.100}")
         if task in small:
             sg.plots.tree(result.x, axes).set_title(title)

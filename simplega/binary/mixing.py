@@ -23,7 +23,7 @@ from .climbers import (
     mix,
     run_in_step,
 )
-from .linkage import dependence, linkage_tree
+from .linkage import MAX_POSITIONS, dependence, linkage_tree
 from .space import BitSpace
 
 #: A level of the pyramid keeps its latest solutions, up to this many bits in all.
@@ -182,11 +182,11 @@ class Pyramid:
         self.spent += run_in_step(climbers, searches, self.run)
 
 
-def learned_dependence(run: Run) -> Array:
-    """The dependence between each pair of positions among all that mixing has kept, for plotting."""
+def learned_linkage(run: Run) -> tuple[Array, list[int]]:
+    """For plotting: the dependence among all that mixing has kept, and an order that puts linked bits together."""
     if not run.memory.get("pyramid"):
-        raise ValueError(
-            "This run has not mixed yet. Use the default algorithm on Bits, or improver=OptimalMixing()."
-        )
-    check_whole("The bits to show the linkage of", run.space.length, 1, 5000)
-    return dependence(np.unpackbits(np.concatenate(run.memory["pyramid"]), axis=1, count=run.space.length))
+        raise ValueError("This run has not mixed yet. Use the default algorithm on Bits, or improver=OptimalMixing().")
+    check_whole("The bits to show the linkage of", run.space.length, 1, MAX_POSITIONS)
+    solutions = np.unpackbits(np.concatenate(run.memory["pyramid"]), axis=1, count=run.space.length)
+    linked = max(linkage_tree(solutions, np.random.default_rng(0)), key=len, default=[])
+    return dependence(solutions), list(dict.fromkeys([*linked, *range(run.space.length)]))

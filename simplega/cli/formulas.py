@@ -49,6 +49,8 @@ def variables_from(texts: Sequence[str], gray: bool = False) -> dict[str, Any]:
 
 def _variable(extent: str, gray: bool) -> Any:
     if ".." in extent:
+        if "," in extent:
+            raise ValueError(f"In the range {extent!r}, write decimals with a point, as in 0.5..1.5.")
         if match := re.fullmatch(r"(.+?)\.\.(?!\.)([^:]+)(?::(.+))?", extent):
             low, high, precision = (None if part is None else _constant(part) for part in match.groups())
             if isinstance(low, int) and isinstance(high, int) and precision is None:

@@ -243,7 +243,7 @@ class Karva(ProgramSpace):
             alphabet = self.letters if position < self.coding_length else string.digits
             if letter not in (allowed := alphabet[self.lowest[at] :]):
                 raise ValueError(
-                    f"Position {position} of gene {gene} holds {letter!r}; it must be one of {allowed}"
+                    f"Position {position} of gene {gene} holds {letter!r}; it must be one of {allowed!r}."
                 )
             codes.append(alphabet.index(letter))
         if constants is None:

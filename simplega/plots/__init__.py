@@ -2,5 +2,5 @@
 
 from .landscapes import landscape
 from .programs import genes, tree
-from .runs import bit_matrix, convergence, diversity, front, objective_against_violation
+from .runs import bit_matrix, convergence, diversity, front, linkage, objective_against_violation
 from .fits import predicted_against_actual, residuals, size_against_error

@@ -7,6 +7,7 @@ from typing import Any
 
 import numpy as np
 
+from ..binary.mixing import learned_linkage
 from ..binary.space import BitSpace
 from .style import BLUE, GREEN, GREY, ORANGE, axes_or_new, whole_ticks
 
@@ -76,6 +77,17 @@ def objective_against_violation(result: Any, axes: Any = None) -> Any:
         axes.set_xlim(left=-floor / 4)
     axes.figure.colorbar(dots, ax=axes, label="generation")
     axes.set(xlabel="violation (0 is feasible)", ylabel="objective")
+    return axes
+
+
+def linkage(generation: Any, axes: Any = None, grouped: bool = True) -> Any:
+    """The dependence between bits that `OptimalMixing` has learned, from a `Generation` of `evolve`."""
+    dependence, order = learned_linkage(generation.run)
+    axes = axes_or_new(axes)
+    image = axes.imshow(dependence[np.ix_(order, order)] if grouped else dependence, cmap="Blues", vmin=0, vmax=1)
+    axes.figure.colorbar(image, ax=axes, label="dependence")
+    label = "bits, in the tree's order" if grouped else "bit"
+    axes.set(xlabel=label, ylabel=label)
     return axes
 
 

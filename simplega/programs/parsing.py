@@ -188,6 +188,8 @@ class _ShuntingYard:
         elif token.kind == "word" and function and opens:
             self.waiting.append(_Waiting(function, 0, len(self.trees)))
             at += 1
+        elif token.kind == "word" and opens and token.text not in self.reader.names and token.text.lower() not in CONSTANTS:
+            check_name("function", token.text, [name for name in (*BUILT_IN, *self.reader.own) if name.isidentifier()])
         elif token[:2] == ("sign", "-"):
             self.waiting.append(_Waiting(NEGATE, NEGATE.precedence))
         elif function is BUILT_IN["NOT"] and token.text not in self.reader.names:

@@ -1,0 +1,107 @@
+import numpy as np
+import pytest
+
+import simplega as sg
+from simplega.regression.calculus import FUNCTIONS, Shape, output_range
+from simplega.regression.fitting import Fit, Sample, fitted
+from simplega.regression.simplifying import simplified
+
+BOX = {"a": (0.5, 2.0), "b": (-1.0, 3.0)}
+
+
+@pytest.fixture
+def formulas(rng):
+    """Random formulas that the interval arithmetic calls safe, and points of the box."""
+    space = sg.Trees([each for each in FUNCTIONS if each.name != "**"], ["a", "b", 1], (-2, 2), initial_depth=(1, 4), protected=False)
+    programs = list(space.decode_each(space.random(600, rng)))
+    programs += [sg.Program.parse(f"({program})^{rng.choice([2, -1, 0.5, 1.7, 3])} * a", ["a", "b"]) for program in programs]
+    safe = [program for program in programs if (bounds := output_range(program.nodes, BOX)) and max(map(abs, bounds)) < 1e3]
+    assert len(safe) > 300
+    return safe, rng.uniform(*np.array(list(BOX.values())).T, (200, 2))
+
+
+def test_ranges_hold_every_value(formulas):
+    for program in formulas[0]:
+        (low, high), values = output_range(program.nodes, BOX), program.predict(formulas[1])
+        assert low - 1e-9 <= values.min() and values.max() <= high + 1e-9
+
+
+@pytest.mark.parametrize("text", ["1/b", "ln(b)", "sqrt(a - 1)", "b^-2", "b^0.5", "1/cos(a)", "exp(exp(exp(b)))"])
+def test_poles_and_domain_errors_are_seen(text):
+    assert output_range(sg.Program.parse(text, ["a", "b"]).nodes, BOX) is None
+
+
+def test_simplifying_keeps_the_values(formulas):
+    with np.errstate(all="ignore"):
+        for program in formulas[0]:
+            simple = sg.Program(simplified(program.nodes, BOX), program.names)
+            assert simple.predict(formulas[1]) == pytest.approx(program.predict(formulas[1]), rel=1e-6, abs=1e-6)
+
+
+@pytest.mark.parametrize("text, simple", [("a + a + 0*b", "2*a"), ("a*b/a*1", "b"), ("sqrt(a)*sqrt(a)*a", "a**2"), ("2*(3*a - a) - 4*a + 1", "1")])
+def test_simplifying_shortens(text, simple):
+    assert str(sg.Program(simplified(sg.Program.parse(text, ["a", "b"]).nodes, BOX), ("a", "b"))) == simple
+
+
+def test_derivatives_agree_with_differences(formulas):
+    X = formulas[1][:5]
+    with np.errstate(all="ignore"):
+        for program in formulas[0][::3]:
+            shape = Shape(program.nodes)
+            influences = shape.influences(shape.values(program.nodes, dict(zip("ab", X.T))), np.ones(5))
+            for place in shape.free:
+                up, down = (sg.Program((*program.nodes[:place], program.nodes[place] + step, *program.nodes[place + 1 :]), ("a", "b")).predict(X) for step in (1e-7, -1e-7))
+                if np.isfinite(up - down).all() and np.abs(up - down).max() < 1e-4:
+                    assert influences[place] == pytest.approx((up - down) / 2e-7, rel=1e-3, abs=1e-4)
+
+
+def test_nonlinear_constants_are_fitted(rng):
+    a = rng.uniform(0.5, 2, 50)
+    sample = Sample(a[:, None], 3 * np.exp(-1.4 * a) + a**0.8, ["a"], BOX)
+    fit = fitted(Fit(sg.Program.parse("2*exp(-1*a) + a^1.1", ["a"]).nodes, sample), 10)
+    assert [node for node in fit.nodes if isinstance(node, float)] == pytest.approx([3, -1.4, 0.8])
+
+
+@pytest.mark.parametrize("text", ["6.674e-11*a*b/c^2", "a/sqrt(1 - b^2/c^2)", "a*sin(b) + 2.5*c", "a*exp(-b/c)", "1000*a - 0.002*b + 7", "a*ln(c/b)"])
+def test_exact_laws_are_recovered_in_the_users_units(text, rng):
+    truth, X = sg.Program.parse(text, ["a", "b", "c"]), rng.uniform([100, 1, 3], [500, 2, 10], (300, 3))
+    result = sg.regress(X, truth.predict(X), names=truth.names, max_evaluations=1500, seed=1)
+    assert result.x.predict(3 * X) == pytest.approx(truth.predict(3 * X), rel=1e-8) and result.x.size <= truth.size + 4
+    assert result.stop_reason == "target"
+
+
+def test_noisy_data_give_a_short_tame_repeatable_formula(rng):
+    X = rng.uniform(-2, 2, (300, 3))
+    y = X[:, 0] ** 2 + np.sin(2 * X[:, 1]) + rng.normal(0, 0.2, 300)
+    result, again = (sg.regress(X, y, max_evaluations=150, max_size=25, seed=1) for _ in range(2))
+    assert str(result.x) == str(again.x) and result.evaluations == 150
+    assert all(member.x.size <= 25 for member in result.front) and len(result.front) > 2
+    dense = rng.uniform(-2, 2, (50_000, 3))
+    assert np.abs(result.x.predict(dense) - dense[:, 0] ** 2 - np.sin(2 * dense[:, 1])).max() < 0.5
+
+
+def test_a_pole_between_the_rows_is_not_returned():
+    x = np.r_[np.linspace(-2, -0.3, 30), np.linspace(0.3, 2, 30)]
+    assert np.abs(sg.regress(x, 1 / x, max_evaluations=150, seed=1).x.predict(np.linspace(-2, 2, 40_001))).max() < 11
+
+
+def test_pure_noise_gives_no_formula(rng):
+    result = sg.regress(rng.normal(size=(80, 4)), rng.normal(size=80), max_evaluations=100, seed=1)
+    assert result.x.predict(rng.normal(size=(1000, 4))).std() < 0.4
+
+
+@pytest.mark.parametrize("X, y", [([1, 2], [3, 5]), ([[1, 1]] * 5, [1, 2, 3, 4, 5]), ([1, 2, 3], [7, 7, 7]), ([0, 1, 2], [0, 0, 0]), ([1e-40, 2e-40, 3e-40], [1e40, 2e40, 4e40])])
+def test_degenerate_tables(X, y):
+    program = sg.regress(X, y, max_evaluations=30, seed=1).x
+    assert np.mean((program.predict(X) - y) ** 2) <= 1.01 * np.var(y) + 1e-20
+
+
+def test_the_scikit_learn_contract():
+    checks, pandas = pytest.importorskip("sklearn.utils.estimator_checks"), pytest.importorskip("pandas")
+    from simplega.sklearn import SymbolicRegressor
+
+    checks.check_estimator(SymbolicRegressor(max_evaluations=4), on_skip=None)
+    frame = pandas.DataFrame({"flow rate": np.arange(1.0, 30), "lambda": np.arange(29.0) % 5 + 1})
+    model = SymbolicRegressor(random_state=0).fit(frame, 2 * frame["flow rate"] / frame["lambda"])
+    assert str(model.program_) == "2*`flow rate`/lambda"
+    assert model.program_.predict(frame[["lambda", "flow rate"]]) == pytest.approx(model.predict(frame))

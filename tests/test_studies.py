@@ -1,0 +1,101 @@
+import json
+import subprocess
+import sys
+import time
+
+import numpy as np
+import pytest
+from support import Counted, regression_cases
+
+import simplega as sg
+from simplega.study import statistics
+
+stats = pytest.importorskip("scipy.stats")
+GRID = sg.grid(sg.GA(20), selection=[sg.Roulette(), sg.Tournament(3)], elitism=[0, 1])
+
+
+@pytest.fixture(scope="module")
+def study():
+    return sg.compare(sg.problems.onemax(24), GRID | {"<b>$random</b>": sg.random_search}, 12, max_evaluations=600)
+
+
+def test_a_study_is_its_runs(study):
+    runs = study.to_pandas()
+    assert len(runs) == 60 and (runs.evaluations == 600).all()
+    alone = sg.problems.onemax(24).solve(algorithm=sg.GA(20, sg.Tournament(3), elitism=1), max_evaluations=600, seed=7)
+    row = runs.query("selection == 'Tournament(size=3)' and elitism == '1' and seed == 7").iloc[0]
+    assert (row.chromosome, row.evaluations_to_target) == (alone.bits, alone.top[0].evaluation)
+    summary, groups = study.summary(), runs.groupby("configuration", sort=False)
+    assert summary["median"] == groups.value.median().tolist() and summary["Q1"] == groups.value.quantile(0.25).tolist()
+    assert summary["missed"] == groups.value.agg(lambda values: (values < 24).sum()).tolist()
+    assert summary["expected cost"][-1] == np.inf
+
+
+def test_the_tests_are_scipys_with_holms_correction(study):
+    values = [[record.value for record in records] for records in study.groups["onemax"].values()]
+    tests = study.tests()
+    assert tests["p"][3] == pytest.approx(stats.mannwhitneyu(values[0], values[4]).pvalue, rel=5e-3)
+    assert tests["A"][0] == pytest.approx(np.mean([(a > b) + (a == b) / 2 for a in values[0] for b in values[1]]), abs=1e-3)
+    assert min(tests["corrected p"]) == pytest.approx(10 * min(tests["p"]), rel=1e-2)
+    assert tests["better"][-1] == "selection=Tournament(size=3), elitism=1"
+
+
+def test_wilsons_interval():
+    assert statistics.rate_with_interval(81, 263) == "0.31 (0.26 to 0.37)"  # Newcombe (1998): 0.2553 to 0.3662.
+
+
+def test_the_report_is_one_file_and_names_stay_text(study, tmp_path):
+    study.report(tmp_path / "report.html")
+    page = (tmp_path / "report.html").read_text()
+    assert page.count('src="data:image/png') == 4 and "http" not in page and "<b>" not in page
+    assert "&lt;b&gt;$random" in page and np.__version__ in page
+    assert r"\<b\>\$random" in study.summary().to_markdown() and r"\textless{}b\textgreater{}\$random" in study.summary().to_latex()
+
+
+def test_every_representation_with_the_baselines():
+    error = regression_cases().error()
+    problems = [sg.Problem("trees", error, sg.Trees(["+", "*"], ["a", "b"])), sg.Problem("karva", error, sg.Karva("+*", "ab")), sg.problems.g06()]
+    study = sg.compare(problems, {"default": None, "random": sg.random_search, "climbing": sg.hill_climbing}, 2, max_evaluations=40)
+    assert len(study.records) == 18 and not study.errors().rows
+    assert study.summary()["median"][-2] == np.inf  # Random search finds nothing feasible, and that is not hidden.
+    assert "\n'" not in study.runs().to_csv() and ",'+" in study.runs().to_csv().replace(",'*", ",'+")
+
+
+def test_one_failure_does_not_sink_the_rest_and_only_it_is_done_again(tmp_path):
+    def flaky(x):
+        if len(objective.arguments) == 25:
+            raise RuntimeError("licence server down")
+        return x
+
+    objective = Counted(flaky)
+    objective.__class__.__repr__ = lambda self: "counted"
+    arguments = (sg.Problem("line", objective, sg.Integer(0, 99)), {"GA": sg.GA(10)}, 4)
+    assert sg.compare(*arguments, generations=1, folder=tmp_path).errors().rows == [["line", "GA", 1, "RuntimeError: licence server down"]]
+    calls = len(objective.arguments)
+    assert not sg.compare(*arguments, generations=1, folder=tmp_path).errors().rows and len(objective.arguments) == calls + 20
+    with pytest.raises(ValueError, match="other settings"):
+        sg.compare(*arguments, generations=2, folder=tmp_path)
+
+
+def test_a_killed_study_does_only_what_is_missing(tmp_path):
+    code = "import sys, simplega as sg; sg.compare(sg.problems.onemax(), {'GA': sg.GA()}, 60, generations=100, folder=sys.argv[1])"
+    process, journal = subprocess.Popen([sys.executable, "-c", code, tmp_path]), tmp_path / "runs.jsonl"
+    while process.poll() is None and (not journal.exists() or journal.read_text().count("\n") < 3):
+        time.sleep(0.005)
+    process.kill()
+    process.wait()
+    kept = journal.read_text()
+    journal.write_text(kept + '{"version": 1, "prob')
+    study = sg.compare(sg.problems.onemax(), {"GA": sg.GA()}, 60, generations=100, folder=tmp_path)
+    assert journal.read_text().startswith(kept) and [json.loads(line)["seed"] for line in journal.read_text().splitlines()] == [*range(60)]
+    assert study.records[0].value == sg.problems.onemax().solve(algorithm=sg.GA(), generations=100, seed=0).value
+
+
+def test_mistakes_are_refused_before_any_run():
+    problem = sg.Problem("never", pytest.fail, sg.Bits(3))
+    with pytest.raises(ValueError, match="fewer points"):
+        sg.compare(problem, {"fine": sg.GA(), "bad": sg.GA(crossover=sg.NPoint(5))})
+    with pytest.raises(ValueError, match="max_evaluations"):
+        sg.compare(problem, {"climbing": sg.hill_climbing}, generations=10)
+    with pytest.raises(ValueError, match="Did you mean 'selection'"):
+        sg.grid(selektion=[sg.Rank()])
