@@ -34,9 +34,7 @@ def objective(name, length):
 
 def run_simplega(function, size, length, generations, vectorized=True):
     algorithm = sg.GA(size, sg.Tournament(3), crossover_rate=0.9)
-    sg.maximize(
-        function, sg.Bits(length), algorithm=algorithm, generations=generations, vectorized=vectorized, seed=1
-    )
+    sg.maximize(function, sg.Bits(length), algorithm=algorithm, generations=generations, vectorized=vectorized, seed=1)
 
 
 def run_pygmo(function, size, length, generations, vectorized=False):
@@ -53,9 +51,7 @@ def run_pygmo(function, size, length, generations, vectorized=False):
             return length
 
     # Its mutation redraws a bit, which changes it half of the time.
-    search = pygmo.sga(
-        generations, cr=0.9, m=2 / length, param_s=3, crossover="single", mutation="uniform", seed=1
-    )
+    search = pygmo.sga(generations, cr=0.9, m=2 / length, param_s=3, crossover="single", mutation="uniform", seed=1)
     pygmo.algorithm(search).evolve(pygmo.population(Problem(), size, seed=1))
 
 
@@ -199,9 +195,7 @@ def feature_time(settings, variable, size, length):
         "vectorized": True,
         "seed": 1,
     }
-    return per_generation(
-        lambda count: sg.maximize(lambda x: x.sum(axis=1), space, generations=count, **options)
-    )
+    return per_generation(lambda count: sg.maximize(lambda x: x.sum(axis=1), space, generations=count, **options))
 
 
 def import_and_memory():
@@ -214,15 +208,11 @@ def import_and_memory():
             run_simplega(objective("OneMax", 2000), 1000, 2000, generations, vectorized)
             copies = tracemalloc.get_traced_memory()[1] / (1000 * 2000)
             tracemalloc.stop()
-            print(
-                f"peak memory, {vectorized=}, {generations} generations: {copies:.1f} bytes per bit of population"
-            )
+            print(f"peak memory, {vectorized=}, {generations} generations: {copies:.1f} bytes per bit of population")
 
 
 if __name__ == "__main__":
     compare("The whole generation, with a vectorised objective where the library takes one", objective, True)
-    compare(
-        "The library's own time, calling an objective once for each individual", cheapest_objective, False
-    )
+    compare("The library's own time, calling an objective once for each individual", cheapest_objective, False)
     features()
     import_and_memory()

@@ -53,9 +53,7 @@ def theirs(problem, algorithm, budget, seed):
         def _evaluate(self, x, out, *args, **kwargs):
             out.update({name: function(x) for name, function in parts.items()}, F=problem.objective(x))
 
-    same = Same(
-        n_var=len(low), n_ieq_constr=counts.get("G", 0), n_eq_constr=counts.get("H", 0), xl=low, xu=high
-    )
+    same = Same(n_var=len(low), n_ieq_constr=counts.get("G", 0), n_eq_constr=counts.get("H", 0), xl=low, xu=high)
     seconds, result = common.timed(minimize, same, algorithm, ("n_eval", budget), seed=seed)
     return gap(problem, result.F[0], True) if result.F is not None else np.inf, seconds
 
@@ -88,9 +86,7 @@ def designs():
 def knapsacks(folder):
     best = re.findall(r"^5\.100-\d\d +(\d+)\s*$", (folder / "mkcbres.txt").read_text(), re.MULTILINE)
     print()
-    common.header(
-        "mknapcb1, 50,000 evaluations", "mean gap of 30, %", "of the first five, %", "seconds a run"
-    )
+    common.header("mknapcb1, 50,000 evaluations", "mean gap of 30, %", "of the first five, %", "seconds a run")
     for name in ("black box", "greedy repair"):
         gaps, seconds = [], []
         for number, value in enumerate(best, start=1):

@@ -32,10 +32,23 @@ def deap_succeeds(task, seed):
 
 if __name__ == "__main__":
     common.header("problem", "population", "seeds", "DEAP", "simplega")
-    tasks = [koza.sum_of_squares(), koza.exclusive_or(), koza.mixed_expression(), koza.factorial(), koza.quartic(), koza.multiplexer(2), koza.even_parity(3), koza.multiplexer(3)]
+    tasks = [
+        koza.sum_of_squares(),
+        koza.exclusive_or(),
+        koza.mixed_expression(),
+        koza.factorial(),
+        koza.quartic(),
+        koza.multiplexer(2),
+        koza.even_parity(3),
+        koza.multiplexer(3),
+    ]
     for task in tasks:
         seeds = 6 if task.name == "11-multiplexer" else 100
         study = sg.compare(task.problem, {"GP": sg.GA(task.population_size)}, seeds, n_jobs=-1, **task.options)
         has_loop = BUILT_IN["loop"] in task.trees.functions
-        theirs = "has no loop" if has_loop else sum(Parallel(-1)(delayed(deap_succeeds)(task, seed) for seed in range(seeds)))
+        theirs = (
+            "has no loop"
+            if has_loop
+            else sum(Parallel(-1)(delayed(deap_succeeds)(task, seed) for seed in range(seeds)))
+        )
         common.row(task.name, task.population_size, seeds, theirs, study.runs()["stop_reason"].count("target"))

@@ -73,12 +73,11 @@ if __name__ == "__main__":
     for name, make, seeds, budget in cases(sys.argv[1] if sys.argv[1:] else None):
         # gomea takes most of a minute a run on the longest string, so it gets three seeds there.
         peer_runs = [theirs(make(seed), budget, seed) for seed in range(3 if "805" in name else seeds)]
-        common.row(
-            name, *summary(peer_runs), *summary([ours(make(seed), budget, seed) for seed in range(seeds)])
-        )
+        common.row(name, *summary(peer_runs), *summary([ours(make(seed), budget, seed) for seed in range(seeds)]))
     print()
     for problem in (problems.onemax(10_000), problems.random_knapsack(10_000)):
         result = problem.solve(seed=1, target=problem.optimum, max_evaluations=200_000)
         print(
-            f"{problem.name}, 10,000 bits: {result.value / problem.optimum:.2%} of the optimum after {result.evaluations:,} evaluations, {result.seconds:.1f} s"
+            f"{problem.name}, 10,000 bits: {result.value / problem.optimum:.2%} of the optimum "
+            f"after {result.evaluations:,} evaluations, {result.seconds:.1f} s"
         )

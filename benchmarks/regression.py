@@ -20,10 +20,17 @@ from simplega.regression.reading import Sheet
 
 SECONDS, NODES, SPLITS = 5, 60, 10
 TABLES = {
-    "airfoil_self_noise.dat": ("last", []), "yacht_hydrodynamics.tsv": ("last", []), "energy_enb2012.csv": ("Y1", ["Y2"]),
-    "nikuradse_1.csv": ("target", []), "winequality-red.csv": ("quality", []), "auto_mpg.csv": ("mpg", []),
-    "power_plant.csv": ("PE", []), "abalone.csv": ("last", []), "auto-insurance.csv": ("last", []), "longley.csv": ("last", []),
-}  # fmt: skip
+    "airfoil_self_noise.dat": ("last", []),
+    "yacht_hydrodynamics.tsv": ("last", []),
+    "energy_enb2012.csv": ("Y1", ["Y2"]),
+    "nikuradse_1.csv": ("target", []),
+    "winequality-red.csv": ("quality", []),
+    "auto_mpg.csv": ("mpg", []),
+    "power_plant.csv": ("PE", []),
+    "abalone.csv": ("last", []),
+    "auto-insurance.csv": ("last", []),
+    "longley.csv": ("last", []),
+}
 
 
 def ours(X, y, tests, seed):
@@ -32,7 +39,10 @@ def ours(X, y, tests, seed):
 
 
 def operon(X, y, tests, seed, symbols="", noiseless=False):
-    """The best of the settings tried. With noise, a fifth of the rows picks the answer from its front if the table is small."""
+    """The best of the settings tried.
+
+    With noise, a fifth of the rows picks the answer from its front if the table is small.
+    """
     from pyoperon.sklearn import SymbolicRegressor
 
     warnings.simplefilter("ignore")
@@ -43,9 +53,7 @@ def operon(X, y, tests, seed, symbols="", noiseless=False):
     )  # fmt: skip
     held_out = 0 if noiseless or len(y) > 100 else len(y) // 5
     front = [
-        each["tree"]
-        for each in model.fit(X[held_out:], y[held_out:]).pareto_front_
-        if each["complexity"] <= NODES
+        each["tree"] for each in model.fit(X[held_out:], y[held_out:]).pareto_front_ if each["complexity"] <= NODES
     ]
 
     def predict(tree, rows):
@@ -68,22 +76,17 @@ def unexplained(method, X, y, tests, seed, **options):
     with np.errstate(all="ignore"):
         predictions = method(X, y, [rows for rows, _ in tests], seed, **options)
         errors = [
-            np.mean((predicted - actual) ** 2) / actual.var()
-            for predicted, (_, actual) in zip(predictions, tests)
+            np.mean((predicted - actual) ** 2) / actual.var() for predicted, (_, actual) in zip(predictions, tests)
         ]
     return np.nan_to_num(max(errors), nan=np.inf)
 
 
 def tables(folder):
-    common.header(
-        "median 1 - R-square", "linear", "Operon", "simplega", "ratio to Operon", "simplega's worst split"
-    )
+    common.header("median 1 - R-square", "linear", "Operon", "simplega", "ratio to Operon", "simplega's worst split")
     ratios = []
     for name, columns in TABLES.items():
         X, y, _, _ = Sheet(folder / "regression" / name).table(*columns)
-        splits = [
-            np.split(np.random.default_rng(seed).permutation(len(y)), [len(y) // 4]) for seed in range(SPLITS)
-        ]
+        splits = [np.split(np.random.default_rng(seed).permutation(len(y)), [len(y) // 4]) for seed in range(SPLITS)]
         errors = Parallel(2)(
             delayed(unexplained)(method, X[train], y[train], [(X[test], y[test])], seed)
             for seed, (test, train) in enumerate(splits)
@@ -103,17 +106,13 @@ def feynman_case(row, seed):
     low, high = (np.array([float(row[f"v{number}_{end}"]) for number in numbers]) for end in ("low", "high"))
     rng = np.random.default_rng(seed)
     train, inside = rng.uniform(low, high, (2, 1000, len(low)))
-    wider = rng.uniform(
-        np.maximum(low - (high - low) / 5, low / 2), high + (high - low) / 5, (3000, len(low))
-    )
+    wider = rng.uniform(np.maximum(low - (high - low) / 5, low / 2), high + (high - low) / 5, (3000, len(low)))
     outside = wider[((wider < low) | (wider > high)).any(axis=1) & np.isfinite(formula.predict(wider))]
     return train, formula.predict(train), [(rows, formula.predict(rows)) for rows in (inside, outside)]
 
 
 def feynman(folder):
-    rows = list(
-        csv.DictReader((folder / "FeynmanEquations.csv").read_text(encoding="utf-8-sig").splitlines())
-    )
+    rows = list(csv.DictReader((folder / "FeynmanEquations.csv").read_text(encoding="utf-8-sig").splitlines()))
     methods = [(operon, {"symbols": ",cos,tanh,square", "noiseless": True}), (ours, {})]
     errors = Parallel(2)(
         delayed(unexplained)(method, *feynman_case(row, 1000 + number), number, **options)

@@ -25,7 +25,9 @@ def costly(bits):
 def workers():
     sg.maximize(costly, sg.Bits(50), algorithm=sg.GA(), generations=0, n_jobs=2)  # Starts the workers.
     jobs = {
-        "a 10 ms objective": lambda n_jobs: sg.maximize(costly, sg.Bits(50), algorithm=sg.GA(), generations=20, n_jobs=n_jobs),
+        "a 10 ms objective": lambda n_jobs: sg.maximize(
+            costly, sg.Bits(50), algorithm=sg.GA(), generations=20, n_jobs=n_jobs
+        ),
         "a long study": lambda n_jobs: sg.compare(MICHALEWICZ, SELECTORS, 30, generations=2000, n_jobs=n_jobs),
     }
     for name, job in jobs.items():
@@ -38,7 +40,10 @@ def checkpoints():
         options = {"algorithm": sg.GA(size), "generations": generations, "seed": 1}
         with tempfile.TemporaryDirectory() as folder:
             files = [{}, {"checkpoint": f"{folder}/run", "overwrite": True}]
-            times = [[common.timed(sg.problems.onemax(length).solve, **options, **each)[0] for each in files] for _ in range(4)]
+            times = [
+                [common.timed(sg.problems.onemax(length).solve, **options, **each)[0] for each in files]
+                for _ in range(4)
+            ]
         plain, saved = np.min(times, axis=0)
         print(f"checkpoints, {size} x {length}: {plain:.2f} s without, {saved:.2f} s with: {saved / plain - 1:+.1%}")
 
@@ -55,7 +60,11 @@ def deap_study():
         x1, x2 = -3 + first * 15.1 / (2**18 - 1), 4.1 + second * 1.7 / (2**15 - 1)
         return (21.5 + x1 * sin(4 * pi * x1) + x2 * sin(20 * pi * x2),)
 
-    for select in (tools.selRoulette, lambda among, k: tools.selTournament(among, k, 3), tools.selStochasticUniversalSampling):
+    for select in (
+        tools.selRoulette,
+        lambda among, k: tools.selTournament(among, k, 3),
+        tools.selStochasticUniversalSampling,
+    ):
         individual, toolbox = deap_bit_strings(33, evaluate, select)
         for seed in range(30):
             random.seed(seed)
@@ -65,14 +74,20 @@ def deap_study():
 
 def against_deap():
     sg.compare(MICHALEWICZ, SELECTORS, 1, generations=1)  # Neither side's imports are timed.
-    ours, theirs = common.best_time(sg.compare, MICHALEWICZ, SELECTORS, 30, generations=200), common.best_time(deap_study, repeats=2)
+    ours, theirs = (
+        common.best_time(sg.compare, MICHALEWICZ, SELECTORS, 30, generations=200),
+        common.best_time(deap_study, repeats=2),
+    )
     print(f"3 selectors x 30 seeds: DEAP {theirs:.1f} s, simplega {ours:.2f} s: {theirs / ours:.1f} times")
 
 
 def many_runs():
     for runs in (1000, 10_000):
         seconds, _ = common.timed(sg.compare, MICHALEWICZ, {"GA": sg.GA(20)}, runs, generations=10)
-        print(f"{runs:,} short runs: {seconds:.1f} s, peak memory {resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1000:.0f} MB")
+        print(
+            f"{runs:,} short runs: {seconds:.1f} s, peak memory "
+            f"{resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1000:.0f} MB"
+        )
 
 
 if __name__ == "__main__":

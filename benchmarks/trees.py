@@ -13,8 +13,8 @@ import numpy as np
 import simplega as sg
 
 sys.path.insert(0, str(Path(__file__).parent.parent / "examples"))
-import ferreira  # noqa: E402
-import koza  # noqa: E402
+import ferreira
+import koza
 
 GENERATIONS, SEEDS = 20, range(3)
 NAMES = ["a", "b", "c", "d", "e"]
@@ -28,9 +28,7 @@ def table(rows):
 
 
 def run_simplega(X, y, waves, generations, seed):
-    trees = sg.Trees(
-        ["+", "-", "*", "/", *["sin", "cos"] * waves], NAMES, (-1, 1), initial_depth=(3, 6), max_size=64
-    )
+    trees = sg.Trees(["+", "-", "*", "/", *["sin", "cos"] * waves], NAMES, (-1, 1), initial_depth=(3, 6), max_size=64)
     rates = sg.ApplicationRates(
         {sg.gp.SubtreeCrossover(): 0.9, sg.gp.SubtreeMutation(): 0.05, sg.gp.PointMutation(): 0.05}
     )
@@ -158,16 +156,12 @@ def multiplexer():
     task = koza.multiplexer(3)
 
     def ours(generations, seed):
-        run = sg.evolve(
-            task.cases.hits(), task.trees, algorithm=sg.GA(1000), generations=generations, seed=seed
-        )
+        run = sg.evolve(task.cases.hits(), task.trees, algorithm=sg.GA(1000), generations=generations, seed=seed)
         return np.mean([task.trees.sizes(generation.population.genomes).mean() for generation in run])
 
     def theirs(words):
         functions, fitness = deap_logic(task, words)
-        return lambda generations, seed: deap_run(
-            functions, task.trees, fitness, 1000, generations, seed
-        )
+        return lambda generations, seed: deap_run(functions, task.trees, fitness, 1000, generations, seed)
 
     print()
     common.header("11-multiplexer, population 1,000", "ms", "nodes")
@@ -237,9 +231,7 @@ def gep():
         lambda count, seed: problem.solve(algorithm=algorithm, generations=count, seed=seed).value, 300
     )[0]
     theirs = per_generation(geppy_run, 300)[0]
-    print(
-        f"\nGEP, Table 4 without constants: geppy {theirs:.2f} ms, simplega {ours:.3f} ms: {theirs / ours:.1f} times"
-    )
+    print(f"\nGEP, Table 4 without constants: geppy {theirs:.2f} ms, simplega {ours:.3f} ms: {theirs / ours:.1f} times")
 
 
 def million_rows():

@@ -38,13 +38,9 @@ def experiment(name, fitness, karva, population_size, **rates):
 
 def v_function(constants):
     """A column of Table 4."""
-    karva = sg.Karva(
-        "+-*/LEK~SC", "a", head=6, genes=4 if constants else 5, constants=(-1, 1) if constants else None
-    )
+    karva = sg.Karva("+-*/LEK~SC", "a", head=6, genes=4 if constants else 5, constants=(-1, 1) if constants else None)
     fitness = V_CASES.selection_range(100, relative=True, precision=0.01)
-    return experiment(
-        "with constants" if constants else "without constants", fitness, karva, 100, mutation=0.044
-    )
+    return experiment("with constants" if constants else "without constants", fitness, karva, 100, mutation=0.044)
 
 
 def quartic():
@@ -83,7 +79,8 @@ def table_4(runs, generations):
         deviation = values.std(ddof=1)
         margin = 1.96 * deviation / runs**0.5
         print(
-            f"  {problem.name:<22}{values.mean():.0f} +- {margin:.0f} (deviation {deviation:.0f})   published {published}"
+            f"  {problem.name:<22}{values.mean():.0f} +- {margin:.0f} "
+            f"(deviation {deviation:.0f})   published {published}"
         )
         best_seeds[constants] = int(values.argmax())
     return best_seeds[True]
@@ -123,9 +120,7 @@ def figures(seed, generations):
 
 
 if __name__ == "__main__":
-    parser = argparse.ArgumentParser(
-        description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter
-    )
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("--quick", action="store_true")
     runs, generations = (4, 200) if parser.parse_args().quick else (100, 5000)
     success_rates(runs)

@@ -9,7 +9,6 @@ from matplotlib import pyplot as plt
 
 import simplega as sg
 
-
 #: How near an output must be to count as a hit.
 TOLERANCE = 0.01
 
@@ -48,9 +47,7 @@ def exclusive_or():
 def mixed_expression():
     a, x, z = np.random.default_rng(0).uniform(0.5, 3, (3, 30))
     cases = sg.Cases(np.column_stack([a, x, z]), x * np.log(a) + 3.4 * z)
-    trees = sg.Trees(
-        ["-", "+", "*", "/", "sin", "exp", "ln"], ["a", "x", "z", 3.4], initial_depth=(1, 3), max_size=25
-    )
+    trees = sg.Trees(["-", "+", "*", "/", "sin", "exp", "ln"], ["a", "x", "z", 3.4], initial_depth=(1, 3), max_size=25)
     return Task("x ln(a) + 3.4 z", cases, trees)
 
 
@@ -99,9 +96,7 @@ def main():
         if task in small:
             sg.plots.tree(result.x, axes).set_title(title)
         else:
-            sg.plots.convergence(result, axes, lines=["best"]).set(
-                title=title, ylabel="sum of absolute errors"
-            )
+            sg.plots.convergence(result, axes, lines=["best"]).set(title=title, ylabel="sum of absolute errors")
     save(programs, "gp_programs")
     save(curves, "gp_convergence")
 

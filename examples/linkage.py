@@ -1,4 +1,6 @@
-"""Deceptive traps with their bits scattered: the classic GA fails, and the default learns which bits belong together."""
+"""Deceptive traps with their bits scattered: the classic GA fails, and the default learns which bits belong
+together.
+"""
 
 from gallery import save
 from matplotlib import pyplot as plt

@@ -51,8 +51,7 @@ class Table:
         texts.insert(1, ["-" * width for width in widths])
         lines = [
             "  ".join(
-                text.rjust(width) if right else text.ljust(width)
-                for text, width, right in zip(row, widths, numeric)
+                text.rjust(width) if right else text.ljust(width) for text, width, right in zip(row, widths, numeric)
             )
             for row in texts
         ]
@@ -62,15 +61,17 @@ class Table:
         def row(tag: str, texts: list[str]) -> str:
             sides = ["right" if right else "left" for right in numeric]
             cells = (
-                f'<{tag} style="text-align:{side}">{html.escape(text)}</{tag}>'
-                for text, side in zip(texts, sides)
+                f'<{tag} style="text-align:{side}">{html.escape(text)}</{tag}>' for text, side in zip(texts, sides)
             )
             return f"<tr>{''.join(cells)}</tr>"
 
         (header, *rows), numeric = self._texts(), self._numeric()
         note = f"<p>{html.escape(self.note)}</p>" if self.note else ""
         body = "".join(row("td", texts) for texts in rows)
-        return f"<table><caption>{html.escape(self.title)}</caption><thead>{row('th', header)}</thead><tbody>{body}</tbody></table>{note}"
+        return (
+            f"<table><caption>{html.escape(self.title)}</caption>"
+            f"<thead>{row('th', header)}</thead><tbody>{body}</tbody></table>{note}"
+        )
 
     _repr_html_ = to_html
 
@@ -99,10 +100,7 @@ class Table:
             r"\hline",
             header,
         ]
-        return (
-            "\n".join([*lines, r"\hline", *rows, r"\hline", r"\end{tabular}\par", escaped(self.note)]).strip()
-            + "\n"
-        )
+        return "\n".join([*lines, r"\hline", *rows, r"\hline", r"\end{tabular}\par", escaped(self.note)]).strip() + "\n"
 
     def to_csv(self) -> str:
         """The header and the rows, with numbers at full precision."""

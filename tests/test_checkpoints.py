@@ -17,8 +17,8 @@ problem = sg.problems.g11()
 def slow(x):
     time.sleep(0.002)
     return problem.objective(x)
-sg.minimize(slow, problem.space, **problem.options, generations=150, seed=1, checkpoint=sys.argv[1], checkpoint_seconds=0,
-            resume=sys.argv[2] or None)
+sg.minimize(slow, problem.space, **problem.options, generations=150, seed=1,
+            checkpoint=sys.argv[1], checkpoint_seconds=0, resume=sys.argv[2] or None)
 """
 
 
@@ -64,14 +64,20 @@ def test_stop_rules_count_from_the_first_start(tmp_path):
     first = onemax(checkpoint=tmp_path / "run")
     assert_same_run(onemax(resume=tmp_path / "run"), first)
     assert_same_run(onemax(resume=tmp_path / "run", checkpoint=tmp_path / "run", generations=9), onemax(generations=9))
-    assert onemax(resume=tmp_path / "run", generations=None, max_seconds=sg.load(tmp_path / "run").seconds).evaluations == 500
+    assert (
+        onemax(resume=tmp_path / "run", generations=None, max_seconds=sg.load(tmp_path / "run").seconds).evaluations
+        == 500
+    )
 
 
 @pytest.mark.parametrize(
     "objective, space",
     [
         (lambda n, kind: n, {"n": sg.Integer(0, 2**80), "kind": sg.Choice([len, "b"])}),
-        (regression_cases().error(), sg.Trees(["+", "/", "<", "IF", sg.Primitive("own", np.hypot, 2)], ["a", "b", 2], (0, 1), returns=float)),
+        (
+            regression_cases().error(),
+            sg.Trees(["+", "/", "<", "IF", sg.Primitive("own", np.hypot, 2)], ["a", "b", 2], (0, 1), returns=float),
+        ),
         (regression_cases().error(), sg.Karva("+*S", "ab", genes=2, constants=lambda rng: rng.normal())),
     ],
     ids=["numbers", "trees", "karva"],
@@ -85,9 +91,18 @@ def test_a_file_opens_and_plots_without_the_users_code(objective, space, tmp_pat
 
 def test_the_sample_of_format_1_opens_and_resumes():
     loaded = sg.load(DATA / "run_format_1.zip")
-    assert (loaded.evaluations, len(loaded.history), len(loaded.population), loaded.stop_reason) == (25, 3, 10, "max_evaluations")
+    assert (loaded.evaluations, len(loaded.history), len(loaded.population), loaded.stop_reason) == (
+        25,
+        3,
+        10,
+        "max_evaluations",
+    )
     assert loaded.value == loaded.x**2 and loaded.constraints == {"limit": loaded.x}
-    options = {"algorithm": sg.GA(10), "constraints": sg.Constraint(lambda x: x, upper=20, name="limit"), "max_evaluations": 300}
+    options = {
+        "algorithm": sg.GA(10),
+        "constraints": sg.Constraint(lambda x: x, upper=20, name="limit"),
+        "max_evaluations": 300,
+    }
     resumed = sg.maximize(lambda x: x**2, sg.Integer(0, 31), resume=DATA / "run_format_1.zip", **options)
     assert resumed.evaluations == 300 and resumed.history[:2] == loaded.history[:2]
 
@@ -103,7 +118,11 @@ def test_another_runs_file_is_not_overwritten_unasked(tmp_path):
 
 def test_a_different_run_is_refused(tmp_path):
     onemax(checkpoint=(path := tmp_path / "run"))
-    for what, options in {"algorithm": {"algorithm": sg.GA(elitism=1)}, "seed": {"seed": 2}, "set of constraints": {"constraints": sg.Constraint(sum, upper=3)}}.items():
+    for what, options in {
+        "algorithm": {"algorithm": sg.GA(elitism=1)},
+        "seed": {"seed": 2},
+        "set of constraints": {"constraints": sg.Constraint(sum, upper=3)},
+    }.items():
         with pytest.raises(ValueError, match=f"different {what}"):
             onemax(resume=path, **options)
     with pytest.raises(ValueError, match="different space"):

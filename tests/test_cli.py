@@ -39,7 +39,9 @@ Selection = ["roulette", "Tournament:3"]
 @pytest.fixture
 def run(capsys, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
-    (tmp_path / "table.csv").write_text("a,b,y\n" + "".join(f"{a},{a % 7 + 1},{3 * a / (a % 7 + 1)}\n" for a in range(1, 41)))
+    (tmp_path / "table.csv").write_text(
+        "a,b,y\n" + "".join(f"{a},{a % 7 + 1},{3 * a / (a % 7 + 1)}\n" for a in range(1, 41))
+    )
 
     def run(*arguments, status=0):
         assert main(arguments) == status
@@ -50,7 +52,19 @@ def run(capsys, tmp_path, monkeypatch):
 
 
 def test_the_front_door_as_a_process(tmp_path):
-    command = [sys.executable, "-m", "simplega", "maximize", "x^2", "--var", "x=0..31", "--seed", "1", "--json", "--plot"]
+    command = [
+        sys.executable,
+        "-m",
+        "simplega",
+        "maximize",
+        "x^2",
+        "--var",
+        "x=0..31",
+        "--seed",
+        "1",
+        "--json",
+        "--plot",
+    ]
     done = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True, check=True)
     answer = json.loads(done.stdout)
     assert (answer["x"], answer["value"], answer["feasible"]) == ({"x": 31}, 961, True) and answer["evaluations"] > 0
@@ -62,7 +76,11 @@ def test_a_progress_bar_shows_in_a_terminal_and_never_in_a_pipe():
     import pty
     import termios
 
-    command = [sys.executable, "-c", "import simplega as sg; sg.maximize(sum, sg.Bits(9), generations=3, progress=True)"]
+    command = [
+        sys.executable,
+        "-c",
+        "import simplega as sg; sg.maximize(sum, sg.Bits(9), generations=3, progress=True)",
+    ]
     assert subprocess.run(command, capture_output=True, check=True).stderr == b""
     reader, writer = pty.openpty()
     getattr(termios, "tcsetwinsize", lambda *_: None)(writer, (24, 80))
@@ -71,15 +89,37 @@ def test_a_progress_bar_shows_in_a_terminal_and_never_in_a_pipe():
 
 
 def test_constraints_and_kinds_of_variable(run):
-    answer = run("maximize", "-(x - 3)^2 + y*k", "--var", "x=-2*pi..2*pi", "--var", "y = 0..10", "--var", "k=1,2,0.5", "--subject-to", "x + y < 10", "--subject-to", "1 <= y <= 6", "--seed", "1", "--json")
+    answer = run(
+        "maximize",
+        "-(x - 3)^2 + y*k",
+        "--var",
+        "x=-2*pi..2*pi",
+        "--var",
+        "y = 0..10",
+        "--var",
+        "k=1,2,0.5",
+        "--subject-to",
+        "x + y < 10",
+        "--subject-to",
+        "1 <= y <= 6",
+        "--seed",
+        "1",
+        "--json",
+    )
     assert answer["x"] == pytest.approx({"x": 3, "y": 6, "k": 2}, abs=1e-4)
     assert run("maximize", "f(x) = x", "--var", "x=0..9", "--subject-to", "x < 5", "--json")["x"] == {"x": 4}
 
 
 def test_operators_by_name(run):
-    options = "--selection tournament:3 --crossover two-point --mutation-rate 0.02 --scaling sigma --penalty quadratic:10 --replacement steady-state:parent:if-better"
+    options = (
+        "--selection tournament:3 --crossover two-point --mutation-rate 0.02 --scaling sigma "
+        "--penalty quadratic:10 --replacement steady-state:parent:if-better"
+    )
     algorithm = run("solve", "g06", *options.split(), "--generations", "2", "--json")["algorithm"]
-    assert all(part in algorithm for part in ("size=3", "points=2", "rate=0.02", "Sigma", "weight=10", "'parent', only_if_better=True"))
+    assert all(
+        part in algorithm
+        for part in ("size=3", "points=2", "rate=0.02", "Sigma", "weight=10", "'parent', only_if_better=True")
+    )
 
 
 @pytest.mark.parametrize("definition", ["def f(a, b): return a - b", "def f(x): return x[0] - x[1]"])
@@ -98,14 +138,57 @@ def test_files_traces_and_resuming(run, tmp_path):
     (tmp_path / "items").write_text("3 9\n5 4\n6 5\n7 6\n")
     assert run("solve", "knapsack", "items", "--repair", "--generations", "2", "--json")["value"] == 11
     common = ["maximize", "x^2", "--var", "x=0..31", "--population-size", "4", "--seed", "1"]
-    assert "1754" in run(*common, "--initial", "01101", "11000", "01000", "10011", "--picks", "1", "2", "2", "4", "--cuts", "4", "2", "--flips")
-    run(*common, "--generations", "2", "--checkpoint", "run", "--trace", "t.md", "--history", "h.csv", "--replay", "r.html")
+    assert "1754" in run(
+        *common,
+        "--initial",
+        "01101",
+        "11000",
+        "01000",
+        "10011",
+        "--picks",
+        "1",
+        "2",
+        "2",
+        "4",
+        "--cuts",
+        "4",
+        "2",
+        "--flips",
+    )
+    run(
+        *common,
+        "--generations",
+        "2",
+        "--checkpoint",
+        "run",
+        "--trace",
+        "t.md",
+        "--history",
+        "h.csv",
+        "--replay",
+        "r.html",
+    )
     assert {"t.md", "h.csv", "r.html"} <= set(os.listdir())
-    assert run(*common, "--generations", "9", "--resume", "run", "--json") == run(*common, "--generations", "9", "--json")
+    assert run(*common, "--generations", "9", "--resume", "run", "--json") == run(
+        *common, "--generations", "9", "--json"
+    )
 
 
 def test_regress_then_predict_by_name(run, tmp_path):
-    answer = run("regress", "table.csv", "--target", "Y", "--seed", "1", "--save", "model.json", "--plot", "--export", "latex", "--json")
+    answer = run(
+        "regress",
+        "table.csv",
+        "--target",
+        "Y",
+        "--seed",
+        "1",
+        "--save",
+        "model.json",
+        "--plot",
+        "--export",
+        "latex",
+        "--json",
+    )
     assert (answer["formula"], answer["rows"], answer["test_r2"]) == ("3*a/b", 40, pytest.approx(1))
     (tmp_path / "new.csv").write_text("B;note;A\n2;x;1\n;y;2\n0,5;z;1\n")
     assert run("predict", "model.json", "new.csv") == "row,predicted y\n2,1.5\n3,\n4,6.0\n"
@@ -123,7 +206,12 @@ def test_a_study_from_toml(run, tmp_path):
     assert "selection=Tournament(size=3)" in run("study", "plan.toml")
     assert len((tmp_path / "plan-results" / "runs.csv").read_text().splitlines()) == 1 + 3 * 4 * 3
     assert {"report.html", "tables.md", "tables.tex"} <= set(os.listdir("plan-results"))
-    for right, wrong in (("seeds", "seds"), ("population_size", "populaton_size"), ("subject_to", "subjects_to"), ("roulette", "rulette")):
+    for right, wrong in (
+        ("seeds", "seds"),
+        ("population_size", "populaton_size"),
+        ("subject_to", "subjects_to"),
+        ("roulette", "rulette"),
+    ):
         (tmp_path / "plan.toml").write_text(STUDY.replace(right, wrong))
         assert f"Did you mean '{right}'" in run("study", "plan.toml", status=2)
 

@@ -11,20 +11,58 @@ import simplega as sg
 CASES = regression_cases()
 SPACES = {
     "bits": (sg.Bits(14), lambda x: float(np.sin(x @ np.arange(14) ** 2)), lambda x: x.sum()),
-    "numbers": ([sg.Real(-2, 2, gray=True), sg.Integer(0, 9), sg.Choice([1, 3, 2])], lambda x: float(np.sin(x).sum()), lambda x: x.sum()),
+    "numbers": (
+        [sg.Real(-2, 2, gray=True), sg.Integer(0, 9), sg.Choice([1, 3, 2])],
+        lambda x: float(np.sin(x).sum()),
+        lambda x: x.sum(),
+    ),
     "trees": (sg.Trees(["+", "*", "/"], ["a", "b"], (-1, 1), max_size=25), CASES.error(), sg.program_size),
     "karva": (sg.Karva("+*S", "ab", head=3, genes=2, constants=(-1, 1)), CASES.error(), sg.program_size),
 }
 PARTS = {
-    "selection": [sg.Roulette(), sg.StochasticUniversal(), sg.Rank(), sg.ExponentialRank(), sg.Tournament(3), sg.InverseTournament(), sg.Truncation(), sg.Everyone()],
+    "selection": [
+        sg.Roulette(),
+        sg.StochasticUniversal(),
+        sg.Rank(),
+        sg.ExponentialRank(),
+        sg.Tournament(3),
+        sg.InverseTournament(),
+        sg.Truncation(),
+        sg.Everyone(),
+    ],
     "scaling": [None, sg.LinearScaling(), sg.SigmaScaling(), sg.WindowScaling(3)],
-    "replacement": [None, sg.Plus(), sg.Plus(3, distinct=True), sg.Comma(), sg.OneToOne(), sg.SteadyState("worst"), sg.SteadyState("parent", True), sg.SteadyState("tournament", children=1)],
-    "penalty": ["unconstrained", None, sg.Penalty("quadratic", 3), sg.Penalty("exponential"), sg.DeathPenalty(), sg.DynamicPenalty(), sg.AdaptivePenalty(1), sg.StochasticRanking(), sg.EpsilonLevels(4)],
+    "replacement": [
+        None,
+        sg.Plus(),
+        sg.Plus(3, distinct=True),
+        sg.Comma(),
+        sg.OneToOne(),
+        sg.SteadyState("worst"),
+        sg.SteadyState("parent", True),
+        sg.SteadyState("tournament", children=1),
+    ],
+    "penalty": [
+        "unconstrained",
+        None,
+        sg.Penalty("quadratic", 3),
+        sg.Penalty("exponential"),
+        sg.DeathPenalty(),
+        sg.DynamicPenalty(),
+        sg.AdaptivePenalty(1),
+        sg.StochasticRanking(),
+        sg.EpsilonLevels(4),
+    ],
     "improver": [None, None, sg.Restart(patience=1), sg.Decimation(2, 2), sg.OptimalMixing(), sg.Projection(2)],
-    "stop": [{"generations": 12}, {"max_evaluations": 83}, {"stall": 4}, {"target": -99, "generations": 6}, {"max_seconds": 60, "max_evaluations": 50}],
+    "stop": [
+        {"generations": 12},
+        {"max_evaluations": 83},
+        {"stall": 4},
+        {"target": -99, "generations": 6},
+        {"max_seconds": 60, "max_evaluations": 50},
+    ],
     "extra": [{}, {"cache": 9}, {"noisy": True}, {"keep": 3}, {"n_jobs": 2, "max_evaluations": 30}],
     "form": ["plain", "plain", "traced", "islands", "pareto", "default"],
-}  # fmt: skip
+}
 
 
 def combinations():
@@ -37,7 +75,9 @@ def combinations():
             yield space, drawn | {part: choice}, int(rng.integers(1, 9)), int(rng.integers(1000))
 
 
-@pytest.mark.parametrize("name, parts, size, seed", combinations(), ids=lambda each: each if isinstance(each, str) else "")
+@pytest.mark.parametrize(
+    "name, parts, size, seed", list(combinations()), ids=lambda each: each if isinstance(each, str) else ""
+)
 def test_a_combination(name, parts, size, seed, tmp_path):
     space, function, measure = SPACES[name]
     calls, constrained, form = [], parts["penalty"] != "unconstrained", parts["form"]
@@ -50,19 +90,32 @@ def test_a_combination(name, parts, size, seed, tmp_path):
     algorithm = sg.GA(size, penalty=parts["penalty"] if constrained else None, **settings)
     algorithm = {"islands": sg.Islands(algorithm, 3, every=2), "default": None}.get(form, algorithm)
     goal = sg.Pareto(objective, measure) if form == "pareto" else objective
-    options = {"algorithm": algorithm, "seed": seed, "constraints": [sg.Constraint(measure, upper=6)] * constrained, **parts["stop"], **parts["extra"]}
+    options = {
+        "algorithm": algorithm,
+        "seed": seed,
+        "constraints": [sg.Constraint(measure, upper=6)] * constrained,
+        **parts["stop"],
+        **parts["extra"],
+    }
     if form == "default":
         options.setdefault("max_evaluations", 1200)
     try:
         sg.evolve(goal, space, "minimize", **options)
     except ValueError as refusal:
-        assert not calls and any(reason in str(refusal) for reason in ("Leave it out", "fewer migrants", "FeasibilityRules"))
+        assert not calls and any(
+            reason in str(refusal) for reason in ("Leave it out", "fewer migrants", "FeasibilityRules", "no room")
+        )
         return
 
     sizes = set()
-    watchers = [lambda generation: sizes.add(len(generation.population)), *[sg.lab.Trace()] * (form == "traced")]
+    watchers = [
+        lambda generation: sizes.add(len(generation.population)),
+        *[sg.lab.Trace()] * (form == "traced"),
+    ]
     whole = sg.minimize(goal, space, watch=watchers, **options)
-    assert len(sizes) == 1 and (form == "default" or sizes == {min(size * (3 if form == "islands" else 1), whole.evaluations)})
+    assert len(sizes) == 1 and (
+        form == "default" or sizes == {min(size * (3 if form == "islands" else 1), whole.evaluations)}
+    )
     assert whole.evaluations <= options.get("max_evaluations", np.inf)
     if "n_jobs" not in options:
         assert whole.evaluations == len(calls) and (whole.violation, np.ravel(whole.value)[0]) == min(calls)
@@ -70,6 +123,11 @@ def test_a_combination(name, parts, size, seed, tmp_path):
     # Stopped anywhere and resumed, with no trace and no workers, it is the same run.
     calls.clear()
     options.pop("n_jobs", None)
-    sg.minimize(goal, space, checkpoint=tmp_path / "run", **options | {"max_evaluations": 1 + seed % whole.evaluations})
+    sg.minimize(
+        goal,
+        space,
+        checkpoint=tmp_path / "run",
+        **options | {"max_evaluations": 1 + seed % whole.evaluations},
+    )
     assert_same_run(sg.minimize(goal, space, resume=tmp_path / "run", **options), whole)
     assert len(calls) == whole.evaluations

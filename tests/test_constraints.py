@@ -7,9 +7,22 @@ from support import Counted
 
 import simplega as sg
 
-SHAPES = {"constant": lambda v: v > 0, "logarithmic": math.log1p, "linear": float, "quadratic": lambda v: v * v, "exponential": math.expm1}
-METHODS = [*map(sg.Penalty, SHAPES), sg.DeathPenalty(), sg.DynamicPenalty(), sg.AdaptivePenalty(), sg.FeasibilityRules(),
-           sg.StochasticRanking(), sg.EpsilonLevels(10)]  # fmt: skip
+SHAPES = {
+    "constant": lambda v: v > 0,
+    "logarithmic": math.log1p,
+    "linear": float,
+    "quadratic": lambda v: v * v,
+    "exponential": math.expm1,
+}
+METHODS = [
+    *map(sg.Penalty, SHAPES),
+    sg.DeathPenalty(),
+    sg.DynamicPenalty(),
+    sg.AdaptivePenalty(),
+    sg.FeasibilityRules(),
+    sg.StochasticRanking(),
+    sg.EpsilonLevels(10),
+]
 
 
 def itself(x):
@@ -19,7 +32,15 @@ def itself(x):
 def fitness_of(values, penalty, constraints, generations=1):
     """The fitness that selection sees, for a population that never changes."""
     algorithm = sg.GA(len(values), sg.Everyone(), variation=[], penalty=penalty)
-    run = sg.evolve(itself, sg.Integer(0, 15), algorithm=algorithm, constraints=constraints, initial=values, generations=generations, seed=1)
+    run = sg.evolve(
+        itself,
+        sg.Integer(0, 15),
+        algorithm=algorithm,
+        constraints=constraints,
+        initial=values,
+        generations=generations,
+        seed=1,
+    )
     return [generation.breeding.fitness for generation in list(run)[1:]]
 
 
@@ -48,7 +69,12 @@ def test_ranking_methods_order_as_defined():
     def order(penalty, generations=1):
         return [values[at] for at in np.argsort(-fitness_of(values, penalty, constraint, generations)[-1])]
 
-    assert order(sg.FeasibilityRules()) == order(sg.StochasticRanking(0)) == order(sg.EpsilonLevels(3, 0.75), 4) == [9, 3, 11, 12, 15]
+    assert (
+        order(sg.FeasibilityRules())
+        == order(sg.StochasticRanking(0))
+        == order(sg.EpsilonLevels(3, 0.75), 4)
+        == [9, 3, 11, 12, 15]
+    )
     assert order(sg.StochasticRanking(1)) == [15, 12, 11, 9, 3]
     assert order(sg.EpsilonLevels(3, 0.75)) == [12, 11, 9, 3, 15]
     assert fitness_of(values, sg.DeathPenalty(), constraint)[0].tolist() == [-np.inf, 3, -np.inf, 9, -np.inf]
@@ -57,9 +83,20 @@ def test_ranking_methods_order_as_defined():
 @pytest.mark.parametrize("penalty", [None, *METHODS], ids=repr)
 def test_the_scale_of_a_constraint_does_not_matter(penalty):
     def run(scale):
-        constraints = [sg.Constraint(lambda x: scale * x[:, 0], upper=0), sg.Constraint(lambda x: x[:, 1], upper=0)]
+        constraints = [
+            sg.Constraint(lambda x: scale * x[:, 0], upper=0),
+            sg.Constraint(lambda x: x[:, 1], upper=0),
+        ]
         algorithm = sg.GA(20, sg.Tournament(2), penalty=penalty)
-        return sg.maximize(lambda x: x.sum(axis=1), [sg.Real(-1, 4)] * 2, constraints=constraints, algorithm=algorithm, vectorized=True, generations=10, seed=1)
+        return sg.maximize(
+            lambda x: x.sum(axis=1),
+            [sg.Real(-1, 4)] * 2,
+            constraints=constraints,
+            algorithm=algorithm,
+            vectorized=True,
+            generations=10,
+            seed=1,
+        )
 
     assert run(1).population.bits == run(2**40).population.bits
 
@@ -67,14 +104,32 @@ def test_the_scale_of_a_constraint_does_not_matter(penalty):
 @pytest.mark.parametrize("penalty", [sg.Penalty("linear", 1e-6), *METHODS], ids=repr)
 def test_the_answer_is_the_best_feasible_ever_seen(penalty):
     objective = Counted(itself)
-    result = sg.maximize(objective, sg.Integer(0, 255), constraints=sg.Constraint(itself, upper=100), algorithm=sg.GA(20, penalty=penalty), generations=20, seed=1)
+    result = sg.maximize(
+        objective,
+        sg.Integer(0, 255),
+        constraints=sg.Constraint(itself, upper=100),
+        algorithm=sg.GA(20, penalty=penalty),
+        generations=20,
+        seed=1,
+    )
     assert result.feasible and result.violation == 0 and result.value == max(x for x in objective.values if x <= 100)
 
 
 @pytest.mark.parametrize("algorithm", [None, sg.GA(), sg.GA(penalty=sg.DeathPenalty())], ids=repr)
 def test_nothing_feasible_is_plainly_marked(algorithm):
-    constraints = [sg.Constraint(itself, lower=20, name="large"), sg.Constraint(itself, upper=10, name="small")]
-    result = sg.maximize(itself, sg.Integer(0, 31), constraints=constraints, algorithm=algorithm, target=0, generations=30, seed=1)
+    constraints = [
+        sg.Constraint(itself, lower=20, name="large"),
+        sg.Constraint(itself, upper=10, name="small"),
+    ]
+    result = sg.maximize(
+        itself,
+        sg.Integer(0, 31),
+        constraints=constraints,
+        algorithm=algorithm,
+        target=0,
+        generations=30,
+        seed=1,
+    )
     assert (result.feasible, result.x, result.violation, result.stop_reason) == (False, 20, 10, "generations")
     assert result.violations == {"large": 0, "small": 10} and result.constraints == {"large": 20, "small": 20}
     assert "NO" in repr(result) and not result.history.feasible_share.any()
@@ -84,13 +139,19 @@ def test_several_values_tolerances_and_nan():
     def sides(x):
         return [x, 2 * x]
 
-    constraints = [sg.Constraint(sides, upper=[9, 4]), sg.Constraint(itself, equals=2, tolerance=0.5), sg.Constraint(lambda x: np.nan, lower=0)]
+    constraints = [
+        sg.Constraint(sides, upper=[9, 4]),
+        sg.Constraint(itself, equals=2, tolerance=0.5),
+        sg.Constraint(lambda x: np.nan, lower=0),
+    ]
     result = sg.maximize(itself, sg.Integer(3, 3), constraints=constraints, generations=25)
     assert result.violations == {"sides[0]": 0, "sides[1]": 2, "itself": 0.5, "constraint 3": np.inf}
 
 
 @pytest.mark.parametrize("vectorized", [False, True])
-@pytest.mark.parametrize("constraint", [lambda x: x - 3, sg.Constraint(lambda x: x > 3, lower=1)], ids=["bare", "boolean"])
+@pytest.mark.parametrize(
+    "constraint", [lambda x: x - 3, sg.Constraint(lambda x: x > 3, lower=1)], ids=["bare", "boolean"]
+)
 def test_constraints_must_say_their_direction(constraint, vectorized):
     with pytest.raises(TypeError, match="upper=10"):
         sg.maximize(itself, sg.Integer(0, 9), constraints=[constraint], vectorized=vectorized)
@@ -106,7 +167,9 @@ def test_the_repaired_solution_is_the_one_scored_and_returned(vectorized):
     assert (result.x, result.value) == ({"a": 14, "b": 2}, 28) and all(x["a"] % 2 == 0 for x in result.population.x)
 
 
-@pytest.mark.parametrize("name", ["g01", "g03", "g05", "g06", "g07", "g10", "g13", "pressure_vessel", "welded_beam", "spring"])
+@pytest.mark.parametrize(
+    "name", ["g01", "g03", "g05", "g06", "g07", "g10", "g13", "pressure_vessel", "welded_beam", "spring"]
+)
 def test_the_default_finds_constrained_optima(name):
     problem = sg.problems.BY_NAME[name]()
     results = [problem.solve(max_evaluations=50_000, seed=seed) for seed in range(3)]
@@ -125,13 +188,22 @@ def test_the_default_needs_no_options():
 
 def test_the_default_on_a_mixed_space_agrees_with_brute_force():
     prices = {"oak": 3.0, "steel": 1.7, "glass": 2.2, "clay": 4.1, "wool": 2.9}
-    space = {"material": sg.Choice(list(prices)), "count": sg.Integer(1, 40), "ratio": sg.Real(0, 1), "extras": sg.Bits(4)}
+    space = {
+        "material": sg.Choice(list(prices)),
+        "count": sg.Integer(1, 40),
+        "ratio": sg.Real(0, 1),
+        "extras": sg.Bits(4),
+    }
 
     def cost(material, count, ratio, extras):
         return prices[material] * count + 50 * (ratio - 0.3) ** 2 + extras @ [1, -2, 3, -1]
 
     strength = sg.Constraint(lambda material, count, **_: count * len(material) ** 2, lower=400)
-    best = min(cost(m, n, 0.3, np.array([0, 1, 0, 1])) for m, n in itertools.product(prices, range(1, 41)) if n * len(m) ** 2 >= 400)
+    best = min(
+        cost(m, n, 0.3, np.array([0, 1, 0, 1]))
+        for m, n in itertools.product(prices, range(1, 41))
+        if n * len(m) ** 2 >= 400
+    )
     assert sg.minimize(cost, space, constraints=strength, max_evaluations=10_000, seed=1).value == pytest.approx(best)
 
 
@@ -144,4 +216,11 @@ def test_knapsacks_are_solved_with_and_without_repair():
 
 def test_a_tight_limit_on_a_long_string_is_reached():
     limit = sg.Constraint(lambda bits: bits.sum(axis=1), upper=20)
-    assert sg.maximize(lambda bits: bits[:, 0], sg.Bits(3000), constraints=limit, vectorized=True, max_evaluations=5000, seed=1).feasible
+    assert sg.maximize(
+        lambda bits: bits[:, 0],
+        sg.Bits(3000),
+        constraints=limit,
+        vectorized=True,
+        max_evaluations=5000,
+        seed=1,
+    ).feasible

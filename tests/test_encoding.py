@@ -42,7 +42,9 @@ def test_gray_neighbours_differ_in_one_bit():
     assert all((a ^ b).bit_count() == 1 for a, b in itertools.pairwise(codes))
 
 
-@pytest.mark.parametrize("low, high, precision, bits", [(-1, 2, 1e-6, 22), (-3, 12.1, 1e-4, 18), (0, 31, 1, 5), (0, 0.7, 0.1, 3)])
+@pytest.mark.parametrize(
+    "low, high, precision, bits", [(-1, 2, 1e-6, 22), (-3, 12.1, 1e-4, 18), (0, 31, 1, 5), (0, 0.7, 0.1, 3)]
+)
 def test_bits_follow_from_precision(low, high, precision, bits):
     assert sg.Real(low, high, precision).length == bits
 
@@ -59,7 +61,12 @@ def test_the_ends_of_any_real_range_are_exact(rng):
 
 
 def test_a_mixed_chromosome_is_its_genes_end_to_end(rng):
-    parts = {"n": sg.Integer(-3, 9), "r": sg.Real(0, 1, bits=13, gray=True), "c": sg.Choice([None, "b", (1, 2)]), "b": sg.Bits(3)}
+    parts = {
+        "n": sg.Integer(-3, 9),
+        "r": sg.Real(0, 1, bits=13, gray=True),
+        "c": sg.Choice([None, "b", (1, 2)]),
+        "b": sg.Bits(3),
+    }
     chromosome = sg.Chromosome(parts)
     for _ in range(50):
         genes = {name: "".join(rng.choice(["0", "1"], part.length)) for name, part in parts.items()}
@@ -76,7 +83,12 @@ def test_what_the_function_receives():
         seen.update(named, positional=positional)
         return 0
 
-    sg.maximize(remember, {"n": sg.Integer(0, 3), "r": sg.Real(0, 1), "c": sg.Choice([1, 2.5])}, max_evaluations=1, initial=[{"n": 1, "r": 0, "c": 1}])
+    sg.maximize(
+        remember,
+        {"n": sg.Integer(0, 3), "r": sg.Real(0, 1), "c": sg.Choice([1, 2.5])},
+        max_evaluations=1,
+        initial=[{"n": 1, "r": 0, "c": 1}],
+    )
     assert [type(seen[name]) for name in "nrc"] == [int, float, int]
     sg.maximize(remember, [sg.Integer(0, 3), sg.Integer(0, 3)], generations=0)
     assert seen["positional"][0].dtype == np.int64

@@ -16,7 +16,33 @@ from support import DATA
 
 import simplega as sg
 
-SPICE = ["(", ")", "-", ",", ";", '"', " ", "\n", "0", "9" * 12, "1e308", "nan", "`", "?", "{", "}", "^", "²", "\x00", "é", "loop", "..", ":", "[]", "null"]
+SPICE = [
+    "(",
+    ")",
+    "-",
+    ",",
+    ";",
+    '"',
+    " ",
+    "\n",
+    "0",
+    "9" * 12,
+    "1e308",
+    "nan",
+    "`",
+    "?",
+    "{",
+    "}",
+    "^",
+    "²",
+    "\x00",
+    "é",
+    "loop",
+    "..",
+    ":",
+    "[]",
+    "null",
+]
 KARVA = sg.Karva("+*Q", "ab", head=2, constants=(0, 1))
 
 
@@ -33,16 +59,25 @@ def targets(path):
     from simplega.regression.reading import Sheet
 
     def from_file(read):
-        return lambda text: (path.write_bytes(text.encode("latin-1" if read is sg.load else "utf-8", "replace")), read(path))
+        return lambda text: (
+            path.write_bytes(text.encode("latin-1" if read is sg.load else "utf-8", "replace")),
+            read(path),
+        )
 
     def repacked(text):
-        with zipfile.ZipFile(DATA / "run_format_1.zip") as sample, zipfile.ZipFile(buffer := io.BytesIO(), "w") as copy:
+        with (
+            zipfile.ZipFile(DATA / "run_format_1.zip") as sample,
+            zipfile.ZipFile(buffer := io.BytesIO(), "w") as copy,
+        ):
             for name in sample.namelist():
                 copy.writestr(name, text if name == "run.json" else sample.read(name))
         path.write_bytes(buffer.getvalue())
         sg.load(path)
 
-    yield lambda text: str(sg.Program.parse(text, ["x"])), "max(2x, -sin(x)^2) / (1 + loop(3, x, acc*i)) AND NOT x <= 1e-3"
+    yield (
+        lambda text: str(sg.Program.parse(text, ["x"])),
+        "max(2x, -sin(x)^2) / (1 + loop(3, x, acc*i)) AND NOT x <= 1e-3",
+    )
     yield lambda text: sg.Program.parse_prefix(text, ["x"])(1), "(+ (* -2 x) (IF x (sin x) 1.5))"
     yield KARVA.parse, "+?a?b012{1,2,3,4,5,6,7,8,9,0}"
     yield lambda text: variables_from([text]), "x=-1.5..2*pi:0.01"
@@ -53,7 +88,10 @@ def targets(path):
     yield from_file(lambda path: Sheet(path).table("last")), "Title\na;b;y\n1,5;x;3\n2;y;4\n"
     yield from_file(sg.load_model), (DATA / "model_format_1.json").read_text()
     yield from_file(sg.load), (DATA / "run_format_1.zip").read_bytes().decode("latin-1")
-    yield repacked, json.dumps(json.loads(zipfile.ZipFile(DATA / "run_format_1.zip").read("run.json")), separators=(",", ":"))
+    yield (
+        repacked,
+        json.dumps(json.loads(zipfile.ZipFile(DATA / "run_format_1.zip").read("run.json")), separators=(",", ":")),
+    )
 
 
 def fuzz(rounds):
@@ -66,13 +104,19 @@ def fuzz(rounds):
                     parse(text := mangled(sample, rng))
                 except Exception as error:
                     # Our own messages are plain ValueErrors that end as a sentence does.
-                    if type(error) is not ValueError or not str(error).endswith("."):
+                    if type(error) is not ValueError or not str(error).endswith((".", "?")):
                         print(f"{text[:200]!r}: {error!r}")
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="the memory cap is set through Linux's resource limits")
 def test_only_clear_errors_come_out():
-    done = subprocess.run([sys.executable, __file__, "300"], capture_output=True, text=True, timeout=120, env=os.environ | {"OPENBLAS_NUM_THREADS": "1"})
+    done = subprocess.run(
+        [sys.executable, __file__, "300"],
+        capture_output=True,
+        text=True,
+        timeout=120,
+        env=os.environ | {"OPENBLAS_NUM_THREADS": "1"},
+    )
     assert (done.returncode, done.stdout, done.stderr) == (0, "", "")
 
 

@@ -32,8 +32,12 @@ def test_the_model_with_constants():
 
 
 def test_the_five_gene_model():
-    model = sg.Karva("+-*/LEK~SC", "a", head=6, genes=5).parse("+L+*a~aaaaaaa *aCK+/aaaaaaa *S*C~Caaaaaaa *~CEC-aaaaaaa S*SC+/aaaaaaa")
-    assert V_FITNESS(model) == pytest.approx(1991.887, abs=5e-4) and V.r_square()(model) == pytest.approx(0.99992182, abs=5e-9)
+    model = sg.Karva("+-*/LEK~SC", "a", head=6, genes=5).parse(
+        "+L+*a~aaaaaaa *aCK+/aaaaaaa *S*C~Caaaaaaa *~CEC-aaaaaaa S*SC+/aaaaaaa"
+    )
+    assert V_FITNESS(model) == pytest.approx(1991.887, abs=5e-4) and V.r_square()(model) == pytest.approx(
+        0.99992182, abs=5e-9
+    )
 
 
 def test_the_scored_generation():
@@ -51,7 +55,9 @@ def test_the_scored_generation():
 
 
 def test_the_printed_solutions():
-    assert QUARTIC.parse("**-*a+aaaaaaa ++**a*aaaaaaa *+-a/aaaaaaaa").predict(N) == pytest.approx(N**4 + N**3 + N**2 + N)
+    assert QUARTIC.parse("**-*a+aaaaaaa ++**a*aaaaaaa *+-a/aaaaaaaa").predict(N) == pytest.approx(
+        N**4 + N**3 + N**2 + N
+    )
     assert sg.Karva("+-*/", "a", head=6).parse("*++/**aaaaaaa").predict(N) == pytest.approx(N**4 + N**3 + N**2 + N)
     seven = "*a/+a*aaaaaaa **-/**aaaaaaa **+++*aaaaaaa +-+a/*aaaaaaa *a*-a+aaaaaaa -+++-+aaaaaaa +*/*/+aaaaaaa"
     assert sg.Karva("+-*/", "a", head=6, genes=7).parse(seven).predict(N) == pytest.approx(SEQUENCE)
@@ -77,14 +83,56 @@ def test_the_multiplexer_is_linked_by_if_in_threes():
 @pytest.mark.parametrize(
     "head, genes, operator, choices, before, after",
     [
-        (8, 2, gep.ISTransposition(), Insertions(*np.array([[3], [3], [20]])), ["-aba+Q-baabaabaab Q*+*+-/aababbaaaa"], ["-aba+Q-baabaabaab Q*+a+Q*+ababbaaaa"]),
-        (8, 2, gep.RISTransposition(), Insertions(*np.array([[3], [3], [0]])), ["*-bQ/++/babbabbba //Q*baa+bbbabbbbb"], ["Q/+*-bQ/babbabbba //Q*baa+bbbabbbbb"]),
-        (4, 3, gep.GeneTransposition(), np.array([1]), ["*a-*abbab -QQ/aaabb Q+abababb"], ["-QQ/aaabb *a-*abbab Q+abababb"]),
-        (4, 2, sg.NPoint(1), np.array([[3]]), ["-b+Qbbabb /aQbbbaab", "/-a/ababb -ba-abaaa"], ["-b+/ababb -ba-abaaa", "/-aQbbabb /aQbbbaab"]),
-        (5, 2, sg.NPoint(2), np.array([[7, 14]]), ["+*a*bbcccac *baQ*acabab", "*cbb+cccbcc ++**bacbaab"], ["+*a*bbccbcc ++*Q*acabab", "*cbb+ccccac *ba*bacbaab"]),
-        (4, 3, gep.GeneRecombination(), np.array([1]), ["/aa-abaaa /a*bbaaab /Q*+aaaab", "/-*/abbab Q+aQbabaa -Q/Qbaaba"], ["/aa-abaaa Q+aQbabaa /Q*+aaaab", "/-*/abbab /a*bbaaab -Q/Qbaaba"]),
+        (
+            8,
+            2,
+            gep.ISTransposition(),
+            Insertions(*np.array([[3], [3], [20]])),
+            ["-aba+Q-baabaabaab Q*+*+-/aababbaaaa"],
+            ["-aba+Q-baabaabaab Q*+a+Q*+ababbaaaa"],
+        ),
+        (
+            8,
+            2,
+            gep.RISTransposition(),
+            Insertions(*np.array([[3], [3], [0]])),
+            ["*-bQ/++/babbabbba //Q*baa+bbbabbbbb"],
+            ["Q/+*-bQ/babbabbba //Q*baa+bbbabbbbb"],
+        ),
+        (
+            4,
+            3,
+            gep.GeneTransposition(),
+            np.array([1]),
+            ["*a-*abbab -QQ/aaabb Q+abababb"],
+            ["-QQ/aaabb *a-*abbab Q+abababb"],
+        ),
+        (
+            4,
+            2,
+            sg.NPoint(1),
+            np.array([[3]]),
+            ["-b+Qbbabb /aQbbbaab", "/-a/ababb -ba-abaaa"],
+            ["-b+/ababb -ba-abaaa", "/-aQbbabb /aQbbbaab"],
+        ),
+        (
+            5,
+            2,
+            sg.NPoint(2),
+            np.array([[7, 14]]),
+            ["+*a*bbcccac *baQ*acabab", "*cbb+cccbcc ++**bacbaab"],
+            ["+*a*bbccbcc ++*Q*acabab", "*cbb+ccccac *ba*bacbaab"],
+        ),
+        (
+            4,
+            3,
+            gep.GeneRecombination(),
+            np.array([1]),
+            ["/aa-abaaa /a*bbaaab /Q*+aaaab", "/-*/abbab Q+aQbabaa -Q/Qbaaba"],
+            ["/aa-abaaa Q+aQbabaa /Q*+aaaab", "/-*/abbab /a*bbaaab -Q/Qbaaba"],
+        ),
     ],
-)  # fmt: skip
+)
 def test_the_printed_operator_examples(head, genes, operator, choices, before, after):
     karva = sg.Karva("+-*/Q", "abc", head=head, genes=genes)
     assert [*map(karva.text, operator.apply(karva.encode_each(before), choices, karva))] == after
@@ -97,7 +145,10 @@ def test_linking(link, value):
 
 @pytest.mark.parametrize("link, genes", [("+", 1), ("*", 4), ("IF", 5)])
 def test_operators_keep_chromosomes_valid_and_batches_agree_with_single_programs(link, genes, rng):
-    karva, X = sg.Karva("+-*SI", "ab", head=4, genes=genes, link=link, constants=(-1, 1)), rng.uniform(-1, 1, (5, 2))
+    karva, X = (
+        sg.Karva("+-*SI", "ab", head=4, genes=genes, link=link, constants=(-1, 1)),
+        rng.uniform(-1, 1, (5, 2)),
+    )
     run, genomes = run_on(karva), karva.random(30, rng)
     for variation in gep.gep_operators(karva, constant_mutation=0.1):
         operator = getattr(variation, "operator", variation)
@@ -120,7 +171,10 @@ def test_transposition_respects_roots_and_tails(rng):
     karva = sg.Karva("+-*/", "ab", head=5, genes=2)
     genomes, run = karva.random(300, rng), run_on(karva)
     before = karva.symbols(genomes)
-    inserted, rooted = (karva.symbols(each.apply(genomes.copy(), each.draw(genomes, run), karva)) for each in (gep.ISTransposition(), gep.RISTransposition()))
+    inserted, rooted = (
+        karva.symbols(each.apply(genomes.copy(), each.draw(genomes, run), karva))
+        for each in (gep.ISTransposition(), gep.RISTransposition())
+    )
     assert (inserted[..., 0] == before[..., 0]).all() and (inserted[..., 5:] == before[..., 5:]).all()
     assert (rooted[..., 0][(rooted != before).any(axis=2)] < 4).all() and (rooted[..., 5:] == before[..., 5:]).all()
 

@@ -6,12 +6,29 @@ import simplega as sg
 from simplega import gp
 from simplega.gp.forest import Forest
 
-OPERATORS = [gp.SubtreeCrossover(), gp.SubtreeMutation(), gp.PointMutation(), gp.ShrinkMutation(), gp.HoistMutation(), gp.Permutation(),
-             gp.Encapsulation(), gp.Create(), gp.Prune(2)]  # fmt: skip
+OPERATORS = [
+    gp.SubtreeCrossover(),
+    gp.SubtreeMutation(),
+    gp.PointMutation(),
+    gp.ShrinkMutation(),
+    gp.HoistMutation(),
+    gp.Permutation(),
+    gp.Encapsulation(),
+    gp.Create(),
+    gp.Prune(2),
+]
 SCALE = sg.Primitive("scale", np.multiply, takes=(float, "unit"), returns=float)
 PLAIN = sg.Trees(["+", "-", "sin", "IF"], ["x", "y", 1], (-1, 1), max_depth=6, max_size=40)
 # Here a truth value has no terminal, and a "unit" is nothing but a terminal.
-TYPED = sg.Trees(["+", "<", "AND", "IF", SCALE], ["x", "u"], (-1, 1), returns=float, types={"u": "unit"}, max_depth=6, max_size=40)
+TYPED = sg.Trees(
+    ["+", "<", "AND", "IF", SCALE],
+    ["x", "u"],
+    (-1, 1),
+    returns=float,
+    types={"u": "unit"},
+    max_depth=6,
+    max_size=40,
+)
 
 
 def assert_well_typed(program):
@@ -41,8 +58,10 @@ def test_the_three_ways_to_start(rng):
         return [leaf_depths(space, tree) for tree in space.random(200, rng)]
 
     assert all(depths == {5} for depths in first("full"))
-    assert all(min(depths) >= 1 and max(depths) <= 5 for depths in first("grow")) and any(len(each) > 1 for each in first("grow"))
-    assert [depths for depths in first("ramped")[:16:2]] == [{2}, {3}, {4}, {5}] * 2
+    assert all(min(depths) >= 1 and max(depths) <= 5 for depths in first("grow")) and any(
+        len(each) > 1 for each in first("grow")
+    )
+    assert first("ramped")[:16:2] == [{2}, {3}, {4}, {5}] * 2
 
 
 @pytest.mark.parametrize("space", [PLAIN, TYPED], ids=["plain", "typed"])
@@ -56,7 +75,9 @@ def test_operators_keep_trees_well_formed_typed_and_within_limits(operator, spac
             assert program.depth <= 6 and program.size <= 40 and space.parse(str(program)) == program
             if space is TYPED:
                 assert_well_typed(program)
-        genomes = varied(OPERATORS[rng.integers(len(OPERATORS))], space, varied(OPERATORS[0], space, children, run), run)
+        genomes = varied(
+            OPERATORS[rng.integers(len(OPERATORS))], space, varied(OPERATORS[0], space, children, run), run
+        )
     assert changed > 20
 
 
@@ -73,13 +94,23 @@ def test_operators_keep_trees_well_formed_typed_and_within_limits(operator, spac
 )
 def test_all_that_an_operator_can_make(operator, children):
     space = sg.Trees(["+", "-"], ["x", "y"])
-    assert set(map(space.text, varied(operator, space, space.encode_each(["x - y - x"] * 200), run_on(space)))) == children
+    assert (
+        set(map(space.text, varied(operator, space, space.encode_each(["x - y - x"] * 200), run_on(space)))) == children
+    )
 
 
 def test_crossover_exchanges_subtrees_and_prefers_functions():
     space = sg.Trees(["+", "*"], ["x", "y"])
-    children = [*map(space.text, varied(gp.SubtreeCrossover(), space, space.encode_each(["x + x", "y*y"] * 3000), run_on(space)))]
-    assert all(sorted(set("+*") & set(a + b)) == ["*", "+"] and (a + b).count("x") == 2 for a, b in zip(children[::2], children[1::2]))
+    children = [
+        *map(
+            space.text,
+            varied(gp.SubtreeCrossover(), space, space.encode_each(["x + x", "y*y"] * 3000), run_on(space)),
+        )
+    ]
+    assert all(
+        sorted(set("+*") & set(a + b)) == ["*", "+"] and (a + b).count("x") == 2
+        for a, b in zip(children[::2], children[1::2])
+    )
     assert children[::2].count("y*y") / 3000 == pytest.approx(0.81, abs=0.04)
 
 
@@ -87,7 +118,11 @@ def test_a_capsule_is_never_split():
     space = sg.Trees(["+", "*", "sin"], ["x", "y"])
     run = run_on(space)
     sealed = varied(gp.Encapsulation(), space, space.encode_each(["sin(x*y)"] * 200), run)
-    assert set(map(space.text, varied(gp.SubtreeCrossover(0.5), space, sealed, run))) == {"sin(x*y)", "x*y", "sin(sin(x*y))"}
+    assert set(map(space.text, varied(gp.SubtreeCrossover(0.5), space, sealed, run))) == {
+        "sin(x*y)",
+        "x*y",
+        "sin(sin(x*y))",
+    }
     assert set(map(space.text, varied(gp.Permutation(), space, sealed, run))) == {"sin(x*y)"}
 
 
@@ -105,16 +140,36 @@ def test_an_impossible_grammar_is_refused():
         TYPED.encode_each(["IF(x, x, x)"])
 
 
-@pytest.mark.parametrize("algorithm", [None, sg.GA(), sg.GA(200, replacement=sg.SteadyState("tournament", children=10))], ids=repr)
+@pytest.mark.parametrize(
+    "algorithm",
+    [
+        None,
+        sg.GA(),
+        sg.GA(
+            200, mutation=sg.Chance(gp.SubtreeMutation(), 0.2), replacement=sg.SteadyState("tournament", children=10)
+        ),
+    ],
+    ids=repr,
+)
 def test_table_2_1_is_solved(algorithm):
     cases = sg.Cases([[4, 10], [5, 7], [6, 3], [7, 9]], [116, 74, 45, 130])
-    result = sg.minimize(cases.error(), sg.Trees(["+", "-", "*"], ["x", "y"], initial_depth=(1, 3)), algorithm=algorithm, seed=1)
+    result = sg.minimize(
+        cases.error(),
+        sg.Trees(["+", "-", "*"], ["x", "y"], initial_depth=(1, 3)),
+        algorithm=algorithm,
+        seed=1,
+    )
     assert result.stop_reason == "target" and cases.hits()(result.x) == 4 and result.x(20, 21) == 29**2
 
 
 def test_own_primitives_and_own_operators():
     hypotenuse = sg.Primitive("hypot", np.hypot, 2)
-    space, cases = sg.Trees([hypotenuse, "+"], ["a", "b"], initial_depth=(1, 2)), sg.Cases([[3, 4], [5, 12]], [10, 26])
+    space, cases = (
+        sg.Trees([hypotenuse, "+"], ["a", "b"], initial_depth=(1, 2)),
+        sg.Cases([[3, 4], [5, 12]], [10, 26]),
+    )
     doubled = sg.Chance(lambda program, rng: f"({program}) + ({program})" if program.size < 9 else program, 0.5)
-    result = sg.minimize(cases.error(), space, algorithm=sg.GA(10, variation=doubled), initial=["hypot(a, b)"] * 10, seed=1)
+    result = sg.minimize(
+        cases.error(), space, algorithm=sg.GA(10, variation=doubled), initial=["hypot(a, b)"] * 10, seed=1
+    )
     assert str(result.x) == "hypot(a, b) + hypot(a, b)"

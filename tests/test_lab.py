@@ -11,12 +11,21 @@ from simplega import lab
 
 
 def test_a_trace_tells_what_the_operators_really_did():
-    trace, options = lab.Trace(), {"algorithm": sg.GA(9, crossover=sg.NPoint(2), mutation=sg.BitFlip(0.1)), "generations": 6, "seed": 1}
+    trace, options = (
+        lab.Trace(),
+        {
+            "algorithm": sg.GA(9, crossover=sg.NPoint(2), mutation=sg.BitFlip(0.1)),
+            "generations": 6,
+            "seed": 1,
+        },
+    )
     assert_same_run(sg.maximize(sum, sg.Bits(12), watch=trace, **options), sg.maximize(sum, sg.Bits(12), **options))
     for selection, table, _ in trace.generations:
         pool = table["mating pool"]
         assert pool == [selection["string"][parent - 1] for parent in table["parent"]]
-        for own, mate, cuts, flips, child in list(zip(pool, table["mate"], table["NPoint"], table["BitFlip"], table["offspring"]))[:9]:
+        for own, mate, cuts, flips, child in list(
+            zip(pool, table["mate"], table["NPoint"], table["BitFlip"], table["offspring"])
+        )[:9]:
             if mate:
                 first, second = map(int, cuts.removeprefix("cut after ").split(","))
                 own = own[:first] + pool[mate - 1][first:second] + own[second:]
@@ -26,20 +35,36 @@ def test_a_trace_tells_what_the_operators_really_did():
 
 def test_the_penalty_and_the_shift_are_shown():
     limit, algorithm = sg.Constraint(lambda x: x, lower=2), sg.GA(penalty=sg.Penalty("quadratic", 10))
-    table = lab.worked_generation(lambda x: x, sg.Integer(0, 7), [0, 2, 5], direction="minimize", algorithm=algorithm, constraints=limit).tables[0]
+    table = lab.worked_generation(
+        lambda x: x, sg.Integer(0, 7), [0, 2, 5], direction="minimize", algorithm=algorithm, constraints=limit
+    ).tables[0]
     assert (table["violation"], table["penalty"], table["fitness"]) == ([2, 0, 0], [40, 0, 0], [0, 38, 35])
     assert "40 has been added" in table.note
 
 
-@pytest.mark.parametrize("space, phrase", [(sg.Trees(["+", "*"], ["a", "b"]), "becomes"), (sg.Karva("+*", "ab", genes=2), "redraw position")])
+@pytest.mark.parametrize(
+    "space, phrase",
+    [(sg.Trees(["+", "*"], ["a", "b"]), "becomes"), (sg.Karva("+*", "ab", genes=2), "redraw position")],
+)
 def test_programs_are_traced_in_every_form(space, phrase, tmp_path):
-    sg.minimize(regression_cases().error(), space, algorithm=sg.GA(6), generations=3, watch=(trace := lab.Trace(2)), seed=1)
+    sg.minimize(
+        regression_cases().error(),
+        space,
+        algorithm=sg.GA(6),
+        generations=3,
+        watch=(trace := lab.Trace(2)),
+        seed=1,
+    )
     for ending in ("txt", "md", "tex", "csv", "html"):
         trace.write(tmp_path / f"trace.{ending}")
         assert phrase in (text := (tmp_path / f"trace.{ending}").read_text()) and "1 later generations" in text
 
 
-@pytest.mark.parametrize("choices", [{"picks": [0, 1]}, {"picks": [1]}, {"cuts": [3]}, {"flips": [7]}, {"spins": [0.5, 2]}], ids=str)
+@pytest.mark.parametrize(
+    "choices",
+    [{"picks": [0, 1]}, {"picks": [1]}, {"cuts": [3]}, {"flips": [7]}, {"spins": [0.5, 2]}],
+    ids=str,
+)
 def test_impossible_choices_are_refused(choices):
     with pytest.raises(ValueError):
         lab.worked_generation(pytest.fail, sg.Bits(3), ["000", "111"], **choices)
@@ -48,7 +73,14 @@ def test_impossible_choices_are_refused(choices):
 def test_the_schema_theorem_holds_on_average():
     totals = np.zeros(2)
     for seed in range(40):
-        sg.maximize(sum, sg.Bits(8), algorithm=sg.GA(), generations=3, watch=(watch := lab.SchemaWatch("11*1****")), seed=seed)
+        sg.maximize(
+            sum,
+            sg.Bits(8),
+            algorithm=sg.GA(),
+            generations=3,
+            watch=(watch := lab.SchemaWatch("11*1****")),
+            seed=seed,
+        )
         totals += [sum(watch.table["bound"][1:]), sum(watch.table["count"][1:])]
     assert totals[0] < totals[1] and len(watch.plot().lines) == 2
 
@@ -56,9 +88,13 @@ def test_the_schema_theorem_holds_on_average():
 def test_pressure_matches_the_closed_forms():
     assert lab.selection_intensity(sg.Tournament(2)) == pytest.approx(1 / math.sqrt(math.pi), abs=2e-3)
     assert lab.selection_intensity(sg.Rank(1.6)) == pytest.approx(0.6 / math.sqrt(math.pi), abs=2e-3)
-    assert lab.selection_intensity(sg.Truncation(0.2)) == pytest.approx(NormalDist().pdf(NormalDist().inv_cdf(0.8)) / 0.2, abs=2e-3)
+    assert lab.selection_intensity(sg.Truncation(0.2)) == pytest.approx(
+        NormalDist().pdf(NormalDist().inv_cdf(0.8)) / 0.2, abs=2e-3
+    )
     assert lab.selection_intensity(sg.Roulette(), mean=10) == pytest.approx(0.1, abs=2e-3)
-    assert lab.takeover_time(sg.Tournament(3), 1000) == pytest.approx((math.log(1000) + math.log(math.log(1000))) / math.log(3), abs=1)
+    assert lab.takeover_time(sg.Tournament(3), 1000) == pytest.approx(
+        (math.log(1000) + math.log(math.log(1000))) / math.log(3), abs=1
+    )
     assert lab.takeover_time(sg.Roulette(), 100) == math.ceil(2 * math.log2(99))
     assert lab.takeover_time(sg.Truncation(0.5), 128) == 7 and lab.takeover_time(sg.Tournament(1)) == math.inf
 
@@ -108,10 +144,15 @@ def encode_real(x):
 RIGHT = {
     "wheel": lambda: lab.check_selection(wheel),
     "built-in": lambda: lab.check_selection(sg.StochasticUniversal()),
-    "tournament": lambda: lab.check_selection(lambda f, n: [max(random.choices(range(len(f)), k=2), key=f.__getitem__) for _ in range(n)], sg.Tournament(2)),
+    "tournament": lambda: lab.check_selection(
+        lambda f, n: [max(random.choices(range(len(f)), k=2), key=f.__getitem__) for _ in range(n)],
+        sg.Tournament(2),
+    ),
     "lists": lambda: lab.check_crossover(cut_at(lambda length: random.randint(1, length - 1))),
     "arrays": lambda: lab.check_crossover(array_crossover),
-    "uniform": lambda: lab.check_crossover(lambda a, b, rng: (np.where(m := rng.random(len(a)) < 0.5, a, b), np.where(m, b, a)), sg.Uniform()),
+    "uniform": lambda: lab.check_crossover(
+        lambda a, b, rng: (np.where(m := rng.random(len(a)) < 0.5, a, b), np.where(m, b, a)), sg.Uniform()
+    ),
     "flip": lambda: lab.check_mutation(flip),
     "fixed rate": lambda: lab.check_mutation(lambda bits, rng: bits ^ (rng.random(bits.size) < 0.05), rate=0.05),
     "encoding": lambda: lab.check_encoding(encode_real, lambda bits: int(bits, 2) / 31, sg.Real(0, 1, bits=5)),
@@ -130,11 +171,17 @@ WRONG = {
     "edits what it is given": lambda: lab.check_crossover(swap_in_place),
     "loses a bit": lambda: lab.check_crossover(swap_views),
     "per string": lambda: lab.check_mutation(flip_one_bit_of_some),
-    "half of the time": lambda: lab.check_mutation(lambda bits, rate: [random.randint(0, 1) if random.random() < rate else bit for bit in bits]),
+    "half of the time": lambda: lab.check_mutation(
+        lambda bits, rate: [random.randint(0, 1) if random.random() < rate else bit for bit in bits]
+    ),
     "never flips bit 8": lambda: lab.check_mutation(lambda bits, rate: flip(bits[:-1], rate) + bits[-1:]),
-    "never turns a 1": lambda: lab.check_mutation(lambda bits, rate: [1 if random.random() < rate else bit for bit in bits]),
+    "never turns a 1": lambda: lab.check_mutation(
+        lambda bits, rate: [1 if random.random() < rate else bit for bit in bits]
+    ),
     "return missing": lambda: lab.check_mutation(lambda bits, rate: None),
-    "most significant": lambda: lab.check_encoding(lambda x: format(x, "05b")[::-1], lambda bits: int(bits[::-1], 2), sg.Integer(0, 31)),
+    "most significant": lambda: lab.check_encoding(
+        lambda x: format(x, "05b")[::-1], lambda bits: int(bits[::-1], 2), sg.Integer(0, 31)
+    ),
     "should be 5": lambda: lab.check_encoding(lambda x: format(x, "b"), lambda bits: int(bits, 2), sg.Integer(0, 31)),
     "upper end": lambda: lab.check_encoding(encode_real, lambda bits: int(bits, 2) / 32, sg.Real(0, 1, bits=5)),
 }
@@ -163,7 +210,11 @@ def test_false_alarms_are_rarer_than_one_in_a_thousand(trials, chance):
 
 
 def test_list_operators_run_in_the_ga():
-    algorithm = sg.GA(selection=lab.on_lists(wheel), crossover=lab.on_lists(cut_at(lambda length: 3)), mutation=lab.on_lists(lambda bits: flip(bits, 0.1)))
+    algorithm = sg.GA(
+        selection=lab.on_lists(wheel),
+        crossover=lab.on_lists(cut_at(lambda length: 3)),
+        mutation=lab.on_lists(lambda bits: flip(bits, 0.1)),
+    )
     random.seed(1)
     assert sg.maximize(sum, sg.Bits(6), algorithm=algorithm, generations=20, seed=1).value == 6
 

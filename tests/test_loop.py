@@ -13,7 +13,13 @@ from support import Counted, assert_same_run
 
 import simplega as sg
 
-ALGORITHMS = [None, sg.GA(7), sg.GA(6, elitism=2), sg.GA(5, replacement=sg.SteadyState(children=1)), sg.GA(4, replacement=sg.Comma(9))]
+ALGORITHMS = [
+    None,
+    sg.GA(7),
+    sg.GA(6, elitism=2),
+    sg.GA(5, replacement=sg.SteadyState(children=1)),
+    sg.GA(4, replacement=sg.Comma(9)),
+]
 
 
 def rugged(bits):
@@ -43,7 +49,10 @@ def test_each_stop_rule():
     def run(**rules):
         return sg.maximize(sum, sg.Bits(20), algorithm=sg.GA(20, sg.Tournament(3)), seed=1, **rules)
 
-    assert [(len(result.history), result.stop_reason) for result in (run(generations=0), run(generations=7))] == [(1, "generations"), (8, "generations")]
+    assert [(len(result.history), result.stop_reason) for result in (run(generations=0), run(generations=7))] == [
+        (1, "generations"),
+        (8, "generations"),
+    ]
     reached = run(target=18, generations=500)
     assert reached.stop_reason == "target" and reached.history.best_ever[-2] < 18 <= reached.value
     stalled = run(stall=5)
@@ -60,7 +69,10 @@ def test_the_time_limit_does_not_wait_for_the_generation():
 
 def test_maximising_f_is_minimising_minus_f():
     options = {"algorithm": sg.GA(selection=sg.Tournament(2), elitism=1), "generations": 20, "seed": 3}
-    up, down = sg.maximize(rugged, sg.Bits(16), **options), sg.minimize(lambda bits: -rugged(bits), sg.Bits(16), **options)
+    up, down = (
+        sg.maximize(rugged, sg.Bits(16), **options),
+        sg.minimize(lambda bits: -rugged(bits), sg.Bits(16), **options),
+    )
     assert up.population.bits == down.population.bits and up.value == -down.value
     for column in ("best", "mean", "worst", "best_ever"):
         assert up.history[column].tolist() == (-down.history[column]).tolist()
@@ -73,8 +85,17 @@ def test_history_agrees_with_plain_statistics(tmp_path):
     assert len(rows) == 81
     for row, generation in zip(rows, generations):
         values, ones = generation.population.objective, generation.population.genomes.mean(axis=0)
-        expected = [values.min(), values.mean(), values.max(), values.std(), np.mean(4 * ones * (1 - ones)), 300 * (generation.number + 1)]
-        assert [float(row[name]) for name in ("best", "mean", "worst", "deviation", "diversity", "evaluations")] == pytest.approx(expected)
+        expected = [
+            values.min(),
+            values.mean(),
+            values.max(),
+            values.std(),
+            np.mean(4 * ones * (1 - ones)),
+            300 * (generation.number + 1),
+        ]
+        assert [
+            float(row[name]) for name in ("best", "mean", "worst", "deviation", "diversity", "evaluations")
+        ] == pytest.approx(expected)
 
 
 @pytest.mark.parametrize("solve, best", [(sg.maximize, 5), (sg.minimize, 1)])
@@ -111,10 +132,19 @@ def test_a_small_cache_stays_small_and_changes_nothing():
     assert generations[-1].population.bits == sg.maximize(rugged, sg.Bits(9), **options).population.bits
 
 
-@pytest.mark.parametrize("settings", [{"elitism": 3}, {"replacement": sg.Plus()}, {"replacement": sg.SteadyState()}], ids=str)
+@pytest.mark.parametrize(
+    "settings", [{"elitism": 3}, {"replacement": sg.Plus()}, {"replacement": sg.SteadyState()}], ids=str
+)
 def test_noisy_survivors_are_measured_afresh(settings, rng):
     seen = set()
-    for generation in sg.evolve(lambda bits: rng.random(), sg.Bits(8), algorithm=sg.GA(8, **settings), noisy=True, generations=10, seed=1):
+    for generation in sg.evolve(
+        lambda bits: rng.random(),
+        sg.Bits(8),
+        algorithm=sg.GA(8, **settings),
+        noisy=True,
+        generations=10,
+        seed=1,
+    ):
         assert seen.isdisjoint(generation.population.objective)
         seen.update(generation.population.objective)
 
@@ -130,13 +160,24 @@ def test_functions_that_edit_their_argument_corrupt_nothing(space, vectorized):
         x[...] = 0
         return value
 
-    runs = [sg.maximize(f, space, constraints=sg.Constraint(f, upper=2), vectorized=vectorized, generations=5, seed=1) for f in (total, vandal)]
+    runs = [
+        sg.maximize(f, space, constraints=sg.Constraint(f, upper=2), vectorized=vectorized, generations=5, seed=1)
+        for f in (total, vandal)
+    ]
     assert runs[0].history == runs[1].history and runs[1].value == runs[1].x.sum()
 
 
 def test_a_reused_output_buffer_corrupts_nothing():
     buffer = np.empty(50)
-    generations = list(sg.evolve(lambda x: np.sum(x, axis=1, out=buffer), sg.Bits(9), algorithm=sg.GA(), vectorized=True, generations=3))
+    generations = list(
+        sg.evolve(
+            lambda x: np.sum(x, axis=1, out=buffer),
+            sg.Bits(9),
+            algorithm=sg.GA(),
+            vectorized=True,
+            generations=3,
+        )
+    )
     assert all((each.population.objective == each.population.genomes.sum(axis=1)).all() for each in generations)
 
 
@@ -162,7 +203,9 @@ def test_any_number_may_be_returned(value):
     assert sg.maximize(lambda x: value, sg.Integer(0, 3), generations=1).value == 4
 
 
-@pytest.mark.parametrize("value", [None, [1, 2], (4,), "4", 1j, np.ones(1), 10**400], ids=lambda value: type(value).__name__)
+@pytest.mark.parametrize(
+    "value", [None, [1, 2], (4,), "4", 1j, np.ones(1), 10**400], ids=lambda value: type(value).__name__
+)
 def test_anything_else_names_the_function_and_the_individual(value):
     def profit(x):
         return value if x == 2 else 0
@@ -190,11 +233,16 @@ def test_seeds_are_private():
 def test_the_hash_seed_does_not_matter():
     code = (
         "import simplega as sg, numpy as np; x = np.linspace(1, 2, 30);"
-        "print(sg.maximize(lambda a, b: len(a) * b, {'a': sg.Choice(['x', 'yy']), 'b': sg.Real(0, 1)}, cache=True, generations=5, seed=1));"
-        "print(sg.minimize(sg.Cases(x, x**x).error(), sg.Trees(['+', '*', 'IF', '<'], ['x'], (0, 1), returns=float), generations=2, seed=1));"
+        "print(sg.maximize(lambda a, b: len(a) * b, {'a': sg.Choice(['x', 'yy']), 'b': sg.Real(0, 1)}, "
+        "cache=True, generations=5, seed=1));"
+        "print(sg.minimize(sg.Cases(x, x**x).error(), sg.Trees(['+', '*', 'IF', "
+        "'<'], ['x'], (0, 1), returns=float), generations=2, seed=1));"
         "print(sg.regress(x, x**x, max_evaluations=30, seed=1))"
     )
-    outputs = {subprocess.check_output([sys.executable, "-c", code], env=os.environ | {"PYTHONHASHSEED": seed}) for seed in "12"}
+    outputs = {
+        subprocess.check_output([sys.executable, "-c", code], env=os.environ | {"PYTHONHASHSEED": seed})
+        for seed in "12"
+    }
     assert len(outputs) == 1
 
 
@@ -210,7 +258,11 @@ def test_an_interruption_leaves_the_best_and_hides_nothing(failure, calls):
     with pytest.raises(failure, match="boom") as caught:
         sg.maximize(objective, sg.Bits(16), algorithm=sg.GA(), seed=1)
     result = caught.value.partial_result
-    assert (result.value, result.evaluations, len(result.history)) == (max(objective.values), calls, calls // 50)
+    assert (result.value, result.evaluations, len(result.history)) == (
+        max(objective.values),
+        calls,
+        calls // 50,
+    )
     assert "value" in repr(result)
 
 
@@ -252,5 +304,8 @@ def test_bad_options_are_refused_before_the_run(options, message):
 
 
 def test_importing_loads_nothing_heavy():
-    code = "import sys, simplega as sg; sg.maximize(abs, sg.Integer(0, 3)); print({'matplotlib', 'joblib', 'tqdm', 'scipy'} & set(sys.modules))"
+    code = (
+        "import sys, simplega as sg; sg.maximize(abs, sg.Integer(0, 3)); "
+        "print({'matplotlib', 'joblib', 'tqdm', 'scipy'} & set(sys.modules))"
+    )
     assert subprocess.check_output([sys.executable, "-c", code], text=True).strip() == "set()"

@@ -11,7 +11,9 @@ def test_dependence_agrees_with_scipys_entropy(rng):
     entropy = pytest.importorskip("scipy.stats").entropy
     bits = (rng.random((40, 2)) < [0.3, 0.6]).astype(np.uint8)
     joint = entropy(np.bincount(2 * bits[:, 0] + bits[:, 1]))
-    assert dependence(bits)[0, 1] == pytest.approx((sum(entropy(np.bincount(column)) for column in bits.T) - joint) / joint)
+    assert dependence(bits)[0, 1] == pytest.approx(
+        (sum(entropy(np.bincount(column)) for column in bits.T) - joint) / joint
+    )
 
 
 def test_the_tree_is_scipys_average_linkage(rng):
@@ -23,10 +25,14 @@ def test_the_tree_is_scipys_average_linkage(rng):
 
 @pytest.mark.parametrize(
     "make, budget",
-    [(lambda seed: sg.problems.trap(105, 7, seed), 120_784), (lambda seed: sg.problems.hiff(128, seed), 40_000),
-     (lambda seed: sg.problems.nk_landscape(40, 3, seed, seed), 100_000), (lambda seed: sg.problems.leading_ones(60, seed), 10_000)],
+    [
+        (lambda seed: sg.problems.trap(105, 7, seed), 120_784),
+        (lambda seed: sg.problems.hiff(128, seed), 40_000),
+        (lambda seed: sg.problems.nk_landscape(40, 3, seed, seed), 100_000),
+        (lambda seed: sg.problems.leading_ones(60, seed), 10_000),
+    ],
     ids=["trap", "hiff", "nk", "leading ones"],
-)  # fmt: skip
+)
 def test_the_default_solves_scattered_blocks(make, budget):
     for seed in range(3):
         problem = make(seed)
@@ -34,13 +40,18 @@ def test_the_default_solves_scattered_blocks(make, budget):
 
 
 def test_the_classic_ga_does_not():
-    assert sg.problems.trap(105, 7, 1).solve(algorithm=sg.GA(100, sg.Tournament(3)), max_evaluations=120_784, seed=1).value < 100
+    assert (
+        sg.problems.trap(105, 7, 1).solve(algorithm=sg.GA(100, sg.Tournament(3)), max_evaluations=120_784, seed=1).value
+        < 100
+    )
 
 
 def test_constraints_are_honoured():
     # Two blocks of four ones fit under the limit, and the other three blocks score best when empty.
     limit = sg.Constraint(lambda bits: bits.sum(axis=1), upper=9)
-    result = sg.problems.trap(20, 4, 1).solve(constraints=limit, algorithm=sg.GA(10, improver=sg.OptimalMixing()), max_evaluations=5000, seed=1)
+    result = sg.problems.trap(20, 4, 1).solve(
+        constraints=limit, algorithm=sg.GA(10, improver=sg.OptimalMixing()), max_evaluations=5000, seed=1
+    )
     assert (result.feasible, result.value) == (True, 2 * 4 + 3 * 3)
 
 

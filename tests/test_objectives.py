@@ -21,7 +21,12 @@ def test_fronts_by_brute_force(objectives, rng):
 
 def test_crowding_by_hand():
     scores = np.array([[0.0, 10], [1, 6], [3, 5], [4, 0]])
-    assert crowding_distances(scores, np.zeros(4, dtype=int)).tolist() == [np.inf, 3 / 4 + 5 / 10, 3 / 4 + 6 / 10, np.inf]
+    assert crowding_distances(scores, np.zeros(4, dtype=int)).tolist() == [
+        np.inf,
+        3 / 4 + 5 / 10,
+        3 / 4 + 6 / 10,
+        np.inf,
+    ]
 
 
 def test_the_front_of_leading_ones_and_trailing_zeros():
@@ -36,7 +41,10 @@ def test_weights_order_and_directions():
         return x // 4, x % 4
 
     space = sg.Integer(0, 15)
-    assert sg.maximize(sg.Lexicographic(pair, directions=["maximize", "minimize"]), space, seed=1).value == (3, 0)
+    assert sg.maximize(sg.Lexicographic(pair, directions=["maximize", "minimize"]), space, seed=1).value == (
+        3,
+        0,
+    )
     assert sg.minimize(sg.Weighted(pair, weights=[1, -2]), space, seed=1).value == (0, 3)
     with pytest.raises(ValueError, match="2 objectives and 1 weights"):
         sg.minimize(sg.Weighted(pair, weights=[1]), space)

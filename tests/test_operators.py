@@ -48,7 +48,14 @@ def test_balanced_flips_drop_as_often_as_they_add():
 
 @pytest.mark.parametrize("rate", [0, 0.3, 1])
 def test_pairs_are_crossed_at_the_crossover_rate(rate):
-    *_, last = sg.evolve(lambda x: x[:, 0], sg.Bits(8), algorithm=sg.GA(4000, crossover_rate=rate), vectorized=True, generations=1, seed=1)
+    *_, last = sg.evolve(
+        lambda x: x[:, 0],
+        sg.Bits(8),
+        algorithm=sg.GA(4000, crossover_rate=rate),
+        vectorized=True,
+        generations=1,
+        seed=1,
+    )
     assert_shares((retell(last.breeding, 0).mates >= 0).sum() // 2, 2000, rate)
 
 
@@ -88,9 +95,13 @@ def test_a_worse_child_enters_only_if_allowed(rng):
     assert sg.Comma().survivors(np.array([9.0]), np.array([1.0, 2]), None, rng).tolist() == [2]
 
 
-@pytest.mark.parametrize("settings", [{"elitism": 1}, {"replacement": sg.Plus()}, {"replacement": sg.SteadyState()}], ids=str)
+@pytest.mark.parametrize(
+    "settings", [{"elitism": 1}, {"replacement": sg.Plus()}, {"replacement": sg.SteadyState()}], ids=str
+)
 def test_elitist_rules_never_lose_the_best(settings):
-    result = sg.maximize(sum, sg.Bits(30), algorithm=sg.GA(10, mutation=sg.BitFlip(0.3), **settings), generations=60, seed=1)
+    result = sg.maximize(
+        sum, sg.Bits(30), algorithm=sg.GA(10, mutation=sg.BitFlip(0.3), **settings), generations=60, seed=1
+    )
     assert (np.diff(result.history.best) >= 0).all()
 
 
@@ -104,7 +115,14 @@ def test_plain_functions_fit_everywhere():
         replacement=lambda parents, children, rng: np.argsort(np.r_[parents, children])[-len(parents) :],
         penalty=lambda violations: 5 * violations.sum(),
     )
-    result = sg.maximize(sum, sg.Bits(20), algorithm=algorithm, constraints=sg.Constraint(sum, upper=17), generations=30, seed=1)
+    result = sg.maximize(
+        sum,
+        sg.Bits(20),
+        algorithm=algorithm,
+        constraints=sg.Constraint(sum, upper=17),
+        generations=30,
+        seed=1,
+    )
     assert result.value == 17
 
 

@@ -12,10 +12,20 @@ def result():
 
 def test_plots_draw_the_runs_own_numbers_on_the_axes_given(result):
     axes = pyplot.subplots()[1]
-    assert sg.plots.diversity(result, axes) is axes and axes.lines[0].get_ydata().tolist() == result.history.diversity.tolist()
-    assert sg.plots.convergence(result, against="evaluations").lines[2].get_xydata().tolist() == np.column_stack([result.history.evaluations, result.history.mean]).tolist()
-    assert sorted(map(bytes, sg.plots.bit_matrix(result).images[0].get_array().data)) == sorted(map(bytes, result.population.genomes))
-    assert sg.plots.objective_against_violation(result).lines[0].get_xdata().tolist() == result.history.violation.tolist()
+    assert (
+        sg.plots.diversity(result, axes) is axes
+        and axes.lines[0].get_ydata().tolist() == result.history.diversity.tolist()
+    )
+    assert (
+        sg.plots.convergence(result, against="evaluations").lines[2].get_xydata().tolist()
+        == np.column_stack([result.history.evaluations, result.history.mean]).tolist()
+    )
+    assert sorted(map(bytes, sg.plots.bit_matrix(result).images[0].get_array().data)) == sorted(
+        map(bytes, result.population.genomes)
+    )
+    assert (
+        sg.plots.objective_against_violation(result).lines[0].get_xdata().tolist() == result.history.violation.tolist()
+    )
 
 
 def test_landscapes_put_the_population_in_its_place(result):

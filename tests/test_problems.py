@@ -41,16 +41,26 @@ def test_cec2006_agrees_with_pymoo(make, rng):
     mine = np.column_stack([constraint.fn(X) for constraint in ours.constraints])
     assert np.sort(np.abs(mine), axis=1) == pytest.approx(np.sort(np.abs(np.hstack(sides)), axis=1))
     if ours.name != "g11":
-        assert sum((constraint.fn(X) > 0).sum() for constraint in ours.constraints if constraint.name == "g") == (sides[0] > 0).sum()
+        assert (
+            sum((constraint.fn(X) > 0).sum() for constraint in ours.constraints if constraint.name == "g")
+            == (sides[0] > 0).sum()
+        )
     assert ours.optimum == pytest.approx(theirs.pareto_front()[0, 0], rel=1e-3)
 
 
 @pytest.mark.parametrize(
     "problem",
-    [problems.onemax(8), problems.royal_road(8, 4, 1), problems.leading_ones(8, 2), problems.trap(12, 4, 3), problems.hiff(8, 4),
-     problems.nk_landscape(11, 3, 5, shuffle=1), problems.nk_landscape(5, 4)],
+    [
+        problems.onemax(8),
+        problems.royal_road(8, 4, 1),
+        problems.leading_ones(8, 2),
+        problems.trap(12, 4, 3),
+        problems.hiff(8, 4),
+        problems.nk_landscape(11, 3, 5, shuffle=1),
+        problems.nk_landscape(5, 4),
+    ],
     ids=lambda problem: problem.name,
-)  # fmt: skip
+)
 def test_bit_optima_by_brute_force(problem):
     strings = every_string(problem.space.length)
     values = problem.objective(strings)
@@ -77,19 +87,32 @@ def test_the_greedy_repair_leaves_a_full_legal_packing(rng):
 
 @pytest.mark.parametrize(
     "text",
-    ["3 10\n5 4\n6.5 5\n3 2\n", "\ufeff3\t10\r\n\r\n5\t4\r\n6,5\t5\r\n3\t2", "My items\n3;10\nprofit;weight\n5;4\n6,5;5\n;\n3;2\n",
-     "3,10\n5,4\n6.5,5\n3,2\n", "3 10\n5 4\n6.5 5\n3 2\n1 1 0\n"],
-)  # fmt: skip
+    [
+        "3 10\n5 4\n6.5 5\n3 2\n",
+        "\ufeff3\t10\r\n\r\n5\t4\r\n6,5\t5\r\n3\t2",
+        "My items\n3;10\nprofit;weight\n5;4\n6,5;5\n;\n3;2\n",
+        "3,10\n5,4\n6.5,5\n3,2\n",
+        "3 10\n5 4\n6.5 5\n3 2\n1 1 0\n",
+    ],
+)
 def test_a_knapsack_file_as_people_save_it(text, tmp_path):
     (path := tmp_path / "items").write_bytes(text.encode())
     problem = problems.read_knapsack(path)
-    assert (problem.profits.tolist(), problem.weights.tolist(), problem.capacities.tolist()) == ([5, 6.5, 3], [[4, 5, 2]], [10])
+    assert (problem.profits.tolist(), problem.weights.tolist(), problem.capacities.tolist()) == (
+        [5, 6.5, 3],
+        [[4, 5, 2]],
+        [10],
+    )
 
 
 def test_or_library_and_dimacs_files(tmp_path):
     (path := tmp_path / "file").write_text("2\n1 1 0\n4 2 3\n3 2 9\n4 5\n6\n1 2 3\n3 2 1\n4 5\n")
     problem = problems.read_multidimensional_knapsack(path, 2)
-    assert (problem.optimum, problem.weights.tolist(), problem.capacities.tolist()) == (9, [[1, 2, 3], [3, 2, 1]], [4, 5])
+    assert (problem.optimum, problem.weights.tolist(), problem.capacities.tolist()) == (
+        9,
+        [[1, 2, 3], [3, 2, 1]],
+        [4, 5],
+    )
     path.write_text("c a comment\nP CNF 3 3\n1 -2\n0 2 3 0\n -1 0\n%\n0\n")
     assert problems.read_maxsat(path).objective(every_string(3)).tolist() == [2, 3, 2, 2, 1, 2, 2, 2]
 

@@ -41,14 +41,25 @@ def test_the_same_table_in_other_forms(form, tmp_path):
 
 def test_a_workbook(tmp_path):
     book = pytest.importorskip("openpyxl").Workbook()
-    for row in (["A title"], [], ["Flow rate", "b", "y"], [1.5, -2, 1234.5], [], ["0.25", 4, 20], [3, 6, 30.75]):
+    for row in (
+        ["A title"],
+        [],
+        ["Flow rate", "b", "y"],
+        [1.5, -2, 1234.5],
+        [],
+        ["0.25", 4, 20],
+        [3, 6, 30.75],
+    ):
         book.active.append(row)
     book.save(tmp_path / "table.xlsx")
     X, y, *names = Sheet(tmp_path / "table.xlsx").table("y")
     assert (X.tolist(), y.tolist(), *names) == EXPECTED
 
 
-@pytest.mark.parametrize("text", ["1,2.5\n3,4\n", "1 2,5\n3 4\n", "  1   2.5\n  3   4\n", "M,1,2.5\nF,3,4\n", "A title\n1;2,5\n3;4\n"])
+@pytest.mark.parametrize(
+    "text",
+    ["1,2.5\n3,4\n", "1 2,5\n3 4\n", "  1   2.5\n  3   4\n", "M,1,2.5\nF,3,4\n", "A title\n1;2,5\n3;4\n"],
+)
 def test_a_first_row_of_numbers_is_data(text, tmp_path):
     assert read(tmp_path, text, "last")[0][:2] == ([[1], [3]], [2.5, 4])
 
@@ -56,7 +67,10 @@ def test_a_first_row_of_numbers_is_data(text, tmp_path):
 def test_what_is_left_out_is_counted_and_named(tmp_path):
     table, notes = read(tmp_path, "name,a,y\nford,1,2\nfiat,,3\n\naudi,4,NA\n911,5,6\n")
     assert table[:2] == ([[1], [5]], [2, 6])
-    assert notes == ["Left out 1 text column(s): name.", "Left out 2 row(s) with empty cells in a, y: row 3, 5."]
+    assert notes == [
+        "Left out 1 text column(s): name.",
+        "Left out 2 row(s) with empty cells in a, y: row 3, 5.",
+    ]
 
 
 @pytest.mark.parametrize(

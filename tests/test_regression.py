@@ -12,10 +12,20 @@ BOX = {"a": (0.5, 2.0), "b": (-1.0, 3.0)}
 @pytest.fixture
 def formulas(rng):
     """Random formulas that the interval arithmetic calls safe, and points of the box."""
-    space = sg.Trees([each for each in FUNCTIONS if each.name != "**"], ["a", "b", 1], (-2, 2), initial_depth=(1, 4), protected=False)
+    space = sg.Trees(
+        [each for each in FUNCTIONS if each.name != "**"],
+        ["a", "b", 1],
+        (-2, 2),
+        initial_depth=(1, 4),
+        protected=False,
+    )
     programs = list(space.decode_each(space.random(600, rng)))
-    programs += [sg.Program.parse(f"({program})^{rng.choice([2, -1, 0.5, 1.7, 3])} * a", ["a", "b"]) for program in programs]
-    safe = [program for program in programs if (bounds := output_range(program.nodes, BOX)) and max(map(abs, bounds)) < 1e3]
+    programs += [
+        sg.Program.parse(f"({program})^{rng.choice([2, -1, 0.5, 1.7, 3])} * a", ["a", "b"]) for program in programs
+    ]
+    safe = [
+        program for program in programs if (bounds := output_range(program.nodes, BOX)) and max(map(abs, bounds)) < 1e3
+    ]
     assert len(safe) > 300
     return safe, rng.uniform(*np.array(list(BOX.values())).T, (200, 2))
 
@@ -38,7 +48,10 @@ def test_simplifying_keeps_the_values(formulas):
             assert simple.predict(formulas[1]) == pytest.approx(program.predict(formulas[1]), rel=1e-6, abs=1e-6)
 
 
-@pytest.mark.parametrize("text, simple", [("a + a + 0*b", "2*a"), ("a*b/a*1", "b"), ("sqrt(a)*sqrt(a)*a", "a**2"), ("2*(3*a - a) - 4*a + 1", "1")])
+@pytest.mark.parametrize(
+    "text, simple",
+    [("a + a + 0*b", "2*a"), ("a*b/a*1", "b"), ("sqrt(a)*sqrt(a)*a", "a**2"), ("2*(3*a - a) - 4*a + 1", "1")],
+)
 def test_simplifying_shortens(text, simple):
     assert str(sg.Program(simplified(sg.Program.parse(text, ["a", "b"]).nodes, BOX), ("a", "b"))) == simple
 
@@ -50,7 +63,13 @@ def test_derivatives_agree_with_differences(formulas):
             shape = Shape(program.nodes)
             influences = shape.influences(shape.values(program.nodes, dict(zip("ab", X.T))), np.ones(5))
             for place in shape.free:
-                up, down = (sg.Program((*program.nodes[:place], program.nodes[place] + step, *program.nodes[place + 1 :]), ("a", "b")).predict(X) for step in (1e-7, -1e-7))
+                up, down = (
+                    sg.Program(
+                        (*program.nodes[:place], program.nodes[place] + step, *program.nodes[place + 1 :]),
+                        ("a", "b"),
+                    ).predict(X)
+                    for step in (1e-7, -1e-7)
+                )
                 if np.isfinite(up - down).all() and np.abs(up - down).max() < 1e-4:
                     assert influences[place] == pytest.approx((up - down) / 2e-7, rel=1e-3, abs=1e-4)
 
@@ -62,7 +81,17 @@ def test_nonlinear_constants_are_fitted(rng):
     assert [node for node in fit.nodes if isinstance(node, float)] == pytest.approx([3, -1.4, 0.8])
 
 
-@pytest.mark.parametrize("text", ["6.674e-11*a*b/c^2", "a/sqrt(1 - b^2/c^2)", "a*sin(b) + 2.5*c", "a*exp(-b/c)", "1000*a - 0.002*b + 7", "a*ln(c/b)"])
+@pytest.mark.parametrize(
+    "text",
+    [
+        "6.674e-11*a*b/c^2",
+        "a/sqrt(1 - b^2/c^2)",
+        "a*sin(b) + 2.5*c",
+        "a*exp(-b/c)",
+        "1000*a - 0.002*b + 7",
+        "a*ln(c/b)",
+    ],
+)
 def test_exact_laws_are_recovered_in_the_users_units(text, rng):
     truth, X = sg.Program.parse(text, ["a", "b", "c"]), rng.uniform([100, 1, 3], [500, 2, 10], (300, 3))
     result = sg.regress(X, truth.predict(X), names=truth.names, max_evaluations=1500, seed=1)
@@ -90,7 +119,16 @@ def test_pure_noise_gives_no_formula(rng):
     assert result.x.predict(rng.normal(size=(1000, 4))).std() < 0.4
 
 
-@pytest.mark.parametrize("X, y", [([1, 2], [3, 5]), ([[1, 1]] * 5, [1, 2, 3, 4, 5]), ([1, 2, 3], [7, 7, 7]), ([0, 1, 2], [0, 0, 0]), ([1e-40, 2e-40, 3e-40], [1e40, 2e40, 4e40])])
+@pytest.mark.parametrize(
+    "X, y",
+    [
+        ([1, 2], [3, 5]),
+        ([[1, 1]] * 5, [1, 2, 3, 4, 5]),
+        ([1, 2, 3], [7, 7, 7]),
+        ([0, 1, 2], [0, 0, 0]),
+        ([1e-40, 2e-40, 3e-40], [1e40, 2e40, 4e40]),
+    ],
+)
 def test_degenerate_tables(X, y):
     program = sg.regress(X, y, max_evaluations=30, seed=1).x
     assert np.mean((program.predict(X) - y) ** 2) <= 1.01 * np.var(y) + 1e-20

@@ -23,7 +23,10 @@ def replay(browser, tmp_path):
     page, faults = browser.new_page(), []
     page.on("pageerror", faults.append)
     page.on("console", lambda message: message.type == "error" and faults.append(message.text))
-    page.on("request", lambda request: request.url.startswith(("file:", "data:", "blob:")) or faults.append(request.url))
+    page.on(
+        "request",
+        lambda request: request.url.startswith(("file:", "data:", "blob:")) or faults.append(request.url),
+    )
 
     def open_run(problem, title="A run", **options):
         generations = []
@@ -42,11 +45,15 @@ def column(page, number, table="members"):
 
 
 def test_the_keyboard_steps_through_what_really_happened(replay):
-    page, generations = replay(sg.problems.michalewicz_1d(), algorithm=sg.GA(6, mutation=sg.BitFlip(0.05)), generations=4)
+    page, generations = replay(
+        sg.problems.michalewicz_1d(), algorithm=sg.GA(6, mutation=sg.BitFlip(0.05)), generations=4
+    )
     breeding = generations[1].breeding
     assert column(page, 2) == generations[0].population.bits and page.locator("#dots circle").count() == 6
     page.keyboard.press("ArrowRight")
-    assert page.locator("#wheel path").count() == 6 and column(page, 6) == [str((breeding.picks == row).sum()) for row in range(6)]
+    assert page.locator("#wheel path").count() == 6 and column(page, 6) == [
+        str((breeding.picks == row).sum()) for row in range(6)
+    ]
     page.keyboard.press("ArrowRight")
     cuts = breeding.steps[0].choices[:, 0]
     assert [len(text) for text in page.locator("#members .mate").all_inner_texts()] == (22 - cuts).repeat(2).tolist()

@@ -6,9 +6,27 @@ from support import assert_shares
 
 import simplega as sg
 
-FAVOURING = [sg.Roulette(), sg.StochasticUniversal(), sg.Rank(), sg.ExponentialRank(0.7), sg.Tournament(3), sg.Truncation(0.4)]
-AWKWARD = [[0, 0, 0, 0], [-1, 1, -2, 2], [1e308, 1e308, 1], [-1e308, 1e308, 0], [np.inf, 1, 2], [-np.inf, 1, 2], [np.nan, 3, 5, 1],
-           [np.nan, np.nan], [5e-324, 0], [-3, -3], [7]]  # fmt: skip
+FAVOURING = [
+    sg.Roulette(),
+    sg.StochasticUniversal(),
+    sg.Rank(),
+    sg.ExponentialRank(0.7),
+    sg.Tournament(3),
+    sg.Truncation(0.4),
+]
+AWKWARD = [
+    [0, 0, 0, 0],
+    [-1, 1, -2, 2],
+    [1e308, 1e308, 1],
+    [-1e308, 1e308, 0],
+    [np.inf, 1, 2],
+    [-np.inf, 1, 2],
+    [np.nan, 3, 5, 1],
+    [np.nan, np.nan],
+    [5e-324, 0],
+    [-3, -3],
+    [7],
+]
 
 
 @pytest.mark.parametrize("selection", [*FAVOURING, sg.InverseTournament(2), sg.Everyone()], ids=repr)
@@ -16,7 +34,9 @@ AWKWARD = [[0, 0, 0, 0], [-1, 1, -2, 2], [1e308, 1e308, 1], [-1e308, 1e308, 0], 
 def test_picks_follow_the_stated_probabilities(selection, fitness, rng):
     probabilities = selection.probabilities(fitness)
     assert probabilities.sum() == pytest.approx(1) and (probabilities >= 0).all()
-    assert_shares(np.bincount(selection(fitness, 24_000, rng), minlength=len(fitness)), 24_000, probabilities.clip(0, 1))
+    assert_shares(
+        np.bincount(selection(fitness, 24_000, rng), minlength=len(fitness)), 24_000, probabilities.clip(0, 1)
+    )
 
 
 @pytest.mark.parametrize("selection", FAVOURING, ids=repr)
@@ -61,7 +81,11 @@ def test_scalings_follow_their_formulas():
     assert sg.LinearScaling(2)([1, 10, 10, 11]).min() == pytest.approx(0)
     assert sg.SigmaScaling(2)(fitness) == pytest.approx(1 + (fitness - 13) / (2 * fitness.std()))
     memory = {}
-    assert [sg.WindowScaling(2)(each, memory).tolist() for each in ([1, 5], [4, 6], [7, 9])] == [[0, 4], [3, 5], [3, 5]]
+    assert [sg.WindowScaling(2)(each, memory).tolist() for each in ([1, 5], [4, 6], [7, 9])] == [
+        [0, 4],
+        [3, 5],
+        [3, 5],
+    ]
 
 
 @pytest.mark.parametrize("scaling", [sg.LinearScaling(), sg.SigmaScaling(), sg.WindowScaling()], ids=repr)

@@ -35,7 +35,9 @@ def test_the_tests_are_scipys_with_holms_correction(study):
     values = [[record.value for record in records] for records in study.groups["onemax"].values()]
     tests = study.tests()
     assert tests["p"][3] == pytest.approx(stats.mannwhitneyu(values[0], values[4]).pvalue, rel=5e-3)
-    assert tests["A"][0] == pytest.approx(np.mean([(a > b) + (a == b) / 2 for a in values[0] for b in values[1]]), abs=1e-3)
+    assert tests["A"][0] == pytest.approx(
+        np.mean([(a > b) + (a == b) / 2 for a in values[0] for b in values[1]]), abs=1e-3
+    )
     assert min(tests["corrected p"]) == pytest.approx(10 * min(tests["p"]), rel=1e-2)
     assert tests["better"][-1] == "selection=Tournament(size=3), elitism=1"
 
@@ -49,13 +51,25 @@ def test_the_report_is_one_file_and_names_stay_text(study, tmp_path):
     page = (tmp_path / "report.html").read_text()
     assert page.count('src="data:image/png') == 4 and "http" not in page and "<b>" not in page
     assert "&lt;b&gt;$random" in page and np.__version__ in page
-    assert r"\<b\>\$random" in study.summary().to_markdown() and r"\textless{}b\textgreater{}\$random" in study.summary().to_latex()
+    assert (
+        r"\<b\>\$random" in study.summary().to_markdown()
+        and r"\textless{}b\textgreater{}\$random" in study.summary().to_latex()
+    )
 
 
 def test_every_representation_with_the_baselines():
     error = regression_cases().error()
-    problems = [sg.Problem("trees", error, sg.Trees(["+", "*"], ["a", "b"])), sg.Problem("karva", error, sg.Karva("+*", "ab")), sg.problems.g06()]
-    study = sg.compare(problems, {"default": None, "random": sg.random_search, "climbing": sg.hill_climbing}, 2, max_evaluations=40)
+    problems = [
+        sg.Problem("trees", error, sg.Trees(["+", "*"], ["a", "b"])),
+        sg.Problem("karva", error, sg.Karva("+*", "ab")),
+        sg.problems.g06(),
+    ]
+    study = sg.compare(
+        problems,
+        {"default": None, "random": sg.random_search, "climbing": sg.hill_climbing},
+        2,
+        max_evaluations=40,
+    )
     assert len(study.records) == 18 and not study.errors().rows
     assert study.summary()["median"][-2] == np.inf  # Random search finds nothing feasible, and that is not hidden.
     assert "\n'" not in study.runs().to_csv() and ",'+" in study.runs().to_csv().replace(",'*", ",'+")
@@ -70,15 +84,23 @@ def test_one_failure_does_not_sink_the_rest_and_only_it_is_done_again(tmp_path):
     objective = Counted(flaky)
     objective.__class__.__repr__ = lambda self: "counted"
     arguments = (sg.Problem("line", objective, sg.Integer(0, 99)), {"GA": sg.GA(10)}, 4)
-    assert sg.compare(*arguments, generations=1, folder=tmp_path).errors().rows == [["line", "GA", 1, "RuntimeError: licence server down"]]
+    assert sg.compare(*arguments, generations=1, folder=tmp_path).errors().rows == [
+        ["line", "GA", 1, "RuntimeError: licence server down"]
+    ]
     calls = len(objective.arguments)
-    assert not sg.compare(*arguments, generations=1, folder=tmp_path).errors().rows and len(objective.arguments) == calls + 20
+    assert (
+        not sg.compare(*arguments, generations=1, folder=tmp_path).errors().rows
+        and len(objective.arguments) == calls + 20
+    )
     with pytest.raises(ValueError, match="other settings"):
         sg.compare(*arguments, generations=2, folder=tmp_path)
 
 
 def test_a_killed_study_does_only_what_is_missing(tmp_path):
-    code = "import sys, simplega as sg; sg.compare(sg.problems.onemax(), {'GA': sg.GA()}, 60, generations=100, folder=sys.argv[1])"
+    code = (
+        "import sys, simplega as sg; sg.compare(sg.problems.onemax(), "
+        "{'GA': sg.GA()}, 60, generations=100, folder=sys.argv[1])"
+    )
     process, journal = subprocess.Popen([sys.executable, "-c", code, tmp_path]), tmp_path / "runs.jsonl"
     while process.poll() is None and (not journal.exists() or journal.read_text().count("\n") < 3):
         time.sleep(0.005)
@@ -87,7 +109,9 @@ def test_a_killed_study_does_only_what_is_missing(tmp_path):
     kept = journal.read_text()
     journal.write_text(kept + '{"version": 1, "prob')
     study = sg.compare(sg.problems.onemax(), {"GA": sg.GA()}, 60, generations=100, folder=tmp_path)
-    assert journal.read_text().startswith(kept) and [json.loads(line)["seed"] for line in journal.read_text().splitlines()] == [*range(60)]
+    assert journal.read_text().startswith(kept) and [
+        json.loads(line)["seed"] for line in journal.read_text().splitlines()
+    ] == [*range(60)]
     assert study.records[0].value == sg.problems.onemax().solve(algorithm=sg.GA(), generations=100, seed=0).value
 
 

@@ -10,8 +10,28 @@ import simplega as sg
 
 FIRST = ["01101", "11000", "01000", "10011"]
 BOOK = list(csv.DictReader((DATA / "michalewicz_population.csv").read_text().splitlines()))
-SPINS = [0.513870, 0.175741, 0.308652, 0.534534, 0.947628, 0.171736, 0.702231, 0.226431, 0.494773, 0.424720,
-         0.703899, 0.389647, 0.277226, 0.368071, 0.983437, 0.005398, 0.765682, 0.646473, 0.767139, 0.780237]  # fmt: skip
+SPINS = [
+    0.513870,
+    0.175741,
+    0.308652,
+    0.534534,
+    0.947628,
+    0.171736,
+    0.702231,
+    0.226431,
+    0.494773,
+    0.424720,
+    0.703899,
+    0.389647,
+    0.277226,
+    0.368071,
+    0.983437,
+    0.005398,
+    0.765682,
+    0.646473,
+    0.767139,
+    0.780237,
+]
 
 
 def michalewicz(**choices):
@@ -20,12 +40,19 @@ def michalewicz(**choices):
 
 
 def test_the_x_squared_generation():
-    selection, offspring, totals = sg.lab.worked_generation(lambda x: x**2, sg.Integer(0, 31), FIRST, picks=[1, 2, 2, 4], cuts=[4, 2], flips=[]).tables
+    selection, offspring, totals = sg.lab.worked_generation(
+        lambda x: x**2, sg.Integer(0, 31), FIRST, picks=[1, 2, 2, 4], cuts=[4, 2], flips=[]
+    ).tables
     assert selection["x"] == [13, 24, 8, 19] and selection["f"] == [169, 576, 64, 361]
     assert selection["probability"] == pytest.approx([0.144, 0.492, 0.055, 0.309], abs=5e-4)
     assert selection["expected"] == pytest.approx([0.58, 1.97, 0.22, 1.23], abs=5e-3)
     assert selection["actual"] == [1, 2, 0, 1]
-    assert offspring["mate"] == [2, 1, 4, 3] and offspring["offspring"] == ["01100", "11001", "11011", "10000"]
+    assert offspring["mate"] == [2, 1, 4, 3] and offspring["offspring"] == [
+        "01100",
+        "11001",
+        "11011",
+        "10000",
+    ]
     assert totals.rows == [["before", 1170, 292.5, 576], ["after", 1754, 438.5, 729]]
 
 
@@ -47,7 +74,9 @@ def test_michalewicz_decodings(bits, x, f):
 
 def test_michalewicz_first_population_and_wheel():
     selection, offspring, totals = michalewicz(spins=SPINS, seed=0)
-    assert np.array(selection["x"]) == pytest.approx(np.array([[float(row["x1"]), float(row["x2"])] for row in BOOK]), abs=1e-6)
+    assert np.array(selection["x"]) == pytest.approx(
+        np.array([[float(row["x1"]), float(row["x2"])] for row in BOOK]), abs=1e-6
+    )
     assert selection["f"] == pytest.approx([float(row["fitness"]) for row in BOOK], abs=1e-4)
     assert totals["sum"][0] == pytest.approx(387.776822, abs=1e-4)
     # The book prints 3 and 10 for the tenth and seventeenth, which its own numbers do not give.
@@ -66,16 +95,27 @@ def test_michalewicz_second_generation():
     [("1****", 2, 468.5, 3.20, 3.20), ("*10**", 2, 320, 2.19, 1.64), ("1***0", 1, 576, 1.97, 0)],
 )
 def test_goldbergs_schemata(pattern, count, fitness, copies, after_crossover):
-    population = sg.maximize(lambda x: x**2, sg.Integer(0, 31), algorithm=sg.GA(4), initial=FIRST, generations=0).population
+    population = sg.maximize(
+        lambda x: x**2, sg.Integer(0, 31), algorithm=sg.GA(4), initial=FIRST, generations=0
+    ).population
     schema = sg.lab.Schema(pattern)
     assert (schema.matches(population).sum(), schema.fitness(population)) == (count, fitness)
     assert [schema.bound(population), schema.bound(population, 1)] == pytest.approx([copies, after_crossover], abs=5e-3)
 
 
 def test_michalewicz_schemata():
-    measures = [(schema.order, schema.defining_length) for schema in map(sg.lab.Schema, ["***001*110", "****00**0*", "11101**001", "***"])]
+    measures = [
+        (schema.order, schema.defining_length)
+        for schema in map(sg.lab.Schema, ["***001*110", "****00**0*", "11101**001", "***"])
+    ]
     assert measures == [(6, 6), (3, 4), (8, 9), (0, 0)]
-    population = sg.problems.michalewicz_2d().solve(algorithm=sg.GA(20), initial=[row["bits"] for row in BOOK], generations=0).population
+    population = (
+        sg.problems.michalewicz_2d()
+        .solve(algorithm=sg.GA(20), initial=[row["bits"] for row in BOOK], generations=0)
+        .population
+    )
     schema = sg.lab.Schema("****111" + "*" * 26)
     assert (np.flatnonzero(schema.matches(population)) + 1).tolist() == [13, 15, 16]
-    assert [schema.bound(population), schema.bound(population, 0.25)] == pytest.approx([3 * 1.396751, 3 * 1.374927], abs=1e-4)
+    assert [schema.bound(population), schema.bound(population, 0.25)] == pytest.approx(
+        [3 * 1.396751, 3 * 1.374927], abs=1e-4
+    )

@@ -67,16 +67,10 @@ def _read(archive: zipfile.ZipFile) -> dict[str, Any]:
         if "$array" in entry:
             with archive.open(entry["$array"]) as member:
                 return np.lib.format.read_array(member, allow_pickle=False)
-        return (
-            np.array(entry["$integers"], dtype=object).reshape(entry["shape"])
-            if "$integers" in entry
-            else entry
-        )
+        return np.array(entry["$integers"], dtype=object).reshape(entry["shape"]) if "$integers" in entry else entry
 
     return json.loads(archive.read("run.json"), object_hook=resolve)
 
 
 def damaged(path: Path) -> ValueError:
-    return ValueError(
-        f"{path} is damaged, or is not a simplega run. Use an earlier copy, or start the run again."
-    )
+    return ValueError(f"{path} is damaged, or is not a simplega run. Use an earlier copy, or start the run again.")

@@ -128,9 +128,7 @@ def _restore_run(evolution: Evolution, document: dict[str, Any]) -> None:
         run.population = saved.population_from(document["population"], run.space)
     run.rng.bit_generator.state, run.memory = document["random_state"], dict(document["memory"])
     evolution.seed, evolution.last_busy = document["seed"], tuple(document["last_busy"])
-    evolution.history = saved.history_from(document["history"], evolution.goal.sign)[
-        : document["generation"] + 1
-    ]
+    evolution.history = saved.history_from(document["history"], evolution.goal.sign)[: document["generation"] + 1]
     evolution.earlier_seconds = float(document["seconds"])
 
 

@@ -12,17 +12,17 @@ from ..binary.mixing import OptimalMixing
 from ..binary.mutation import BalancedFlip, DensityShift
 from ..binary.projection import Projection
 from ..binary.space import BitSpace
+from ..core.algorithm import GA
+from ..core.calls import takes_population
+from ..core.checks import check_instance
+from ..core.constraints import Constraint
 from ..core.crossover import Uniform
 from ..core.feasibility import EpsilonLevels
+from ..core.islands import Islands
+from ..core.objectives import Goal, Pareto
 from ..core.penalties import AdaptivePenalty
 from ..core.replacement import OneToOne, Plus
 from ..core.restart import Restart
-from ..core.algorithm import GA
-from ..core.calls import takes_population
-from ..core.islands import Islands
-from ..core.checks import check_instance
-from ..core.constraints import Constraint
-from ..core.objectives import Goal, Pareto
 from ..core.run import Run
 from ..core.selection import Everyone, Tournament
 from ..core.space import Space
@@ -52,18 +52,14 @@ def algorithm_for(space: Space, goal: Goal, constraints: Sequence[Constraint], o
 def stopping_for(space: Space, goal: Goal, options: Options) -> Stopping:
     """The user's stop rules. An objective made by `Cases` knows its direction and its perfect score."""
     target = options.target
-    measures: list[Any] = [
-        each for each in goal.functions if takes_population(each) and hasattr(each, "ideal")
-    ]
+    measures: list[Any] = [each for each in goal.functions if takes_population(each) and hasattr(each, "ideal")]
     for measure in measures:
         measure.check(space)
     if measures and goal.several is None:
         if measures[0].direction != goal.direction:
             raise ValueError(f"{measures[0]!r} is meant for {measures[0].direction}, not {goal.direction}.")
         target = measures[0].ideal if target is None else target
-    return Stopping(
-        options.generations, options.max_evaluations, options.max_seconds, target, options.stall, goal.sign
-    )
+    return Stopping(options.generations, options.max_evaluations, options.max_seconds, target, options.stall, goal.sign)
 
 
 def strongest(space: Space, goal: Goal, constraints: Sequence[Constraint], options: Options) -> GA:
@@ -126,7 +122,5 @@ def add_default_stop(stopping: Stopping, run: Run, aims: bool) -> None:
     patience = min(max(4 * run.space.length, 30), 500) * (10 if aims else 1)
     # A steady-state step makes only a few children, so it takes many to match one generation.
     stopping.stall = patience * -(-run.size // run.child_count)
-    stopping.stall_evaluations = (
-        patience * run.size if run.improvers and not run.evaluator.constraints else None
-    )
+    stopping.stall_evaluations = patience * run.size if run.improvers and not run.evaluator.constraints else None
     stopping.generations = 20 * stopping.stall

@@ -45,14 +45,10 @@ class Evolution:
             vectorized=options.vectorized, repair=options.repair, cache_size=options.cache_size, keep=options.keep,
         )  # fmt: skip
         algorithm = defaults.algorithm_for(self.space, self.goal, self.evaluator.constraints, options)
-        self.islands = (
-            options.algorithm.running(algorithm) if isinstance(options.algorithm, Islands) else None
-        )
+        self.islands = options.algorithm.running(algorithm) if isinstance(options.algorithm, Islands) else None
         self.algorithm = self.islands or algorithm
         # A seed is always known, so that any run can be repeated.
-        self.seed = int(
-            np.random.SeedSequence().generate_state(1)[0] if options.seed is None else options.seed
-        )
+        self.seed = int(np.random.SeedSequence().generate_state(1)[0] if options.seed is None else options.seed)
         self.run = Run(algorithm, self.evaluator, np.random.default_rng(self.seed), options.noisy)
         self.size = self.run.size * (self.islands.count if self.islands else 1)
         defaults.add_default_stop(self.stopping, self.run, aims=options.target is not None)
@@ -112,14 +108,10 @@ class Evolution:
             self.evaluator.workers = stack.enter_context(Workers(self.evaluator.caller, self.options.n_jobs))
         watchers = self.options.watchers
         if self.options.progress is not False and someone_is_watching():
-            watchers.append(
-                stack.enter_context(closing(Progress(self.stopping, bool(self.options.progress))))
-            )
+            watchers.append(stack.enter_context(closing(Progress(self.stopping, bool(self.options.progress)))))
         return watchers
 
-    def _saved_at_the_end(
-        self, generations: Iterator[Generation], watchers: list[Any]
-    ) -> Iterator[Generation]:
+    def _saved_at_the_end(self, generations: Iterator[Generation], watchers: list[Any]) -> Iterator[Generation]:
         try:
             for generation in generations:
                 for watcher in watchers:
@@ -184,13 +176,9 @@ class Evolution:
         number, count, best = self.evaluator.generation, self.evaluator.count, self.evaluator.records.best
         self.stop_reason = cut_short or self.stopping.reason(number, count, best)
         # A budget that the cache never lets the run spend must not keep it going for ever.
-        if (
-            number - self.last_busy[0]
-        ) * self.run.child_count >= IDLE_CHILDREN and self.stopping.generations is None:
+        if (number - self.last_busy[0]) * self.run.child_count >= IDLE_CHILDREN and self.stopping.generations is None:
             self.stop_reason = self.stop_reason or "exhausted"
-        return Generation(
-            number, self.run.population, best, count, breeding, self.history, self.run, self.stop_reason
-        )
+        return Generation(number, self.run.population, best, count, breeding, self.history, self.run, self.stop_reason)
 
     def _leave_best_within_reach(self, error: BaseException) -> None:
         if self.evaluator.records.best is None or not (self.evaluator.journal or len(self.history)):
@@ -200,9 +188,7 @@ class Evolution:
         with suppress(AttributeError):  # A rare exception takes no attributes, and notes need Python 3.11.
             failure: Any = error
             failure.partial_result = self.result()
-            failure.add_note(
-                f"The best so far ({failure.partial_result.value}) is in this exception's partial_result."
-            )
+            failure.add_note(f"The best so far ({failure.partial_result.value}) is in this exception's partial_result.")
 
     def result(self) -> Result:
         return Result.of(

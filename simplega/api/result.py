@@ -66,14 +66,11 @@ class Result:
 
     def _rows(self) -> list[tuple[str, str]]:
         rows = [
-            (name, _brief(value))
-            for name, value in (self.x if isinstance(self.x, dict) else {"x": self.x}).items()
+            (name, _brief(value)) for name, value in (self.x if isinstance(self.x, dict) else {"x": self.x}).items()
         ]
         rows += [("value", _brief(self.value)), ("chromosome", _brief(self.bits))]
         if self.constraints:
-            rows.append(
-                ("feasible", "yes" if self.feasible else "NO: nothing evaluated met every constraint")
-            )
+            rows.append(("feasible", "yes" if self.feasible else "NO: nothing evaluated met every constraint"))
         # Of many constraints, the broken ones matter most.
         for name in sorted(self.constraints, key=lambda name: not self.violations[name])[:12]:
             broken = f" (violated by {self.violations[name]:.4g})" if self.violations[name] else ""
@@ -98,8 +95,7 @@ class Result:
     def _repr_html_(self) -> str:
         cell = '<{0} style="text-align:left">{1}</{0}>'.format
         rows = (
-            f"<tr>{cell('th', html.escape(name))}{cell('td', html.escape(text))}</tr>"
-            for name, text in self._rows()
+            f"<tr>{cell('th', html.escape(name))}{cell('td', html.escape(text))}</tr>" for name, text in self._rows()
         )
         return f"<table>{''.join(rows)}</table>"
 

@@ -75,11 +75,10 @@ def space_from(data: Mapping[str, Any]) -> Any:
     settings["functions"] = [_primitive_from(function) for function in settings["functions"]]
     settings["constants"] = None if settings["constants"] is None else [0.0]  # Nothing will be drawn.
     if kind == "Karva":
-        return Karva(**settings | {"link": _primitive_from(settings["link"])})
+        return Karva(link=_primitive_from(settings.pop("link")), **settings)
     types = {name: _type_from(each) for name, each in settings["types"].items()}
-    return Trees(
-        **settings | {"types": types, "returns": _type_from(settings["returns"]), "protected": False}
-    )
+    settings.update(types=types, returns=_type_from(settings["returns"]), protected=False)
+    return Trees(**settings)
 
 
 def _type_from(name: Any) -> Any:
@@ -123,9 +122,7 @@ def population_data(population: Population | None) -> dict[str, Any] | None:
 
 
 def population_from(data: Mapping[str, Any], space: Space) -> Population:
-    population = Population(
-        space, space.from_bytes(keys_from(data["genomes"])), data["objective"], data["violations"]
-    )
+    population = Population(space, space.from_bytes(keys_from(data["genomes"])), data["objective"], data["violations"])
     if not len(population) == len(population.objective) == len(population.violation):
         raise ValueError("The arrays of a population differ in length.")
     return population
@@ -135,9 +132,7 @@ def solutions_data(solutions: Sequence[Solution]) -> list[dict[str, Any]]:
     return [
         {
             "genome": solution.space.to_bytes(solution.genomes)[0].hex(),
-            "constraints": [
-                [name, value, solution.violations[name]] for name, value in solution.constraints.items()
-            ],
+            "constraints": [[name, value, solution.violations[name]] for name, value in solution.constraints.items()],
             **{name: getattr(solution, name) for name in SOLUTION_FIELDS},
         }
         for solution in solutions
@@ -151,10 +146,10 @@ def solutions_from(data: Sequence[Mapping[str, Any]], space: Space) -> list[Solu
             space.from_bytes([bytes.fromhex(each["genome"])]),
             constraints={name: value for name, value, _ in each["constraints"]},
             violations={name: violation for name, _, violation in each["constraints"]},
-            **{
-                name: tuple(each[name]) if isinstance(each[name], list) else each[name]
-                for name in SOLUTION_FIELDS
-            },
+            value=tuple(each["value"]) if isinstance(each["value"], list) else each["value"],
+            generation=each["generation"],
+            evaluation=each["evaluation"],
+            key=tuple(each["key"]),
         )
         for each in data
     ]

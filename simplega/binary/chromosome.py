@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import numbers
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import fields
 from typing import Any
@@ -48,9 +47,7 @@ class Chromosome(BitSpace):
         self.gray = np.array([gene.gray for gene in self.genes])
         #: Genes with few values, and genes whose neighbouring values have nothing in common.
         self.coarse = np.array([not isinstance(gene, Real) or gene.length < 12 for gene in self.genes])
-        self.unordered = np.array(
-            [isinstance(gene, Choice) and not _in_order(gene.options) for gene in self.genes]
-        )
+        self.unordered = np.array([isinstance(gene, Choice) and not _in_order(gene.options) for gene in self.genes])
         self._any_gray = bool(self.gray.any())
         self._spare_codes = any(gene.last != 2**gene.length - 1 for gene in self.genes)
         self.groups = _groups(self.genes)
@@ -66,9 +63,7 @@ class Chromosome(BitSpace):
         return np.minimum(codes, 2 * self.last + 1 - codes) if self._spare_codes else codes
 
     def from_numbers(self, numbers: Array) -> Array:
-        return self.fields.write(
-            np.where(self.gray, to_gray(numbers), numbers) if self._any_gray else numbers
-        )
+        return self.fields.write(np.where(self.gray, to_gray(numbers), numbers) if self._any_gray else numbers)
 
     def decode_all(self, genomes: Array) -> Any:
         numbers = self.numbers(genomes)
@@ -120,14 +115,10 @@ class Chromosome(BitSpace):
         elif isinstance(solution, Mapping) and solution.keys() == set(self.names):
             parts = zip(self.names, self.parts)
             values = [
-                v
-                for name, part in parts
-                for v in (solution[name] if isinstance(part, Bits) else [solution[name]])
+                v for name, part in parts for v in (solution[name] if isinstance(part, Bits) else [solution[name]])
             ]
         else:
-            raise ValueError(
-                f"A solution here is a dict with the keys {self.names}; {solution!r:.80} is not."
-            )
+            raise ValueError(f"A solution here is a dict with the keys {self.names}; {solution!r:.80} is not.")
         if len(values) != len(self.genes):
             raise ValueError(f"A solution here has {len(self.genes)} values; {solution!r:.80} does not.")
         return values
@@ -169,8 +160,7 @@ class _Group:
         small = all(max(abs(gene.low), abs(gene.high)) < 2**62 for gene in genes)
         self.dtype = float if self.kind is Real else np.int64 if small else object
         self.low, self.high, self.last = (
-            np.array([getattr(gene, name) for gene in genes], dtype=self.dtype)
-            for name in ("low", "high", "last")
+            np.array([getattr(gene, name) for gene in genes], dtype=self.dtype) for name in ("low", "high", "last")
         )
         if self.kind is Real:
             self.step = (self.high - self.low) / self.last
@@ -203,13 +193,9 @@ def _in_order(options: Sequence[Any]) -> bool:
 
 def _option_array(options: Sequence[Any]) -> Array:
     """Numbers make a numeric array, which arithmetic can use; anything else is kept as it is."""
-    if all(
-        isinstance(each, numbers.Integral | float) and not isinstance(each, bool) and abs(each) < 2**53
-        for each in options
-    ):
-        return np.array(
-            options, dtype=np.int64 if all(isinstance(each, numbers.Integral) for each in options) else float
-        )
+    kinds = {np.dtype(type(each)).kind if isinstance(each, int | float | np.number) else "O" for each in options}
+    if kinds <= set("iuf") and all(abs(each) < 2**53 for each in options):
+        return np.array(options, dtype=float if "f" in kinds else np.int64)
     return np.fromiter(options, dtype=object, count=len(options))
 
 

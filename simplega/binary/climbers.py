@@ -55,9 +55,7 @@ def as_climbers(population: Population, run: Run, strings: Sequence[int] | None 
 
 def run_in_step(climbers: list[Climber], searches: list[Search], run: Run) -> int:
     """Evaluate one proposal from every search at a time, until all are done. Returns how many there were."""
-    active: list[tuple[Climber, Search, Any]] = [
-        (climber, search, None) for climber, search in zip(climbers, searches)
-    ]
+    active: list[tuple[Climber, Search, Any]] = [(climber, search, None) for climber, search in zip(climbers, searches)]
     count = 0
     while True:
         proposing, strings = [], []
@@ -71,9 +69,7 @@ def run_in_step(climbers: list[Climber], searches: list[Search], run: Run) -> in
             return count
         count, active = count + len(strings), []
         # A repair may change a string, and then it must be read back.
-        trials = as_climbers(
-            run.evaluator(as_genomes(strings, run)), run, None if run.evaluator.repair else strings
-        )
+        trials = as_climbers(run.evaluator(as_genomes(strings, run)), run, None if run.evaluator.repair else strings)
         for (climber, search), trial in zip(proposing, trials):
             gained = trial.key > climber.key
             if trial.key >= climber.key:  # Keeping ties lets a search drift across a plateau.

@@ -69,7 +69,5 @@ class Fields:
         """The inverse of `read`."""
         if self.dtype == object:
             numbers = (numbers[:, self.owner] >> self.places) & self.masks.astype(object)
-        bits = np.unpackbits(numbers.astype(self.word, order="C").view(np.uint8)).reshape(
-            len(numbers), len(self.own)
-        )
+        bits = np.unpackbits(numbers.astype(self.word, order="C").view(np.uint8)).reshape(len(numbers), len(self.own))
         return bits.take(self.kept, axis=1) if self.padded else bits

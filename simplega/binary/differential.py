@@ -54,9 +54,7 @@ class Differential(Operator):
         good = fittest(run.fitness, max(1, int(self.good_share * len(everyone))))
         # Recently beaten parents may serve as b: their difference from a points the way of progress.
         known = np.concatenate([everyone, run.memory.get("beaten", everyone[:0])])
-        g, a, b = random_below(
-            np.array([[len(good)], [len(everyone)], [len(known)]]), (3, len(parents)), run.rng
-        )
+        g, a, b = random_below(np.array([[len(good)], [len(everyone)], [len(known)]]), (3, len(parents)), run.rng)
         leaders, others = everyone.take(good[g], axis=0), everyone.take(a, axis=0)
         steps = weights[:, None] * (leaders - parents + others - known.take(b, axis=0))
         if space.coarse.any():
@@ -102,9 +100,7 @@ def _for_coarse_genes(parents: Array, steps: Array, leaders: Array, others: Arra
     steps = steps + stirred * np.where(rounding < 0.5, -1, 1)
     targets = parents + np.floor(steps + rounding).astype(parents.dtype)
     if space.unordered.any():
-        redrawn = random_below(
-            np.where(space.unordered, space.last + 1, 1).astype(float), parents.shape, run.rng
-        )
+        redrawn = random_below(np.where(space.unordered, space.last + 1, 1).astype(float), parents.shape, run.rng)
         copied = np.where(rounding < 0.3, leaders, np.where(rounding < 0.6, others, parents))
         targets = np.where(space.unordered, np.where(stirred, redrawn, copied), targets)
     return targets

@@ -22,15 +22,11 @@ def dependence(solutions: Array) -> Array:
     """
     count, bits = len(solutions), solutions.astype(np.float32)
     shares = np.arange(count + 1) / count
-    surprise = -shares * np.log(
-        np.where(shares, shares, 1)
-    )  # Looked up by count, which saves n**2 logarithms.
+    surprise = -shares * np.log(np.where(shares, shares, 1))  # Looked up by count, which saves n**2 logarithms.
     both = (bits.T @ bits).astype(np.intp)
     ones = both.diagonal()
     only_first = ones[:, None] - both
-    joint = (
-        surprise[both] + surprise[only_first] + surprise[only_first.T] + surprise[count - ones - only_first]
-    )
+    joint = surprise[both] + surprise[only_first] + surprise[only_first.T] + surprise[count - ones - only_first]
     alone = surprise[ones] + surprise[count - ones]
     return (alone + alone[:, None] - joint) / np.maximum(joint, 1e-12)
 

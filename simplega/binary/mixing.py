@@ -56,21 +56,17 @@ class OptimalMixing:
 
     def check(self, space: Space) -> None:
         if not isinstance(space, BitSpace):
-            raise ValueError(
-                f"OptimalMixing works on bit strings, not on {type(space).__name__}. Leave it out."
-            )
+            raise ValueError(f"OptimalMixing works on bit strings, not on {type(space).__name__}. Leave it out.")
 
     def __call__(self, population: Population, run: Run) -> Population:
         busy = self._is_busy(population, run)
         allowance = (
-            run.child_count * self.busy_share / (1 - self.busy_share)
-            if busy
-            else min(20 * run.space.length, 10_000)
+            run.child_count * self.busy_share / (1 - self.busy_share) if busy else min(20 * run.space.length, 10_000)
         )
         credit = run.memory.get("mixing_credit", 0.0) + allowance
         if credit > 0:
             pyramid = Pyramid(run)
-            leader = as_climbers(population.take(run.fitness_of(population).argmax(keepdims=True)), run)[0]
+            leader = as_climbers(run.leader(population), run)[0]
             climbers = pyramid.round(leader)
             while pyramid.spent < credit:
                 climbers += pyramid.round(leader)
@@ -103,9 +99,7 @@ def _with_newcomer(population: Population, climber: Climber, run: Run) -> Popula
     everyone = join([population, source.take(np.array([row]))])
     loser = fittest(run.fitness_of(everyone), len(everyone))[-1]
     return (
-        population
-        if loser == len(population)
-        else population.replaced(np.array([loser]), source.take(np.array([row])))
+        population if loser == len(population) else population.replaced(np.array([loser]), source.take(np.array([row])))
     )
 
 
@@ -113,8 +107,7 @@ class Pyramid:
     def __init__(self, run: Run) -> None:
         self.run, self.length, self.spent = run, run.space.length, 0
         self.levels = [
-            as_strings(np.unpackbits(level, axis=1, count=self.length), run)
-            for level in run.memory.get("pyramid", [])
+            as_strings(np.unpackbits(level, axis=1, count=self.length), run) for level in run.memory.get("pyramid", [])
         ]
         self.seen = {bits for level in self.levels for bits in level}
         #: How many strings have climbed, and how many of them ended with a 1 in each position.
@@ -158,14 +151,15 @@ class Pyramid:
         return True
 
     def _climb(self, climber: Climber) -> Search:
-        """Where nearly all earlier climbs ended on the same bit, this one goes there directly. Now and then it checks."""
+        """Where nearly all earlier climbs ended on the same bit, this one goes there directly.
+
+        Now and then it checks.
+        """
         rng, share = self.run.rng, (self.ones + 1) / (self.climbs + 2)
         settled = (np.maximum(share, 1 - share) > SETTLED_SHARE) & (rng.random() > CHECKING_RATE)
         order, bits = rng.permutation(self.length), as_genomes([climber.bits], self.run)[0]
         astray = order[(settled & (bits != (share > 0.5)))[order]].tolist()
-        yield from conform(
-            climber, [astray[at : at + GROUP] for at in range(0, len(astray), GROUP)], self.length
-        )
+        yield from conform(climber, [astray[at : at + GROUP] for at in range(0, len(astray), GROUP)], self.length)
         # The first climb goes all the way, which solves an easy problem. Later, mixing is the better buy.
         passes = 1 if self.climbs else self.length
         yield from climb(climber, order[~settled[order]].tolist(), self.length, passes)
@@ -176,8 +170,7 @@ class Pyramid:
         masks = [mask_of(clusters[at], self.length) for at in rng.permutation(len(clusters))]
         shuffled = [donors[at] for at in rng.permutation(len(donors))]
         searches = [
-            mix(climber, masks, shuffled, random_below(len(donors), len(masks), rng).tolist())
-            for climber in climbers
+            mix(climber, masks, shuffled, random_below(len(donors), len(masks), rng).tolist()) for climber in climbers
         ]
         self.spent += run_in_step(climbers, searches, self.run)
 

@@ -79,8 +79,6 @@ class DensityShift(Flips):
             return np.arange(0)
         rows = np.flatnonzero(run.rng.random(len(genomes)) < 0.2)
         kinds, shares = run.rng.random((2, len(rows), 1))
-        flips = (genomes[rows] == (kinds < 0.5)) & (
-            run.rng.random((len(rows), run.space.length)) < shares / 2
-        )
+        flips = (genomes[rows] == (kinds < 0.5)) & (run.rng.random((len(rows), run.space.length)) < shares / 2)
         row, column = flips.nonzero()
         return rows[row] * run.space.length + column

@@ -36,7 +36,7 @@ class Projection:
 
     def __call__(self, population: Population, run: Run) -> Population:
         if run.generation % self.every == 0:
-            point = population.take(run.fitness_of(population).argmax(keepdims=True))
+            point = run.leader(population)
             for _ in range(self.steps):
                 if not 0 < point.violation[0] < np.inf:
                     break
@@ -70,6 +70,4 @@ def _least_move(slopes: Array, wanted: Array) -> Array:
 
 
 def _moved(numbers: Array, moves: Array, last: Array) -> list[int]:
-    return [
-        min(max(int(number) + round(move), 0), int(top)) for number, move, top in zip(numbers, moves, last)
-    ]
+    return [min(max(int(number) + round(move), 0), int(top)) for number, move, top in zip(numbers, moves, last)]

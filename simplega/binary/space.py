@@ -41,9 +41,7 @@ class BitSpace(Space):
         solutions = list(solutions)
         if not any(map(self.is_chromosome, solutions)):
             return self.encode_values(solutions)
-        return self.from_editable(
-            [each if self.is_chromosome(each) else self.encode(each) for each in solutions]
-        )
+        return self.from_editable([each if self.is_chromosome(each) else self.encode(each) for each in solutions])
 
     def random(self, count: int, rng: np.random.Generator) -> Array:
         return coin_flips((count, self.length), rng)
@@ -119,9 +117,7 @@ class Bits(BitSpace):
     def decode_each(self, genomes: Array) -> Iterable[Array]:
         # Widening a few rows at a time keeps them in the processor's cache until they are used.
         rows = 1 + 32_768 // self.length
-        return chain.from_iterable(
-            self.decode_all(genomes[at : at + rows]) for at in range(0, len(genomes), rows)
-        )
+        return chain.from_iterable(self.decode_all(genomes[at : at + rows]) for at in range(0, len(genomes), rows))
 
     def encode_values(self, solutions: Sequence[Any]) -> Array:
         return self.from_editable(solutions)

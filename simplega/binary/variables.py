@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import math
-import numbers
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -13,7 +12,7 @@ from typing import Any
 import numpy as np
 
 from ..core.arrays import Array
-from ..core.checks import check_number, check_whole
+from ..core.checks import check_number, check_whole, is_number
 
 DEFAULT_REAL_BITS = 32
 MAX_VARIABLE_BITS = 1000
@@ -79,7 +78,7 @@ class Integer(Variable):
 
     def numbers_of(self, values: Sequence[Any]) -> Array:
         for value in values:
-            if not isinstance(value, numbers.Real) or not self.low <= value <= self.high or value % 1:
+            if not is_number(value) or not self.low <= value <= self.high or value % 1:
                 raise self._refuse(value)
         return np.array([int(value) - int(self.low) for value in values], dtype=object)
 
@@ -126,7 +125,7 @@ class Real(Variable):
 
     def numbers_of(self, values: Sequence[Any]) -> Array:
         for value in values:
-            if not isinstance(value, numbers.Real) or not self.low <= value <= self.high:
+            if not is_number(value) or not self.low <= value <= self.high:
                 raise self._refuse(value)
         last, shares = self.last, (np.array(values, dtype=float) - self.low) / (self.high - self.low)
         return np.array([min(round(share * last), last) for share in shares.tolist()], dtype=object)
@@ -145,13 +144,9 @@ class Choice(Variable):
 
     def __post_init__(self) -> None:
         if isinstance(self.options, set | frozenset):
-            raise TypeError(
-                "A set's order changes from run to run. Give Choice a list, such as sorted(options)."
-            )
+            raise TypeError("A set's order changes from run to run. Give Choice a list, such as sorted(options).")
         options: Any = self.options
-        object.__setattr__(
-            self, "options", tuple(options.tolist() if isinstance(options, np.ndarray) else options)
-        )
+        object.__setattr__(self, "options", tuple(options.tolist() if isinstance(options, np.ndarray) else options))
         if not self.options:
             raise ValueError("Choice needs at least one option.")
 

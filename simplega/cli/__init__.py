@@ -29,10 +29,8 @@ def main(arguments: Sequence[str] | None = None) -> int:
         place = _place_in_users_file(error, getattr(options, "formula", ""))
         if not place and not isinstance(error, MISTAKES):
             raise
-        about_file = isinstance(error, OSError) and error.filename and not place
-        _report(
-            f"error: {error.filename}: {error.strerror}." if about_file else f"error: {place}{error}", error
-        )  # type: ignore[attr-defined]
+        about_file = isinstance(error, OSError) and error.filename and f"{error.filename}: {error.strerror}."
+        _report(f"error: {place}{about_file or error}", error)
         return 2
     return 0
 

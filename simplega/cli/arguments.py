@@ -18,7 +18,9 @@ SETTINGS = {
     "crossover_rate": "the chance that a pair is crossed",
     "mutation_rate": "the chance that each bit flips",
     "elitism": "how many of the fittest are kept",
-    "replacement": "generational, plus[:CHILDREN], comma[:CHILDREN], steady-state[:worst|parent|tournament[:if-better]]",
+    "replacement": (
+        "generational, plus[:CHILDREN], comma[:CHILDREN], steady-state[:worst|parent|tournament[:if-better]]"
+    ),
     "penalty": "constant, logarithmic, linear, quadratic or exponential, each [:WEIGHT]; death, dynamic, adaptive, "
     "feasibility-rules, stochastic-ranking, epsilon[:GENERATIONS]",
 }
@@ -45,9 +47,7 @@ def parse(arguments: Sequence[str]) -> argparse.Namespace:
 
     for name, word in (("maximize", "largest"), ("minimize", "smallest")):
         example = f'Example: simplega {name} "x^2" --var x=0..31'
-        _add_formula(
-            command(name, "optimize.optimize_formula", f"find where a function is {word}", epilog=example)
-        )
+        _add_formula(command(name, "optimize.optimize_formula", f"find where a function is {word}", epilog=example))
     solve = command("solve", "optimize.solve", "run a ready-made problem, or one from a file")
     solve.add_argument(
         "problem",
@@ -65,22 +65,19 @@ def parse(arguments: Sequence[str]) -> argparse.Namespace:
 
 def _add_formula(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("formula", help='such as "x*sin(10*pi*x) + 1", or file.py:function')
-    variables = "x=0..31 (whole numbers), x=-1.0..2.0 (reals), x=-1..2:0.001 (reals to a precision), x=a,b,c (a choice), x=bits:20"
-    parser.add_argument("--var", action="append", required=True, metavar="NAME=RANGE", help=variables)
-    parser.add_argument(
-        "--subject-to", action="append", default=[], metavar="RELATION", help='such as "x + y <= 10"'
+    variables = (
+        "x=0..31 (whole numbers), x=-1.0..2.0 (reals), x=-1..2:0.001 "
+        "(reals to a precision), x=a,b,c (a choice), x=bits:20"
     )
+    parser.add_argument("--var", action="append", required=True, metavar="NAME=RANGE", help=variables)
+    parser.add_argument("--subject-to", action="append", default=[], metavar="RELATION", help='such as "x + y <= 10"')
     parser.add_argument("--gray", action="store_true", help="use Gray code")
     _add_run(parser)
 
 
 def _add_run(parser: argparse.ArgumentParser) -> None:
-    group = parser.add_argument_group(
-        "the algorithm", "With none of these, the strongest for the space is used."
-    )
-    group.add_argument(
-        "--textbook", action="store_true", help="the canonical GA; any option below implies it"
-    )
+    group = parser.add_argument_group("the algorithm", "With none of these, the strongest for the space is used.")
+    group.add_argument("--textbook", action="store_true", help="the canonical GA; any option below implies it")
     for name, summary in SETTINGS.items():
         group.add_argument("--" + name.replace("_", "-"), metavar="VALUE", help=summary)
     group = parser.add_argument_group(
@@ -120,15 +117,9 @@ def _add_run(parser: argparse.ArgumentParser) -> None:
         "one worked generation", "These need --initial, and count from 1. What is left out is drawn."
     )
     group.add_argument("--picks", nargs="+", type=int, metavar="MEMBER", help="the mating pool")
-    group.add_argument(
-        "--spins", nargs="+", type=float, metavar="NUMBER", help="the roulette's random numbers"
-    )
-    group.add_argument(
-        "--cuts", nargs="+", metavar="BIT", help="for each pair, the bit to cut after: 4, 2,5 or none"
-    )
-    group.add_argument(
-        "--flips", nargs="*", type=int, metavar="BIT", help="bits to flip, counted through the pool"
-    )
+    group.add_argument("--spins", nargs="+", type=float, metavar="NUMBER", help="the roulette's random numbers")
+    group.add_argument("--cuts", nargs="+", metavar="BIT", help="for each pair, the bit to cut after: 4, 2,5 or none")
+    group.add_argument("--flips", nargs="*", type=int, metavar="BIT", help="bits to flip, counted through the pool")
 
 
 def _add_study(parser: argparse.ArgumentParser) -> None:
@@ -170,9 +161,7 @@ def _add_regress(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--seed", type=int)
     parser.add_argument("--save", metavar="FILE", help="save the formula, for simplega predict")
     parser.add_argument("--overwrite", action="store_true", help="let --save replace a file")
-    parser.add_argument(
-        "--export", choices=["python", "latex", "sympy"], help="print the formula in this form too"
-    )
+    parser.add_argument("--export", choices=["python", "latex", "sympy"], help="print the formula in this form too")
     parser.add_argument(
         "--plot",
         nargs="?",

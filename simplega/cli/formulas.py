@@ -21,9 +21,7 @@ from ..core.constraints import Constraint
 from ..problems.problem import Problem
 from ..programs.program import Program
 
-FORMS = (
-    "x=0..31 (whole numbers), x=-1.0..2.0 (reals), x=-1..2:0.001 (reals to a precision), x=a,b,c or x=bits:20"
-)
+FORMS = "x=0..31 (whole numbers), x=-1.0..2.0 (reals), x=-1..2:0.001 (reals to a precision), x=a,b,c or x=bits:20"
 
 
 def number_or_text(text: str) -> Any:
@@ -90,7 +88,8 @@ def _program(text: str, variables: Mapping[str, Any]) -> Program:
             isinstance(each, str) for each in getattr(variables[name], "options", ())
         ):
             raise ValueError(
-                f"{name} is not a single number, so a formula cannot use it. Write a function, and give file.py:function."
+                f"{name} is not a single number, so a formula cannot use it. "
+                "Write a function, and give file.py:function."
             )
     return program
 
@@ -108,14 +107,12 @@ def constraints_from(text: str, variables: Mapping[str, Any], vectorized: bool) 
         )
         side = "upper" if "<" in relation else "lower" if ">" in relation else "equals"
         quantity, limit = (
-            (_program(f"({left}) - ({right})", variables), 0.0)
-            if sides[1].variables
-            else (sides[0], sides[1]())
+            (_program(f"({left}) - ({right})", variables), 0.0) if sides[1].variables else (sides[0], sides[1]())
         )
         if relation in "<>":  # The limit itself is not allowed.
             limit = math.nextafter(limit, -math.inf if relation == "<" else math.inf)
         function = Formula(quantity) if vectorized else _one_at_a_time(quantity)
-        constraints.append(Constraint(function, name=name, **{side: limit}))  # type: ignore[arg-type]
+        constraints.append(Constraint(function, name=name, **{side: limit}))
     return constraints
 
 
@@ -124,7 +121,10 @@ def _one_at_a_time(program: Program) -> Callable[..., float]:
 
 
 def _users_function(path: str, name: str, variables: Mapping[str, Any]) -> Callable[..., Any]:
-    """Running this file is what the user asked for. The function takes the variables by name, or as its one argument."""
+    """Running this file is what the user asked for.
+
+    The function takes the variables by name, or as its one argument.
+    """
     sys.path.insert(0, str(Path(path).resolve().parent))
     try:
         defined = runpy.run_path(path)

@@ -24,20 +24,37 @@ def _steady_state(replace: str = "worst", rule: str = "always") -> replacement.S
 
 MAKERS: dict[str, dict[str, Callable[..., Any]]] = {
     "selection": {
-        "roulette": selection.Roulette, "universal": selection.StochasticUniversal, "rank": selection.Rank,
-        "exponential-rank": selection.ExponentialRank, "tournament": selection.Tournament,
-        "inverse-tournament": selection.InverseTournament, "truncation": selection.Truncation,
+        "roulette": selection.Roulette,
+        "universal": selection.StochasticUniversal,
+        "rank": selection.Rank,
+        "exponential-rank": selection.ExponentialRank,
+        "tournament": selection.Tournament,
+        "inverse-tournament": selection.InverseTournament,
+        "truncation": selection.Truncation,
     },
     "scaling": {"linear": scaling.LinearScaling, "sigma": scaling.SigmaScaling, "window": scaling.WindowScaling},
-    "crossover": {"one-point": partial(NPoint, 1), "two-point": partial(NPoint, 2), "n-point": NPoint, "uniform": Uniform},
-    "replacement": {"generational": lambda: None, "plus": replacement.Plus, "comma": replacement.Comma, "steady-state": _steady_state},
+    "crossover": {
+        "one-point": partial(NPoint, 1),
+        "two-point": partial(NPoint, 2),
+        "n-point": NPoint,
+        "uniform": Uniform,
+    },
+    "replacement": {
+        "generational": lambda: None,
+        "plus": replacement.Plus,
+        "comma": replacement.Comma,
+        "steady-state": _steady_state,
+    },
     "penalty": {
         **{shape: partial(penalties.Penalty, shape) for shape in penalties.SHAPES},
-        "death": penalties.DeathPenalty, "dynamic": penalties.DynamicPenalty, "adaptive": penalties.AdaptivePenalty,
-        "feasibility-rules": feasibility.FeasibilityRules, "stochastic-ranking": feasibility.StochasticRanking,
+        "death": penalties.DeathPenalty,
+        "dynamic": penalties.DynamicPenalty,
+        "adaptive": penalties.AdaptivePenalty,
+        "feasibility-rules": feasibility.FeasibilityRules,
+        "stochastic-ranking": feasibility.StochasticRanking,
         "epsilon": feasibility.EpsilonLevels,
     },
-}  # fmt: skip
+}
 READERS: dict[str, Callable[..., problems.Problem]] = {
     "knapsack": problems.read_knapsack,
     "mknap": problems.read_multidimensional_knapsack,
@@ -55,11 +72,7 @@ def _made(kind: str, text: Any, makers: Mapping[str, Callable[..., Any]], *first
     try:
         return makers[name](*first, *map(number_or_text, arguments))
     except TypeError as error:
-        cause = (
-            "It has too many or too few values after the colon."
-            if "positional argument" in str(error)
-            else error
-        )
+        cause = "It has too many or too few values after the colon." if "positional argument" in str(error) else error
         raise ValueError(f"Cannot use the {kind} {text!r}. {cause}") from None
 
 

@@ -26,9 +26,7 @@ def optimize_formula(given: Namespace) -> None:
         given,
         given.formula.rpartition(":")[0],
     )
-    if not given.json and (
-        whole := [name for name, variable in variables.items() if isinstance(variable, Integer)]
-    ):
+    if not given.json and (whole := [name for name, variable in variables.items() if isinstance(variable, Integer)]):
         low, high = variables[whole[0]].low, variables[whole[0]].high
         print(f"\n{', '.join(whole)}: whole numbers. For reals, write {whole[0]}={low}.0..{high}.0")
 
@@ -49,11 +47,7 @@ def _run(problem: Problem, given: Namespace, source: str | None, **options: Any)
         [source, given.checkpoint, given.resume],
         given.plot,
     )
-    options |= {
-        name: value
-        for name in PASSED_ON
-        if (value := getattr(given, name)) is not None and value is not False
-    }
+    options |= {name: value for name in PASSED_ON if (value := getattr(given, name)) is not None and value is not False}
     settings = {name: value for name in SETTINGS if (value := getattr(given, name)) is not None}
     algorithm = algorithm_from(settings) if settings or given.textbook else None
     if any(choice is not None for choice in (given.picks, given.spins, given.cuts, given.flips)):
@@ -80,9 +74,7 @@ def _watchers(problem: Problem, given: Namespace) -> list[Any]:
     if given.trace not in (None, "-"):
         check_name("ending for a trace", Path(given.trace).suffix.lower(), FORMATS)
     watchers: list[Any] = [lab.Trace()] if given.trace else []
-    watchers += (
-        [lab.Replay(given.replay, f"{problem.direction.capitalize()} {problem.name}")] if given.replay else []
-    )
+    watchers += [lab.Replay(given.replay, f"{problem.direction.capitalize()} {problem.name}")] if given.replay else []
     return watchers + ([lab.Animation(given.gif)] if given.gif else [])
 
 
@@ -125,13 +117,20 @@ def _show_trace(trace: Any, given: Namespace) -> None:
 def _print(result: Result, as_json: bool) -> None:
     if not as_json:
         return print(repr(result))
-    names = (
-        "value feasible evaluations bits violation constraints violations generation stop_reason seed".split()
-    )  # noqa: SIM905
+    names = [
+        "value",
+        "feasible",
+        "evaluations",
+        "bits",
+        "violation",
+        "constraints",
+        "violations",
+        "generation",
+        "stop_reason",
+        "seed",
+    ]
     x = result.x if isinstance(result.x, dict) else {"x": result.x}
-    print_json(
-        {"x": x, **{name: getattr(result, name) for name in names}, "algorithm": repr(result.algorithm)}
-    )
+    print_json({"x": x, **{name: getattr(result, name) for name in names}, "algorithm": repr(result.algorithm)})
 
 
 def _plot(problem: Problem, result: Result, path: str) -> None:

@@ -36,9 +36,7 @@ def check_outputs(paths: Sequence[str | None], inputs: Sequence[str | None], fig
     for path in filter(None, [*paths, figure]):
         check_writable(path)
         if os.path.realpath(path) in taken:
-            raise ValueError(
-                f"{path} is named twice, so writing it would destroy something. Choose another name."
-            )
+            raise ValueError(f"{path} is named twice, so writing it would destroy something. Choose another name.")
         taken.add(os.path.realpath(path))
     if figure:
         check_name("ending for a figure", Path(figure).suffix.lower(), [".png", ".svg", ".pdf", ".jpg"])

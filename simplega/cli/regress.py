@@ -29,9 +29,7 @@ def fit(given: Namespace) -> None:
     X, y, names, target = sheet.table(given.target, given.ignore)
     _tell(sheet.notes)
     seed = int(np.random.SeedSequence().generate_state(1)[0]) if given.seed is None else given.seed
-    tested = (
-        max(round(given.test_share * len(y)), 2) if given.test_share and len(y) >= LEAST_ROWS_TO_SPLIT else 0
-    )
+    tested = max(round(given.test_share * len(y)), 2) if given.test_share and len(y) >= LEAST_ROWS_TO_SPLIT else 0
     test, train = np.split(np.random.default_rng([seed, 1]).permutation(len(y)), [tested])
     limits = {name: getattr(given, name) for name in ("max_seconds", "max_evaluations", "max_size")}
     result = regress(X[train], y[train], names=names, seed=seed, **limits)
@@ -49,8 +47,8 @@ def fit(given: Namespace) -> None:
             sep="\n\n",
         )
     if given.plot:
-        rows = test if tested else train
-        _plot(result, X[rows], y[rows], target, "Test rows" if tested else "Training rows", given.plot)
+        shown = test if tested else train
+        _plot(result, X[shown], y[shown], target, "Test rows" if tested else "Training rows", given.plot)
     _tell([f"Wrote {path}" for path in (given.save, given.plot) if path])
 
 
@@ -117,7 +115,8 @@ def predict(given: Namespace) -> None:
     rows = [[line, value if math.isfinite(value) else None] for line, value in zip(lines, predictions)]
     if missing := [str(line) for line, value in rows if value is None]:
         sheet.notes.append(
-            f"No prediction for {len(missing)} row(s), empty or outside the formula's domain: row {', '.join(missing[:20])}."
+            f"No prediction for {len(missing)} row(s), empty or outside the "
+            f"formula's domain: row {', '.join(missing[:20])}."
         )
     _tell(sheet.notes)
     sys.stdout.write(Table("", ["row", f"predicted {target}"], rows).to_csv())

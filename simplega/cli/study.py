@@ -60,9 +60,7 @@ def run_study(given: Namespace) -> None:
     except (tomllib.TOMLDecodeError, RecursionError) as error:
         raise ValueError(f"{path} is not valid TOML: {error}.") from None
     problems = [_problem(name, section, path.parent) for name, section in plan.pop("problems", {}).items()]
-    configurations = _configurations(
-        plan.pop("configurations", {}), plan.pop("grid", {}), plan.pop("baselines", [])
-    )
+    configurations = _configurations(plan.pop("configurations", {}), plan.pop("grid", {}), plan.pop("baselines", []))
     if not problems or not configurations:
         raise ValueError(f"{path} needs a [problems.NAME] section, and [configurations.NAME] or [grid].")
     folder = Path(given.folder or path.with_name(f"{path.stem}-results"))
@@ -70,12 +68,8 @@ def run_study(given: Namespace) -> None:
         problems, configurations, folder=folder, **plan | ({"n_jobs": given.n_jobs} if given.n_jobs else {})
     )
     study.to_csv(folder / "runs.csv")
-    (folder / "tables.md").write_text(
-        "\n".join(table.to_markdown() for table in study.tables()), encoding="utf-8"
-    )
-    (folder / "tables.tex").write_text(
-        "\n".join(table.to_latex() for table in study.tables()), encoding="utf-8"
-    )
+    (folder / "tables.md").write_text("\n".join(table.to_markdown() for table in study.tables()), encoding="utf-8")
+    (folder / "tables.tex").write_text("\n".join(table.to_latex() for table in study.tables()), encoding="utf-8")
     study.report(folder / "report.html", source)
     print(study)
     print(
@@ -121,9 +115,7 @@ def _problem(name: str, section: Any, folder: Path) -> Problem:
     else:
         _require(section, ["variables"], place)
         variables = variables_from([*map(str, section["variables"])], section.get("gray", False))
-        problem = typed_problem(
-            section[kind], kind, variables, [*map(str, section.get("subject_to", []))], folder
-        )
+        problem = typed_problem(section[kind], kind, variables, [*map(str, section.get("subject_to", []))], folder)
     return replace(problem, name=name, optimum=section.get("optimum", problem.optimum))
 
 
@@ -136,12 +128,10 @@ def _program_problem(section: dict[str, Any], folder: Path, place: str) -> Probl
     sheet = Sheet(folder / section["table"])
     X, y, names, _ = sheet.table(section["target"], [*map(str, section.get("ignore", []))])
     print(*sheet.notes, sep="\n", end="\n" * bool(sheet.notes), file=sys.stderr)
-    options = {key: section[key] for key in shape if key in section} | {
+    options: dict[str, Any] = {key: section[key] for key in shape if key in section} | {
         "constants": tuple(section.get("constants", ())) or None
     }
-    space = (Trees if kind == "trees" else Karva)(
-        section.get("functions", ["+", "-", "*", "/"]), names, **options
-    )
+    space = (Trees if kind == "trees" else Karva)(section.get("functions", ["+", "-", "*", "/"]), names, **options)
     return Problem("", Cases(X, y, names).error("squared"), space, optimum=0)
 
 

@@ -54,19 +54,13 @@ class GA:
             if name in self.given() and not callable(getattr(self, name)):
                 raise TypeError(f"{name} must be callable, such as {example}; not {getattr(self, name)!r}.")
         if self.variation is not None and self.given().keys() & SHORTHAND:
-            raise ValueError(
-                "variation= replaces crossover=, crossover_rate= and mutation=. Give one or the other."
-            )
+            raise ValueError("variation= replaces crossover=, crossover_rate= and mutation=. Give one or the other.")
         if self.elitism and self.replacement is not None:
-            raise ValueError(
-                "elitism= belongs to generational replacement. Leave out either it or replacement=."
-            )
+            raise ValueError("elitism= belongs to generational replacement. Leave out either it or replacement=.")
 
     def given(self) -> dict[str, Any]:
         return {
-            field.name: getattr(self, field.name)
-            for field in fields(self)
-            if getattr(self, field.name) is not None
+            field.name: getattr(self, field.name) for field in fields(self) if getattr(self, field.name) is not None
         }
 
     def __repr__(self) -> str:

@@ -37,9 +37,7 @@ class Caller:
     def one_by_one(self, function: Callable[..., Any], genomes: Array) -> Iterable[Any]:
         """The function's value for each genome. It is called as the values are read."""
         solutions = self.space.decode_each(genomes)
-        return (
-            (function(**solution) for solution in solutions) if self.space.named else map(function, solutions)
-        )
+        return (function(**solution) for solution in solutions) if self.space.named else map(function, solutions)
 
     def all_at_once(self, function: Callable[..., Any], batch: Any, count: int) -> Any:
         values = function(**batch) if self.space.named else function(batch)
@@ -110,9 +108,7 @@ def as_numbers(values: Any, role: str, function: Any, genomes: Array, space: Spa
     if array.dtype.kind not in kinds or array.ndim > most_axes or not array.size:
         for value, solution in zip(values, space.decode_each(genomes)):
             if fault := _fault(value, values[0], role):
-                raise TypeError(
-                    f"{name_of(function)} returned {value!r:.80} for x = {solution!s:.200}. {fault}"
-                )
+                raise TypeError(f"{name_of(function)} returned {value!r:.80} for x = {solution!s:.200}. {fault}")
     array = array.astype(float, copy=False)
     return array if role == "objective" else array.reshape(len(array), -1)
 
@@ -120,13 +116,13 @@ def as_numbers(values: Any, role: str, function: Any, genomes: Array, space: Spa
 def _fault(value: Any, first: Any, role: str) -> str | None:
     several = isinstance(value, list | tuple | np.ndarray) and getattr(value, "ndim", 1) > 0
     if several and role == "objective":
-        return (
-            "An objective must return one number. If you mean several objectives, wrap it: Pareto(function)."
-        )
+        return "An objective must return one number. If you mean several objectives, wrap it: Pareto(function)."
     items = list(value) if several else [value]
     if role == "constraint" and any(isinstance(item, bool | np.bool_) for item in items):
         return f"True or False does not say how far off a solution is. {REMEDY}"
-    if not items or not all(isinstance(item, numbers.Number) and not np.iscomplexobj(item) for item in items):
+    if not items or not all(
+        isinstance(item, numbers.Number) and not isinstance(item, complex | np.complexfloating) for item in items
+    ):
         return "It must return a real number; return float('nan') where it is undefined."
     if np.shape(value) != np.shape(first):
         return "It must return the same count of numbers every time."

@@ -9,6 +9,10 @@ from collections.abc import Collection
 from typing import Any
 
 
+def is_number(value: Any) -> bool:
+    return isinstance(value, numbers.Real)
+
+
 def check_whole(name: str, value: Any, least: float = 0, most: float = math.inf) -> None:
     if isinstance(value, bool) or not isinstance(value, numbers.Integral):
         raise TypeError(f"{name} must be a whole number, not {value!r}.")

@@ -69,11 +69,7 @@ def constraint_names(constraints: Sequence[Constraint]) -> list[str]:
     """A different name for each constraint: the given one, its function's, or its number."""
     names = [constraint.name or name_of(constraint.fn) for constraint in constraints]
     return [
-        f"constraint {number}"
-        if name == "<lambda>"
-        else f"{name} ({number})"
-        if names.count(name) > 1
-        else name
+        f"constraint {number}" if name == "<lambda>" else f"{name} ({number})" if names.count(name) > 1 else name
         for number, name in enumerate(names, start=1)
     ]
 
@@ -89,9 +85,7 @@ class Limits:
         for constraint, name, width in zip(constraints, constraint_names(constraints), widths):
             low, high = constraint.limits()
             if {low.size, high.size} - {1, width}:
-                raise ValueError(
-                    f"{name} returns {width} number(s) but has {max(low.size, high.size)} limits."
-                )
+                raise ValueError(f"{name} returns {width} number(s) but has {max(low.size, high.size)} limits.")
             self.names += [name] if width == 1 else [f"{name}[{column}]" for column in range(width)]
             lower.extend(np.broadcast_to(low.ravel(), width))
             upper.extend(np.broadcast_to(high.ravel(), width))

@@ -41,9 +41,9 @@ class Evaluator:
     ) -> None:
         self.goal, self.space, self.constraints, self.stopping = goal, space, constraints, stopping
         self.caller = Caller([*goal.functions, *(each.fn for each in constraints)], space, vectorized)
-        self.roles = ["objectives" if goal.several else "objective"] * len(goal.functions) + [
-            "constraint"
-        ] * len(constraints)
+        self.roles = ["objectives" if goal.several else "objective"] * len(goal.functions) + ["constraint"] * len(
+            constraints
+        )
         self.repair, self.cache_size = repair, cache_size
         self.cache: OrderedDict[bytes, tuple[Any, Array]] = OrderedDict()
         self.records = Records(goal, keep)
@@ -104,13 +104,9 @@ class Evaluator:
         try:
             repaired = encode(solutions)
         except (TypeError, ValueError) as error:
-            raise ValueError(
-                f"The repair {name_of(repair)} must return a solution in the space. {error}"
-            ) from None
+            raise ValueError(f"The repair {name_of(repair)} must return a solution in the space. {error}") from None
         if len(repaired) != len(genomes):
-            raise ValueError(
-                f"The repair {name_of(repair)} must return one solution for each that it is given."
-            )
+            raise ValueError(f"The repair {name_of(repair)} must return one solution for each that it is given.")
         return repaired
 
     def _answer_from_cache(self, genomes: Array, allowance: int | None) -> int:
@@ -124,9 +120,7 @@ class Evaluator:
                 self.cache.move_to_end(key)
             if known:
                 objective, violations = zip(*(self.cache[key] for key in keys[:known]))
-                self.journal.append(
-                    Population(self.space, genomes[:known], np.array(objective), np.array(violations))
-                )
+                self.journal.append(Population(self.space, genomes[:known], np.array(objective), np.array(violations)))
         return known
 
     def _remember(self, batch: Population) -> None:
@@ -137,9 +131,7 @@ class Evaluator:
         if not len(genomes):
             return 0
         deadline = self.stopping.deadline
-        parts = (
-            self.workers(genomes, deadline) if self.workers else [(genomes, self.caller(genomes, deadline))]
-        )
+        parts = self.workers(genomes, deadline) if self.workers else [(genomes, self.caller(genomes, deadline))]
         delivered, unbroken = 0, True
         for part, returned in parts:
             reached = len(returned.values[0])
@@ -159,9 +151,7 @@ class Evaluator:
         self.busy = True
         first, self.count = self.count + 1, self.count + len(genomes)
         objective, values = self._columns(genomes, returned)
-        batch = Population(
-            self.space, genomes, objective, self.limits.violations(values) if values.size else values
-        )
+        batch = Population(self.space, genomes, objective, self.limits.violations(values) if values.size else values)
 
         def solution_at(index: int, key: tuple[float, ...]) -> Solution:
             own = returned.values[0][index]  # A whole number stays exact, however large.

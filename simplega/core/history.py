@@ -69,10 +69,7 @@ class History:
         if isinstance(key, str):
             check_name("history column", key, COLUMNS)
             return self.table[:, COLUMNS.index(key)].astype(int if key in COUNTS else float)
-        return {
-            name: int(value) if name in COUNTS else value
-            for name, value in zip(COLUMNS, self.table[key].tolist())
-        }
+        return {name: int(value) if name in COUNTS else value for name, value in zip(COLUMNS, self.table[key].tolist())}
 
     def __getattr__(self, name: str) -> Array:
         if name not in COLUMNS:

@@ -44,9 +44,7 @@ class Islands:
         return replace(self, algorithm=algorithm)
 
     def _sources(self, island: int) -> list[int]:
-        return [
-            (island - back) % self.count for back in range(1, 2 if self.topology == "ring" else self.count)
-        ]
+        return [(island - back) % self.count for back in range(1, 2 if self.topology == "ring" else self.count)]
 
     def loop(self, run: Run) -> Iterator[None]:
         """Between turns, `run.population` is all the islands in a row."""
@@ -71,7 +69,5 @@ class Islands:
     def _migrated(self, islands: list[Population]) -> list[Population]:
         """Each island is in order of fitness."""
         leaving = [island.take(np.arange(self.migrants)) for island in islands]
-        arriving = [
-            join([leaving[source] for source in self._sources(number)]) for number in range(self.count)
-        ]
+        arriving = [join([leaving[source] for source in self._sources(number)]) for number in range(self.count)]
         return [island.replaced(np.arange(-len(new), 0), new) for island, new in zip(islands, arriving)]

@@ -81,9 +81,7 @@ class Pareto(Objectives):
 
 def _check_one_each(name: str, given: Sequence[Any], scores: Array) -> None:
     if len(given) != scores.shape[1]:
-        raise ValueError(
-            f"There are {scores.shape[1]} objectives and {len(given)} {name}. Give one for each."
-        )
+        raise ValueError(f"There are {scores.shape[1]} objectives and {len(given)} {name}. Give one for each.")
 
 
 class Goal:

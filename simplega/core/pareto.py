@@ -44,7 +44,5 @@ def crowding_distances(scores: Array, fronts: Array) -> Array:
         first, last = front.searchsorted(front, "left"), front.searchsorted(front, "right") - 1
         extent, place = values[last] - values[first], np.arange(len(order))
         gap = values[np.minimum(place + 1, last)] - values[np.maximum(place - 1, first)]
-        distances[order] += np.where(
-            (place == first) | (place == last), np.inf, gap / np.where(extent, extent, 1)
-        )
+        distances[order] += np.where((place == first) | (place == last), np.inf, gap / np.where(extent, extent, 1))
     return distances

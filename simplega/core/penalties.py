@@ -113,9 +113,7 @@ class Penalty(PenaltyMethod):
         if np.ndim(weight) == 0 or len(weight) == sum(widths):
             return weight
         if len(weight) != len(widths):
-            raise ValueError(
-                f"The penalty has {len(weight)} weights for {len(widths)} constraints. Give one each."
-            )
+            raise ValueError(f"The penalty has {len(weight)} weights for {len(widths)} constraints. Give one each.")
         return np.repeat(weight, widths)
 
 
@@ -172,7 +170,7 @@ class AdaptivePenalty(PenaltyMethod):
 
     def adapt(self, population: Population, run: Run) -> None:
         if self.feasible_share is None:
-            enough = population.feasible[run.fitness_of(population).argmax()]
+            enough = run.leader(population).feasible[0]
         else:
             enough = population.feasible.mean() >= self.feasible_share
         recent = [*run.memory.get("feasible_enough", []), bool(enough)][-self.patience :]

@@ -154,11 +154,7 @@ class OwnReplacement(Replacement):
 def checked_indices(function: Any, returned: Any, count: int, limit: int) -> Array:
     """What a user's function returned, provided that it is `count` indices below `limit`."""
     indices = np.asarray(returned)
-    if (
-        indices.shape != (count,)
-        or indices.dtype.kind not in "iu"
-        or not 0 <= indices.min() <= indices.max() < limit
-    ):
+    if indices.shape != (count,) or indices.dtype.kind not in "iu" or not 0 <= indices.min() <= indices.max() < limit:
         raise ValueError(
             f"{name_of(function)} must return {count} whole-number indices from 0 to {limit - 1}; "
             f"it returned {returned!r:.200}."

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from .algorithm import GA
-from .arrays import Array
+from .arrays import Array, fittest
 from .evaluation import Evaluator
 from .feasibility import FeasibilityRules
 from .objectives import Lexicographic, Pareto
@@ -25,9 +25,7 @@ class Run:
     #: The population's fitness, as last scored.
     fitness: Array
 
-    def __init__(
-        self, algorithm: GA, evaluator: Evaluator, rng: np.random.Generator, noisy: bool = False
-    ) -> None:
+    def __init__(self, algorithm: GA, evaluator: Evaluator, rng: np.random.Generator, noisy: bool = False) -> None:
         self.algorithm, self.evaluator, self.rng, self.noisy = algorithm, evaluator, rng, noisy
         self.space, self.goal = evaluator.space, evaluator.goal
         #: What adaptive operators have learned: numbers, lists and arrays, replaced but never edited.
@@ -51,9 +49,7 @@ class Run:
             return None
         charges = isinstance(penalty, PenaltyMethod) and not isinstance(penalty, DeathPenalty)
         if charges and isinstance(self.goal.several, Pareto | Lexicographic):
-            raise ValueError(
-                "Ranked objectives have no sum to add a penalty to. Use penalty=FeasibilityRules()."
-            )
+            raise ValueError("Ranked objectives have no sum to add a penalty to. Use penalty=FeasibilityRules().")
         return penalty or FeasibilityRules()
 
     @property
@@ -66,6 +62,10 @@ class Run:
         if self.method is None:
             return merit
         return np.where(merit == -np.inf, merit, self.method.fitness(merit, population.violations, self))
+
+    def leader(self, population: Population) -> Population:
+        """The fittest member, as a population of one."""
+        return population.take(fittest(self.fitness_of(population), 1))
 
     def score(self, population: Population) -> Array:
         """This generation's fitness, as selection sees it. Nothing is carried over, so nothing goes stale."""

@@ -61,8 +61,7 @@ class Operator(Variation):
     def check(self, space: Space) -> None:
         if not isinstance(space, self.works_on):
             raise ValueError(
-                f"{self!r} does not work on {type(space).__name__}. "
-                "Leave it out to get this space's own operators."
+                f"{self!r} does not work on {type(space).__name__}. Leave it out to get this space's own operators."
             )
 
 

@@ -31,9 +31,7 @@ class Workers(ExitStack):
 
     def __call__(self, genomes: Array, deadline: float | None) -> list[tuple[Array, Returned]]:
         """The batch in parts, each with what was returned for it."""
-        if len(genomes) == 1 or (
-            len(genomes) <= SMALL_BATCH and len(genomes) * self.seconds_each < ROUND_TRIP_SECONDS
-        ):
+        if len(genomes) == 1 or (len(genomes) <= SMALL_BATCH and len(genomes) * self.seconds_each < ROUND_TRIP_SECONDS):
             return [(genomes, self.caller(genomes, deadline))]
         parts = np.array_split(genomes, min(len(genomes), self.count))
         answers = self.parallel(self.task(self.caller, part, deadline) for part in parts)

@@ -76,8 +76,7 @@ class Karva(ProgramSpace):
         check_whole("head", head, 1)
         check_whole("genes", genes, 1)
         self.functions = [
-            _function(each)
-            for each in (functions.replace(" ", "") if isinstance(functions, str) else functions)
+            _function(each) for each in (functions.replace(" ", "") if isinstance(functions, str) else functions)
         ]
         self.names = checked_names([name for name in terminals if name not in (" ", "?")])
         self.head, self.genes, self.link = head, genes, _function(link)
@@ -123,7 +122,9 @@ class Karva(ProgramSpace):
             )
 
     def __repr__(self) -> str:
-        return f"Karva({self.letters[: len(self.functions)]!r}, {list(self.names)}, head={self.head}, genes={self.genes})"
+        return (
+            f"Karva({self.letters[: len(self.functions)]!r}, {list(self.names)}, head={self.head}, genes={self.genes})"
+        )
 
     def symbols(self, genomes: Array) -> Array:
         """A view by individual, gene and position."""
@@ -175,14 +176,8 @@ class Karva(ProgramSpace):
         children = nodes.first_argument + np.minimum(arguments[:, None], nodes.arities - 1)
         # The links become further nodes, with the code after the functions'.
         links = np.arange(len(self.links)).repeat(count)
-        tops = np.concatenate(
-            [nodes.roots.reshape(count, -1).T.ravel(), len(nodes.codes) + np.arange(len(links))]
-        )
-        parts = (
-            np.array(self.links, dtype=np.intp)
-            .reshape(-1, self.link.arity)
-            .T.take(arguments, axis=0, mode="clip")
-        )
+        tops = np.concatenate([nodes.roots.reshape(count, -1).T.ravel(), len(nodes.codes) + np.arange(len(links))])
+        parts = np.array(self.links, dtype=np.intp).reshape(-1, self.link.arity).T.take(arguments, axis=0, mode="clip")
         joined = tops.reshape(-1, count)[parts].reshape(len(arguments), len(links))
         return build_graph(
             [*self.functions, self.link],
@@ -211,9 +206,7 @@ class Karva(ProgramSpace):
         prefix, waiting = [], [root]
         while waiting:
             at = waiting.pop()
-            prefix.append(
-                meanings[nodes.codes[at]] if nodes.codes[at] < len(meanings) else float(nodes.values[at])
-            )
+            prefix.append(meanings[nodes.codes[at]] if nodes.codes[at] < len(meanings) else float(nodes.values[at]))
             waiting += reversed(range(nodes.first_argument[at], nodes.first_argument[at] + nodes.arities[at]))
         return tuple(prefix)
 
@@ -221,9 +214,7 @@ class Karva(ProgramSpace):
         """Genes are separated by spaces, and each is followed by its array in braces if it has one."""
         genes = []
         for gene, array in zip(self.symbols(genome[None])[0].tolist(), self.arrays(genome[None])[0].tolist()):
-            letters = [
-                self.letters[code] if at < self.coding_length else str(code) for at, code in enumerate(gene)
-            ]
+            letters = [self.letters[code] if at < self.coding_length else str(code) for at, code in enumerate(gene)]
             genes.append("".join(letters) + ("{" + ",".join(map(repr, array)) + "}" if array else ""))
         return " ".join(genes)
 
@@ -242,9 +233,7 @@ class Karva(ProgramSpace):
             gene, position = divmod(at, self.gene_length)
             alphabet = self.letters if position < self.coding_length else string.digits
             if letter not in (allowed := alphabet[self.lowest[at] :]):
-                raise ValueError(
-                    f"Position {position} of gene {gene} holds {letter!r}; it must be one of {allowed!r}."
-                )
+                raise ValueError(f"Position {position} of gene {gene} holds {letter!r}; it must be one of {allowed!r}.")
             codes.append(alphabet.index(letter))
         if constants is None:
             constants = [array.replace(",", " ").split() for array in re.findall(r"\{([^{}]*)\}", text)]
@@ -280,14 +269,10 @@ class Karva(ProgramSpace):
 
     def to_bytes(self, genomes: Array) -> list[bytes]:
         symbols = genomes[:, : self.length].astype(np.uint8)
-        return row_bytes(
-            np.concatenate([symbols, genomes[:, self.length :].astype("<i8").view(np.uint8)], axis=1)
-        )
+        return row_bytes(np.concatenate([symbols, genomes[:, self.length :].astype("<i8").view(np.uint8)], axis=1))
 
     def from_bytes(self, keys: Sequence[bytes]) -> Array:
-        rows = np.frombuffer(b"".join(keys), dtype=np.uint8).reshape(
-            len(keys), 8 * self.width - 7 * self.length
-        )
+        rows = np.frombuffer(b"".join(keys), dtype=np.uint8).reshape(len(keys), 8 * self.width - 7 * self.length)
         return np.concatenate([rows[:, : self.length], rows[:, self.length :].copy().view("<i8")], axis=1)
 
     def describe(self) -> dict[str, Any]:
@@ -323,17 +308,11 @@ def _letters(functions: Sequence[Primitive], names: Sequence[str]) -> str:
     """One character for each function and variable: Ferreira's, its own name, or else the next one free."""
     usual = {find(name): letter for letter, name in LETTERS.items()}
     wishes = [usual.get(function, function.name) for function in functions] + list(names)
-    spare = (
-        letter
-        for letter in string.ascii_letters + "".join(map(chr, range(0x100, 0x200)))
-        if letter not in wishes
-    )
+    spare = (letter for letter in string.ascii_letters + "".join(map(chr, range(0x100, 0x200))) if letter not in wishes)
     check_whole("The number of functions and variables", len(wishes), 1, 250)
     letters = ""
     for wish in wishes:
-        letters += (
-            wish if len(wish) == 1 and wish not in letters + "?{}" and not wish.isspace() else next(spare)
-        )
+        letters += wish if len(wish) == 1 and wish not in letters + "?{}" and not wish.isspace() else next(spare)
     return letters
 
 

@@ -51,9 +51,7 @@ class SymbolMutation(KarvaOperator):
         space: Any = run.space
         rate = min(2 / space.length, 0.5) if self.per_position_rate is None else self.per_position_rate
         rows, columns = np.divmod(successes(len(genomes) * space.length, rate, run.rng), space.length)
-        return Changes(
-            rows, columns, space.lowest[columns] + random_below(space.choices[columns], len(rows), run.rng)
-        )
+        return Changes(rows, columns, space.lowest[columns] + random_below(space.choices[columns], len(rows), run.rng))
 
     def apply(self, genomes: Array, choices: Changes, space: Karva) -> Array:
         genomes[choices.rows, choices.columns] = choices.codes
@@ -80,10 +78,7 @@ class ConstantMutation(SymbolMutation):
         return Changes(rows, space.length + columns, space.constants.draw(len(rows), run.rng).view(np.int64))
 
     def explain(self, choices: Changes, index: int, space: Karva) -> str:
-        own = [
-            divmod(int(column) - space.length, ARRAY_LENGTH)
-            for column in choices.columns[choices.rows == index]
-        ]
+        own = [divmod(int(column) - space.length, ARRAY_LENGTH) for column in choices.columns[choices.rows == index]]
         return "redraw " + ", ".join(f"A{gene}[{digit}]" for gene, digit in own) if own else ""
 
 
@@ -133,18 +128,12 @@ class ISTransposition(KarvaOperator):
         # Every position from a target to the end of its domain is rewritten, `steps` being how far along it is.
         rows, steps = (np.arange(end) < (end - choices.targets % space.gene_length)[:, None]).nonzero()
         sources, lengths, targets = (column[rows] for column in choices)
-        genomes[rows, targets + steps] = genomes[
-            rows, steps + np.where(steps < lengths, sources, targets - lengths)
-        ]
+        genomes[rows, targets + steps] = genomes[rows, steps + np.where(steps < lengths, sources, targets - lengths)]
         return genomes
 
     def explain(self, choices: Insertions, index: int, space: Karva) -> str:
         source, length, target = (column[index] for column in choices)
-        return (
-            f"copy positions {source} to {source + length - 1} in before {target}"
-            if length
-            else "no function found"
-        )
+        return f"copy positions {source} to {source + length - 1} in before {target}" if length else "no function found"
 
 
 @dataclass(frozen=True)
@@ -173,9 +162,7 @@ class RISTransposition(ISTransposition):
         heads = space.symbols(genomes)[np.arange(len(genomes)), gene, : space.head]
         candidates = (heads < len(space.functions)) & (np.arange(space.head) >= place[:, None])
         starts, roots = candidates.argmax(axis=1), gene * space.gene_length
-        lengths = np.minimum(np.array(self.lengths)[which], space.coding_length - starts) * candidates.any(
-            axis=1
-        )
+        lengths = np.minimum(np.array(self.lengths)[which], space.coding_length - starts) * candidates.any(axis=1)
         return Insertions(roots + starts, lengths, roots)
 
 
@@ -244,13 +231,9 @@ def gep_operators(
         (GeneTransposition(), gene_transposition),
         (DcTransposition(lengths), dc_transposition),
     ]
+    variations += [Share(operator, rate) for operator, rate in transpositions if rate and not operator.missing(space)]
     variations += [
-        Share(operator, rate) for operator, rate in transpositions if rate and not operator.missing(space)
-    ]
-    variations += [
-        Share(NPoint(cuts), rate)
-        for cuts, rate in ((1, one_point), (2, two_point))
-        if rate and cuts < space.length
+        Share(NPoint(cuts), rate) for cuts, rate in ((1, one_point), (2, two_point)) if rate and cuts < space.length
     ]
     return variations + (
         [Share(GeneRecombination(), gene_recombination)] if gene_recombination and space.genes > 1 else []

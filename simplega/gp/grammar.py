@@ -54,9 +54,7 @@ class Grammar:
             *(kind for f in functions for kind in (*f.takes, f.returns)),
         ]
         self.types = [kind for kind in dict.fromkeys(mentioned) if kind != ANY] if self.typed else [None]
-        self.symbols = list(
-            dict.fromkeys(symbol for function in functions for symbol in self._signatures(function))
-        )
+        self.symbols = list(dict.fromkeys(symbol for function in functions for symbol in self._signatures(function)))
         self.primitives: list[Any] = [symbol.node for symbol in self.symbols]
         variables = [*self.names, *LOOP_VARIABLES * (LOOP in functions)]
         self.symbols += [Symbol(name, self._number(types.get(name, float))) for name in variables]
@@ -64,15 +62,13 @@ class Grammar:
         #: What can be drawn: a code, with a fixed value or None for an ephemeral one.
         self.choices: list[tuple[int, float | None]] = [(code, 0.0) for code in range(len(self.symbols))]
         self.symbols += [Symbol(None, kind) for kind in range(len(self.types))]
-        self.choices += [
-            (self._constant(bool if isinstance(each, bool) else float), float(each)) for each in fixed
-        ]
+        self.choices += [(self._constant(bool if isinstance(each, bool) else float), float(each)) for each in fixed]
         self.constants = None if constants is None else RandomConstants(constants)
         self.choices += [(self._constant(float), None)] if self.constants else []
         self.arities = np.array([len(symbol.takes) for symbol in self.symbols])
         self.returns = np.array([symbol.returns for symbol in self.symbols])
         self.least_depth = self._least_depths()
-        self._codes = {symbol[:2]: code for code, symbol in enumerate(self.symbols)}
+        self._codes: dict[Any, int] = {symbol[:2]: code for code, symbol in enumerate(self.symbols)}
         self._options: dict[tuple[int, int, bool], list[tuple[int, float | None]]] = {}
 
     def _number(self, kind: Any) -> int:
@@ -84,8 +80,7 @@ class Grammar:
     def _signatures(self, function: Primitive) -> Iterator[Symbol]:
         for stand_in in self.types if function.returns == ANY else [None]:
             returns, *takes = (
-                self._number(stand_in if kind == ANY else kind)
-                for kind in (function.returns, *function.takes)
+                self._number(stand_in if kind == ANY else kind) for kind in (function.returns, *function.takes)
             )
             yield Symbol(function, returns, tuple(takes))
 
@@ -112,9 +107,7 @@ class Grammar:
                 and self._depth_needed(self.symbols[code], self.least_depth) <= depth
             ]
             functions = [choice for choice in fitting if self.symbols[choice[0]].takes]
-            self._options[kind, depth, function_first] = (
-                functions if function_first and functions else fitting
-            )
+            self._options[kind, depth, function_first] = functions if function_first and functions else fitting
         return self._options[kind, depth, function_first]
 
     def look_alikes(self, code: int) -> list[tuple[int, float | None]]:
@@ -122,13 +115,9 @@ class Grammar:
         signature = self.symbols[code][1:]
         return [choice for choice in self.choices if self.symbols[choice[0]][1:] == signature]
 
-    def random_node(
-        self, options: Sequence[tuple[int, float | None]], rng: np.random.Generator
-    ) -> tuple[int, bytes]:
+    def random_node(self, options: Sequence[tuple[int, float | None]], rng: np.random.Generator) -> tuple[int, bytes]:
         code, value = options[int(rng.random() * len(options))]
-        return code, pack_node(
-            code, 0, self.constants.draw(1, rng)[0] if value is None and self.constants else value
-        )
+        return code, pack_node(code, 0, self.constants.draw(1, rng)[0] if value is None and self.constants else value)
 
     def grow(
         self, kind: int, depth: int, rng: np.random.Generator, *, full: bool, root_function: bool, most: int
@@ -141,9 +130,7 @@ class Grammar:
         wanted = [(kind, depth)]
         while wanted:
             kind, depth = wanted.pop()
-            code, node = self.random_node(
-                self.options(kind, depth, full or (root_function and not nodes)), rng
-            )
+            code, node = self.random_node(self.options(kind, depth, full or (root_function and not nodes)), rng)
             nodes.append(node)
             wanted += [(argument, depth - 1) for argument in reversed(self.symbols[code].takes)]
             if len(nodes) + len(wanted) > most:
@@ -164,9 +151,7 @@ class Grammar:
                     if self.typed
                     else ""
                 )
-                raise ValueError(
-                    f"These Trees do not allow {node!r}{place}. Add it to their functions or terminals."
-                )
+                raise ValueError(f"These Trees do not allow {node!r}{place}. Add it to their functions or terminals.")
             packed.append(pack_node(code, 0, node if is_constant else 0.0))
             wanted += reversed(self.symbols[code].takes)
         return b"".join(packed)

@@ -58,9 +58,7 @@ def _within_limits(forest: Forest, points: Array, grafts: list[bytes], space: Tr
     fits = forest.sizes - (forest.ends[points] - points) + sizes <= space.max_size
     # A graft is less deep than it is large, so only the large ones need measuring.
     if len(doubtful := np.flatnonzero(sizes - 1 > room)):
-        fits[doubtful] &= (
-            Forest([grafts[row] for row in doubtful], space.grammar).tree_depths <= room[doubtful]
-        )
+        fits[doubtful] &= Forest([grafts[row] for row in doubtful], space.grammar).tree_depths <= room[doubtful]
     return fits
 
 
@@ -155,9 +153,7 @@ class PointMutation(TreeOperator):
         grafts = []
         for (code, _, value), subtree in zip(forest.nodes[points].tolist(), forest.subtrees(points)):
             others = [choice for choice in grammar.look_alikes(code) if choice != (code, value)]
-            grafts.append(
-                grammar.random_node(others, rng)[1] + subtree[NODE.itemsize :] if others else subtree
-            )
+            grafts.append(grammar.random_node(others, rng)[1] + subtree[NODE.itemsize :] if others else subtree)
         return points, grafts
 
 
@@ -166,9 +162,7 @@ class HoistMutation(TreeOperator):
     """Make one of the parent's own subtrees the whole child, which is therefore smaller."""
 
     def propose(self, forest: Forest, space: Trees, rng: np.random.Generator) -> tuple[Array, list[bytes]]:
-        points = forest.pick(
-            _reachable(forest) & (forest.arities > 0) & (forest.depths > 0) & (forest.types == 0), rng
-        )
+        points = forest.pick(_reachable(forest) & (forest.arities > 0) & (forest.depths > 0) & (forest.types == 0), rng)
         return np.where(points < 0, -1, forest.roots), forest.subtrees(points)
 
 
@@ -178,9 +172,7 @@ class Permutation(TreeOperator):
 
     def propose(self, forest: Forest, space: Trees, rng: np.random.Generator) -> tuple[Array, list[bytes]]:
         points = forest.pick(_open_functions(forest) & (forest.arities > 1), rng)
-        return points, [
-            self._shuffled(forest, point, rng) if point >= 0 else b"" for point in points.tolist()
-        ]
+        return points, [self._shuffled(forest, point, rng) if point >= 0 else b"" for point in points.tolist()]
 
     @staticmethod
     def _shuffled(forest: Forest, point: int, rng: np.random.Generator) -> bytes:
@@ -209,7 +201,7 @@ class Create(TreeOperator):
     def propose(self, forest: Forest, space: Trees, rng: np.random.Generator) -> tuple[Array, list[bytes]]:
         low, high = space.initial_depth
         return forest.roots, [
-            space.random_tree(rng.integers(low, high + 1), rng.random() < 0.5, rng) for _ in forest.roots
+            space.random_tree(int(rng.integers(low, high + 1)), rng.random() < 0.5, rng) for _ in forest.roots
         ]
 
 
@@ -227,10 +219,7 @@ class Prune(TreeOperator):
 
     def propose(self, forest: Forest, space: Trees, rng: np.random.Generator) -> tuple[Array, list[bytes]]:
         too_deep = forest.tree_depths > self.depth
-        grafts = [
-            self._pruned(forest, root, space, rng) if cut else b""
-            for root, cut in zip(forest.roots, too_deep)
-        ]
+        grafts = [self._pruned(forest, root, space, rng) if cut else b"" for root, cut in zip(forest.roots, too_deep)]
         return np.where(too_deep, forest.roots, -1), grafts
 
     def _pruned(self, forest: Forest, root: int, space: Trees, rng: np.random.Generator) -> bytes:
@@ -244,9 +233,7 @@ class Prune(TreeOperator):
                 pieces.append(forest.nodes[at].tobytes())
                 at += 1
             else:
-                grown = grammar.grow(
-                    symbol.returns, room, rng, full=False, root_function=False, most=space.max_size
-                )
+                grown = grammar.grow(symbol.returns, room, rng, full=False, root_function=False, most=space.max_size)
                 pieces.append(grown or forest.subtrees(np.array([at]))[0])
                 at = forest.ends[at]
         return b"".join(pieces)

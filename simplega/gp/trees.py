@@ -15,7 +15,7 @@ from ..programs.batch import ProgramSpace
 from ..programs.graph import Graph, build_graph, graph_of
 from ..programs.nodes import MAX_NODES
 from ..programs.parsing import Reader
-from ..programs.primitives import LOOP, PROTECTED, Primitive, find
+from ..programs.primitives import LOOP, LOOP_VARIABLES, PROTECTED, Primitive, find
 from ..programs.program import Program
 from .forest import Forest, sizes_of
 from .grammar import Grammar
@@ -131,16 +131,17 @@ class Trees(ProgramSpace):
         return Program(tuple(self._reader().prefix(text)), self.names)
 
     def program(self, genome: bytes) -> Program:
-        return Program(self.grammar.decode(genome), self.names)
+        nodes = self.grammar.decode(genome)
+        if LOOP in self.functions and LOOP not in nodes:  # With no loop, its variables are 0, and print as that.
+            nodes = tuple(0.0 if node in LOOP_VARIABLES else node for node in nodes)
+        return Program(nodes, self.names)
 
     def encode_each(self, solutions: Iterable[Any]) -> Array:
         programs = [self.parse(each) if isinstance(each, str) else each for each in solutions]
         for program in programs:
             if not isinstance(program, Program):
                 raise TypeError(f"A tree is a Program or its text, not {program!r:.80}.")
-            if program.size > self.max_size or (
-                program.size > self.max_depth and program.depth > self.max_depth
-            ):
+            if program.size > self.max_size or (program.size > self.max_depth and program.depth > self.max_depth):
                 raise ValueError(
                     f"A tree of depth {program.depth} and size {program.size} passes max_depth={self.max_depth} "
                     f"or max_size={self.max_size}. Raise the limit."
@@ -181,9 +182,7 @@ class Trees(ProgramSpace):
         return as_genomes(keys)
 
     def describe(self) -> dict[str, Any]:
-        names = (
-            "functions terminals constants initial_depth method max_depth max_size returns types protected"
-        )
+        names = "functions terminals constants initial_depth method max_depth max_size returns types protected"
         return {"kind": "Trees", **{name: getattr(self, name) for name in names.split()}}
 
     def textbook(self) -> dict[str, Any]:

@@ -17,9 +17,7 @@ from .film import Film
 class Animation(Film):
     """For `watch=`: the population on its landscape, or else its bits, in at most 60 frames."""
 
-    def __init__(
-        self, path: str | os.PathLike[str], frames_per_second: float = 4, landscape: bool = True
-    ) -> None:
+    def __init__(self, path: str | os.PathLike[str], frames_per_second: float = 4, landscape: bool = True) -> None:
         super().__init__(path, 60, landscape)
         self.milliseconds = round(1000 / frames_per_second)
 
@@ -48,6 +46,4 @@ class Animation(Film):
             canvas.draw()
             canvas.figure.set_layout_engine("none")  # Laid out once, so that nothing jitters.
             images.append(Image.fromarray(np.array(canvas.buffer_rgba())).convert("RGB"))
-        images[0].save(
-            self.path, "GIF", save_all=True, append_images=images[1:], duration=self.milliseconds, loop=0
-        )
+        images[0].save(self.path, "GIF", save_all=True, append_images=images[1:], duration=self.milliseconds, loop=0)

@@ -26,18 +26,14 @@ TRIALS, LENGTH = 3000, 8
 FITNESS_EXAMPLES = ([1.0, 2.0, 3.0, 4.0], [9.0, 1.0, 5.0, 0.0, 2.0], [0.2, 0.1, 0.05])
 
 
-def check_selection(
-    function: Callable[..., Any], like: Selection | None = None, lists: bool | None = None
-) -> str:
+def check_selection(function: Callable[..., Any], like: Selection | None = None, lists: bool | None = None) -> str:
     """`function(fitness, n)` must return n indices, with the chances of `like`; by default, the roulette's."""
     __tracebackhide__ = True
     like, student = like or Roulette(), Student(function, lists)
     for fitness in FITNESS_EXAMPLES:
         counts = np.zeros(len(fitness), dtype=int)
         for n in itertools.islice(itertools.cycle((3, 2, 7)), TRIALS):
-            counts += np.bincount(
-                _indices(student, student(fitness, n), n, len(fitness)), minlength=len(fitness)
-            )
+            counts += np.bincount(_indices(student, student(fitness, n), n, len(fitness)), minlength=len(fitness))
         _compare_picks(student, counts, like.probabilities(fitness), like)
     return f"{name_of(function)} behaves like {like!r}."
 
@@ -67,13 +63,10 @@ def _compare_picks(student: Student, counts: Array, chances: Array, like: Select
     elif fits(np.full(len(counts), 1 / len(counts))):
         hint = "It ignores fitness."
     else:
-        hint = (
-            "It favours the less fit."
-            if np.cov(shares, chances)[0, 1] < 0
-            else f"Index {worst} is furthest off."
-        )
+        hint = "It favours the less fit." if np.cov(shares, chances)[0, 1] < 0 else f"Index {worst} is furthest off."
     student.fail(
-        f"is biased. It picks in the shares {shares.round(3).tolist()}, where {like!r} gives {chances.round(3).tolist()}. {hint}"
+        f"is biased. It picks in the shares {shares.round(3).tolist()}, "
+        f"where {like!r} gives {chances.round(3).tolist()}. {hint}"
     )
 
 
@@ -125,9 +118,7 @@ def _compare_cuts(student: Student, children: Array, cuts: Array, points: int) -
     if 0 in counts:
         place = counts.index(0) + 1
         which = ", the last place" if place == places else ", the first place" if place == 1 else ""
-        student.fail(
-            f"never cuts after bit {place}{which}. Cuts must fall after bits 1 to {places}, both included."
-        )
+        student.fail(f"never cuts after bit {place}{which}. Cuts must fall after bits 1 to {places}, both included.")
     for place, count in enumerate(counts, start=1):
         if is_off(count, TRIALS, points / places):
             student.fail(
@@ -173,9 +164,7 @@ def _compare_flips(student: Student, flips: Array, rate: float) -> None:
     for place, count in enumerate(per_bit):
         if is_off(count, trials, rate):
             if sum(per_bit) and not (sum(per_bit[::2]) and sum(per_bit[1::2])):
-                student.fail(
-                    f"never turns a {int(sum(per_bit[::2]) > 0)} into a {int(not sum(per_bit[::2]))}."
-                )
+                student.fail(f"never turns a {int(sum(per_bit[::2]) > 0)} into a {int(not sum(per_bit[::2]))}.")
             if sum(per_bit) and 0 in per_bit:
                 student.fail(f"never flips bit {per_bit.index(0) + 1} of {LENGTH}.")
             halved = not is_off(sum(per_bit), flips.size, rate / 2)
@@ -188,7 +177,8 @@ def _compare_flips(student: Student, flips: Array, rate: float) -> None:
             chance := math.comb(LENGTH, count) * rate**count * (1 - rate) ** (LENGTH - count),
         ):
             student.fail(
-                f"does not flip bits independently: {per_string[count] / trials:.0%} of calls flip {count}, not {chance:.0%}."
+                f"does not flip bits independently: {per_string[count] / trials:.0%} "
+                f"of calls flip {count}, not {chance:.0%}."
             )
 
 

@@ -53,7 +53,5 @@ def selection_intensity(selection: Selection, population_size: int = 1000, mean:
     0.56
     """
     _check(selection, population_size)
-    fitness = np.array(
-        [NormalDist(mean).inv_cdf((rank + 0.5) / population_size) for rank in range(population_size)]
-    )
+    fitness = np.array([NormalDist(mean).inv_cdf((rank + 0.5) / population_size) for rank in range(population_size)])
     return float((selection.probabilities(fitness) @ fitness - fitness.mean()) / fitness.std())

@@ -20,12 +20,13 @@ from ..binary.space import BitSpace
 from ..core.arrays import Array
 from ..core.loop import Breeding
 from ..core.population import Population
+from ..core.records import Solution
 from ..core.space import Space
 from ..plots.landscapes import draw_ground, has_landscape, places
 from .film import Film
 from .steps import refuse_islands, retell
 
-MAX_FRAMES, MAX_ROWS, MAX_SYMBOLS, MAX_BYTES = 256, 120, 100, 2_900_000
+MAX_FRAMES, MAX_ROWS, MAX_SYMBOLS, MAX_BYTES = 256, 120, 80, 2_900_000
 
 
 class Replay(Film):
@@ -68,8 +69,7 @@ class Replay(Film):
         frame = {
             "number": generation.number,
             "evaluations": generation.evaluations,
-            "best": generation.best
-            and f"{_number(np.ravel(generation.best.value)[0], 7)}{'' if generation.best.feasible else ' (infeasible)'}",
+            "best": generation.best and _best_text(generation.best),
             "population": _members(population),
             "line": [] if line is None else line[:MAX_ROWS].tolist(),
         }
@@ -93,18 +93,12 @@ class Replay(Film):
             "picture": picture,
             "curves": {name: _numbers(history[name][rows], 7) for name in ("generation", "best", "mean")},
         }
-        packed = base64.b64encode(
-            gzip.compress(json.dumps(data, separators=(",", ":")).encode(), 6, mtime=0)
-        ).decode()
+        packed = base64.b64encode(gzip.compress(json.dumps(data, separators=(",", ":")).encode(), 6, mtime=0)).decode()
         files = resources.files(__package__)
         page, style, script = (
             files.joinpath(f"replay.{kind}").read_text(encoding="utf-8") for kind in ("html", "css", "js")
         )
-        return (
-            page.replace("/* STYLE */", style)
-            .replace("/* SCRIPT */", script)
-            .replace("DATA_GOES_HERE", packed)
-        )
+        return page.replace("/* STYLE */", style).replace("/* SCRIPT */", script).replace("DATA_GOES_HERE", packed)
 
     def _notice(self) -> str:
         population, parts = self.latest.population, []
@@ -138,6 +132,10 @@ class Replay(Film):
         }
 
 
+def _best_text(best: Solution) -> str:
+    return f"{float(np.ravel(best.value)[0]):.7g}" + ("" if best.feasible else " (infeasible)")
+
+
 def _improved(breeding: Breeding, population: Population) -> Array:
     """Who was put in by an improver, and so is neither a parent nor a child."""
     bred = np.concatenate([breeding.parents.genomes, breeding.children.genomes])[breeding.survivors]
@@ -167,7 +165,7 @@ def _members(population: Population) -> dict[str, Any]:
         members["violation"] = _numbers(shown.violation, 3)
     if has_landscape(shown.space):
         members["x"] = [_numbers(row, 5) for row in places(shown)[: len(getattr(shown.space, "parts", ()))]]
-    return members  # type: ignore[return-value]
+    return members
 
 
 def _breeding(breeding: Breeding, generation: Generation) -> dict[str, Any]:
@@ -194,11 +192,7 @@ def _breeding(breeding: Breeding, generation: Generation) -> dict[str, Any]:
         "pool": _texts(space, story.pool[:count]),
         "notes": ["; ".join(filter(None, notes))[:200] for notes in zip(*story.notes.values(), [""] * count)],
         "origins": [
-            None
-            if new
-            else {"kept": at + 1}
-            if at < size
-            else [int(mothers[at - size]), int(fathers[at - size])]
+            None if new else {"kept": at + 1} if at < size else [int(mothers[at - size]), int(fathers[at - size])]
             for at, new in zip(survivors, _improved(breeding, generation.population))
         ],
     }

@@ -48,9 +48,7 @@ class Schema:
         """Whether one string matches; or which do, of a list or a population."""
         if isinstance(strings, str):
             return bool(self.matches([strings])[0])
-        genomes = Bits(len(self.pattern)).from_editable(
-            strings.genomes if isinstance(strings, Population) else strings
-        )
+        genomes = Bits(len(self.pattern)).from_editable(strings.genomes if isinstance(strings, Population) else strings)
         fixed = [place for place, symbol in enumerate(self.pattern) if symbol != "*"]
         return (genomes[:, fixed] == [int(self.pattern[place]) for place in fixed]).all(axis=1)
 
@@ -71,9 +69,7 @@ class Schema:
         chances = Roulette().probabilities(population.objective)
         return self.expected(population, chances * len(population), crossover_rate, per_bit_rate)
 
-    def expected(
-        self, population: Population, copies: Array, crossover_rate: float, per_bit_rate: float
-    ) -> float:
+    def expected(self, population: Population, copies: Array, crossover_rate: float, per_bit_rate: float) -> float:
         """The same under any selection, given the copies that each member expects."""
         return float(copies[self.matches(population)].sum()) * self.survival(crossover_rate, per_bit_rate)
 
@@ -91,9 +87,7 @@ class SchemaWatch:
         if not isinstance(space, BitSpace) or space.length != len(self.schema.pattern):
             raise ValueError(f"The schema needs one symbol for each bit, and this space has {space.length}.")
         canonical = (
-            algorithm.crossover == NPoint(1)
-            and type(algorithm.mutation) is BitFlip
-            and algorithm.replacement is None
+            algorithm.crossover == NPoint(1) and type(algorithm.mutation) is BitFlip and algorithm.replacement is None
         )
         if (
             not canonical

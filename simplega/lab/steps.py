@@ -35,9 +35,7 @@ def retell(breeding: Breeding, most: int | None = None) -> Story:
     for step in breeding.steps:
         members, before = np.arange(len(pool))[step.members], pool.copy()
         step.apply(pool, parents_of(step.operator, step.members, pool), space)
-        operator: Any = getattr(
-            step.operator, "operator", step.operator
-        )  # A worked example wraps the real one.
+        operator: Any = getattr(step.operator, "operator", step.operator)  # A worked example wraps the real one.
         name = name_of(getattr(operator, "function", operator))
         column = notes.setdefault(name, [""] * len(pool))
         for index, member in enumerate(members.tolist()):
@@ -58,6 +56,4 @@ def retell(breeding: Breeding, most: int | None = None) -> Story:
 
 def refuse_islands(evolution: Any, what: str) -> None:
     if evolution.islands:
-        raise ValueError(
-            f"{what} follows one population. Leave out Islands, and run one island's algorithm alone."
-        )
+        raise ValueError(f"{what} follows one population. Leave out Islands, and run one island's algorithm alone.")

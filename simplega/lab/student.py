@@ -37,9 +37,7 @@ def on_lists(function: Callable[..., Any]) -> Callable[..., Any]:
     @wraps(function)
     def adapted(*arguments: Any) -> Any:
         *given, rng = arguments
-        return student.invoke(
-            [each.tolist() if isinstance(each, np.ndarray) else each for each in given], rng
-        )
+        return student.invoke([each.tolist() if isinstance(each, np.ndarray) else each for each in given], rng)
 
     return adapted
 
@@ -50,9 +48,7 @@ class Student:
         parameters = inspect.signature(function).parameters.values()
         self.generator_name = next((each.name for each in parameters if each.name in GENERATOR_NAMES), None)
         positional = [
-            each
-            for each in parameters
-            if each.kind <= each.POSITIONAL_OR_KEYWORD and each.name != self.generator_name
+            each for each in parameters if each.kind <= each.POSITIONAL_OR_KEYWORD and each.name != self.generator_name
         ]
         #: How many arguments it can take, and must take, apart from a generator known by name.
         self.takes, self.needs = len(positional), sum(each.default is each.empty for each in positional)
@@ -82,10 +78,7 @@ class Student:
 
     @staticmethod
     def _copies(arguments: Sequence[Any], lists: bool) -> list[Any]:
-        return [
-            (list(each) if lists else np.array(each)) if isinstance(each, list) else each
-            for each in arguments
-        ]
+        return [(list(each) if lists else np.array(each)) if isinstance(each, list) else each for each in arguments]
 
     def _prefers_lists(self, arguments: Sequence[Any]) -> bool:
         """Lists, unless it fails on them for want of array methods, or answers with arrays."""
@@ -96,9 +89,7 @@ class Student:
         except Exception:
             return True
         return not any(
-            isinstance(piece, np.ndarray)
-            for each in answers
-            for piece in (each if isinstance(each, tuple) else [each])
+            isinstance(piece, np.ndarray) for each in answers for piece in (each if isinstance(each, tuple) else [each])
         )
 
     def example(self) -> str:

@@ -3,14 +3,12 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 
 from ..api.result import Generation
-from ..core.arrays import Array
 from ..core.checks import check_name, check_whole
 from ..core.loop import Breeding
 from ..core.penalties import PenaltyMethod
@@ -62,9 +60,7 @@ class Trace:
             pieces = [f"{table.title}\n{piece}" for table, piece in zip(self.tables, pieces)]
         if self.untraced or not pieces:
             pieces.append(
-                f"{self.untraced:,} later generations were not traced."
-                if pieces
-                else "No generation was bred."
+                f"{self.untraced:,} later generations were not traced." if pieces else "No generation was bred."
             )
         return "\n\n".join(pieces)
 
@@ -92,7 +88,7 @@ class Trace:
         Path(path).write_text(start + self._as(FORMATS[ending]) + "\n", encoding="utf-8")
 
 
-def _table(title: str, columns: dict[str, Sequence[Any] | Array], note: str = "") -> Table:
+def _table(title: str, columns: dict[str, Any], note: str = "") -> Table:
     lists = [column.tolist() if isinstance(column, np.ndarray) else column for column in columns.values()]
     return Table(title, list(columns), list(zip(*lists)), note)
 
@@ -107,7 +103,7 @@ def _described(population: Population, name: str) -> dict[str, Any]:
 
 def _selection_table(title: str, breeding: Breeding, run: Run) -> Table:
     parents, fitness, notes = breeding.parents, breeding.fitness, []
-    columns = {"#": range(1, len(parents) + 1), **_described(parents, "string")}
+    columns: dict[str, Any] = {"#": range(1, len(parents) + 1), **_described(parents, "string")}
     if isinstance(run.method, PenaltyMethod):
         with np.errstate(invalid="ignore"):
             columns["penalty"] = run.goal.merit(parents) - run.fitness
@@ -119,7 +115,7 @@ def _selection_table(title: str, breeding: Breeding, run: Run) -> Table:
     if not np.array_equal(fitness, parents.objective):
         columns["fitness"] = fitness
     if hasattr(wheel, "probabilities"):
-        chances = wheel.probabilities(breeding.fitness)
+        chances: Any = wheel.probabilities(breeding.fitness)
         edges = [0, *chances.cumsum()]
         columns["probability"] = chances.round(6)
         columns["interval"] = [f"{low:.4f} to {high:.4f}" for low, high in zip(edges, edges[1:])]
@@ -130,7 +126,7 @@ def _selection_table(title: str, breeding: Breeding, run: Run) -> Table:
 
 def _variation_table(title: str, breeding: Breeding) -> Table:
     story, space = retell(breeding), breeding.parents.space
-    columns = {
+    columns: dict[str, Any] = {
         "#": range(1, len(story.pool) + 1),
         "parent": breeding.picks + 1,
         "mating pool": [space.text(genome) for genome in story.pool],

@@ -56,15 +56,11 @@ def worked_generation(
         settings = replace(settings, selection=_given_selection(settings, picks, spins, count))
     if cuts is not None or flips is not None:
         if not isinstance(space, BitSpace) or settings.variation is not None:
-            raise ValueError(
-                "cuts and flips are for bit strings, under a GA with a crossover and a mutation."
-            )
+            raise ValueError("cuts and flips are for bit strings, under a GA with a crossover and a mutation.")
         *crossover, mutation = settings.variations()
         crossover = crossover if cuts is None else _given_cuts(cuts, count + count % 2, space.length)
         mutation = (
-            mutation
-            if flips is None
-            else Given(BitFlip(), slice(None), _flip_places(flips, count, space.length))
+            mutation if flips is None else Given(BitFlip(), slice(None), _flip_places(flips, count, space.length))
         )
         settings = replace(settings, variation=[*crossover, mutation], **dict.fromkeys(SHORTHAND))
     trace = Trace()
@@ -84,9 +80,7 @@ class GivenSelection:
     spins: Array | None
 
     def __call__(self, fitness: Array, n: int, rng: np.random.Generator) -> Array:
-        chosen: Any = (
-            self.picks if self.spins is None else spin(self.selection.probabilities(fitness), self.spins)
-        )
+        chosen: Any = self.picks if self.spins is None else spin(self.selection.probabilities(fitness), self.spins)
         return np.resize(chosen, n)  # In an odd pool, the first is also the last one's mate.
 
 

@@ -66,17 +66,15 @@ def survey(
     grid = np.meshgrid(*numbers)
     genomes = space.from_numbers(np.column_stack([each.ravel() for each in grid]))
     with np.errstate(all="ignore"):
-        measured = Evaluator(
-            Goal(objective, "maximize"), space, constraints, Stopping(), vectorized=vectorized
-        )(genomes)
+        measured = Evaluator(Goal(objective, "maximize"), space, constraints, Stopping(), vectorized=vectorized)(
+            genomes
+        )
     ticks = [
         values[:: len(numbers[0])] if axis else values[: len(numbers[0])]
         for axis, values in enumerate(coordinates(space, genomes))
     ]
     names = space.names or (["x"] if len(ticks) == 1 else ["x[0]", "x[1]"])
-    return Survey(
-        names, ticks, _heights(measured).reshape(grid[0].shape), measured.feasible.reshape(grid[0].shape)
-    )
+    return Survey(names, ticks, _heights(measured).reshape(grid[0].shape), measured.feasible.reshape(grid[0].shape))
 
 
 def _heights(population: Population) -> Array:
@@ -130,9 +128,7 @@ def draw_ground(ground: Survey, axes: Any) -> Any:
         filled = axes.contourf(*ground.ticks, ground.objective, levels=14, cmap="Blues")
         axes.figure.colorbar(filled, ax=axes, label="objective")
         if not ground.feasible.all():
-            axes.contourf(
-                *ground.ticks, ~ground.feasible, levels=[0.5, 1.5], colors=[GREY], alpha=0.45, hatches=["/"]
-            )
+            axes.contourf(*ground.ticks, ~ground.feasible, levels=[0.5, 1.5], colors=[GREY], alpha=0.45, hatches=["/"])
             axes.fill([], [], hatch="//", **shade)
         axes.set(xlim=ground.ticks[0][[0, -1]], ylim=ground.ticks[1][[0, -1]])
     axes.set(xlabel=literal(ground.names[0]), ylabel=literal([*ground.names, "objective"][1]))
@@ -145,6 +141,4 @@ def places(population: Population) -> Array:
 
 
 def draw_population(population: Population, axes: Any) -> Any:
-    return axes.scatter(
-        *places(population), color=ORANGE, edgecolor="black", s=32, label="population", zorder=3
-    )
+    return axes.scatter(*places(population), color=ORANGE, edgecolor="black", s=32, label="population", zorder=3)

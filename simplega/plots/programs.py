@@ -53,13 +53,7 @@ def _draw(trees: Sequence[Sequence[Node]], axes: Any, titles: Sequence[str] = ()
                     color=GREY,
                     linewidth=1,
                 )
-            label = (
-                node.name
-                if isinstance(node, Primitive)
-                else f"{node:.3g}"
-                if isinstance(node, float)
-                else node
-            )
+            label = node.name if isinstance(node, Primitive) else f"{node:.3g}" if isinstance(node, float) else node
             box = {
                 "boxstyle": "round,pad=0.3",
                 "facecolor": "#cfe6f5" if arity(node) else "#fbe7bd",

@@ -94,9 +94,7 @@ def linkage(generation: Any, axes: Any = None, grouped: bool = True) -> Any:
 def front(result: Any, axes: Any = None) -> Any:
     """The first two objectives of the Pareto front."""
     if not result.front:
-        raise ValueError(
-            "This result has no front. It needs a Pareto(...) objective and a feasible solution."
-        )
+        raise ValueError("This result has no front. It needs a Pareto(...) objective and a feasible solution.")
     axes = axes_or_new(axes)
     values = np.array(sorted(solution.value for solution in result.front))
     axes.plot(values[:, 0], values[:, 1], "o:", color=BLUE)

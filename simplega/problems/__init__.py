@@ -28,8 +28,26 @@ from .satisfiability import maxsat, read_maxsat
 BY_NAME = {
     make.__name__: make
     for make in (
-        x_squared, michalewicz_1d, michalewicz_2d, dejong_f1, dejong_f2, dejong_f3, dejong_f4, dejong_f5, rastrigin, schwefel,
-        onemax, royal_road, leading_ones, trap, hiff, nk_landscape,
-        *CEC2006, pressure_vessel, welded_beam, spring, random_knapsack,
+        x_squared,
+        michalewicz_1d,
+        michalewicz_2d,
+        dejong_f1,
+        dejong_f2,
+        dejong_f3,
+        dejong_f4,
+        dejong_f5,
+        rastrigin,
+        schwefel,
+        onemax,
+        royal_road,
+        leading_ones,
+        trap,
+        hiff,
+        nk_landscape,
+        *CEC2006,
+        pressure_vessel,
+        welded_beam,
+        spring,
+        random_knapsack,
     )
-}  # fmt: skip
+}

@@ -32,9 +32,7 @@ def bit_problem(
 def _check_blocks(length: int, block: int) -> None:
     check_whole("block", block, 1)
     if length % block:
-        raise ValueError(
-            f"{length} bits do not divide into blocks of {block}. Try {block * (length // block + 1)}."
-        )
+        raise ValueError(f"{length} bits do not divide into blocks of {block}. Try {block * (length // block + 1)}.")
 
 
 def _ones_in_blocks(bits: Array, block: int) -> Array:
@@ -58,18 +56,14 @@ def royal_road(length: int = 64, block: int = 8, shuffle: int | None = None) -> 
 
 def leading_ones(length: int = 100, shuffle: int | None = None) -> Problem:
     """Count the ones before the first zero."""
-    return bit_problem(
-        "leading_ones", lambda bits: bits.cumprod(axis=-1).sum(axis=-1), length, length, shuffle
-    )
+    return bit_problem("leading_ones", lambda bits: bits.cumprod(axis=-1).sum(axis=-1), length, length, shuffle)
 
 
 def trap(length: int = 105, block: int = 7, shuffle: int | None = None) -> Problem:
     """Deceptive traps: a block of all ones scores its size, and any other scores more the fewer ones it has."""
     _check_blocks(length, block)
     scores = np.array([*range(block - 1, -1, -1), block])
-    return bit_problem(
-        "trap", lambda bits: row_sums(scores[_ones_in_blocks(bits, block)]), length, length, shuffle
-    )
+    return bit_problem("trap", lambda bits: row_sums(scores[_ones_in_blocks(bits, block)]), length, length, shuffle)
 
 
 def hiff(length: int = 256, shuffle: int | None = None) -> Problem:

@@ -25,7 +25,8 @@ def by_variable(function: Callable[..., Any]) -> Callable[[Array], Array]:
     @wraps(function)
     def on_rows(x: Array) -> Array:
         with np.errstate(divide="ignore", invalid="ignore"):
-            return np.array(function(*x.T)).T
+            values = function(*x.T)
+        return np.array(values).T if isinstance(values, list) else values
 
     return on_rows
 
@@ -164,9 +165,7 @@ def g10() -> Problem:
 
 
 def g11() -> Problem:
-    return _problem(
-        "g11", 0.7499, [(-1, 1)] * 2, lambda x1, x2: x1**2 + (x2 - 1) ** 2, h=lambda x1, x2: x2 - x1**2
-    )
+    return _problem("g11", 0.7499, [(-1, 1)] * 2, lambda x1, x2: x1**2 + (x2 - 1) ** 2, h=lambda x1, x2: x2 - x1**2)
 
 
 def g12() -> Problem:

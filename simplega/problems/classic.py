@@ -34,9 +34,7 @@ def michalewicz_2d() -> Problem:
         return 21.5 + x1 * np.sin(4 * np.pi * x1) + x2 * np.sin(20 * np.pi * x2)
 
     space = [Real(-3, 12.1, precision=1e-4), Real(4.1, 5.8, precision=1e-4)]
-    return ready_made(
-        "michalewicz_2d", waves, space, "maximize", optimum=38.850292, solution=[11.625531, 5.725031]
-    )
+    return ready_made("michalewicz_2d", waves, space, "maximize", optimum=38.850292, solution=[11.625531, 5.725031])
 
 
 def dejong_f1() -> Problem:
@@ -58,9 +56,7 @@ def dejong_f2() -> Problem:
 def dejong_f3() -> Problem:
     """A staircase, flat almost everywhere."""
     space = [Real(-5.12, 5.12, bits=10)] * 5
-    return ready_made(
-        "dejong_f3", lambda x: np.floor(x).sum(axis=-1), space, optimum=-30, solution=[-5.12] * 5
-    )
+    return ready_made("dejong_f3", lambda x: np.floor(x).sum(axis=-1), space, optimum=-30, solution=[-5.12] * 5)
 
 
 def dejong_f4(seed: int = 0) -> Problem:
@@ -94,9 +90,7 @@ def rastrigin(variables: int = 10) -> Problem:
     def dimpled_bowl(x: Array) -> Array:
         return (x**2 + 10 - 10 * np.cos(2 * np.pi * x)).sum(axis=-1)
 
-    return ready_made(
-        "rastrigin", dimpled_bowl, [Real(-5.12, 5.12)] * variables, optimum=0, solution=[0] * variables
-    )
+    return ready_made("rastrigin", dimpled_bowl, [Real(-5.12, 5.12)] * variables, optimum=0, solution=[0] * variables)
 
 
 def schwefel(variables: int = 10) -> Problem:
@@ -105,6 +99,4 @@ def schwefel(variables: int = 10) -> Problem:
     def valleys(x: Array) -> Array:
         return (418.9828872724338 - x * np.sin(np.sqrt(np.abs(x)))).sum(axis=-1)
 
-    return ready_made(
-        "schwefel", valleys, [Real(-500, 500)] * variables, optimum=0, solution=[420.968746] * variables
-    )
+    return ready_made("schwefel", valleys, [Real(-500, 500)] * variables, optimum=0, solution=[420.968746] * variables)

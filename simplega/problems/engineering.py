@@ -14,7 +14,7 @@ from .problem import Problem, ready_made
 
 
 def _limit(name: str, function: Any, **bounds: float) -> Constraint:
-    return Constraint(by_variable(function), name=name, **bounds)  # type: ignore[arg-type]
+    return Constraint(by_variable(function), name=name, **bounds)
 
 
 def pressure_vessel() -> Problem:
@@ -57,12 +57,8 @@ def welded_beam() -> Problem:
 
     constraints = [
         _limit("shear stress", shear, upper=13_600),
-        _limit(
-            "bending stress", lambda _, __, height, width: 6 * load * span / (width * height**2), upper=30_000
-        ),
-        _limit(
-            "deflection", lambda _, __, h, width: 4 * load * span**3 / (elasticity * h**3 * width), upper=0.25
-        ),
+        _limit("bending stress", lambda _, __, height, width: 6 * load * span / (width * height**2), upper=30_000),
+        _limit("deflection", lambda _, __, h, width: 4 * load * span**3 / (elasticity * h**3 * width), upper=0.25),
         _limit("buckling load", buckling, lower=load),
         _limit("weld overhang", lambda weld, seam, height, width: weld - width, upper=0),
     ]

@@ -60,9 +60,7 @@ def knapsack(
     profits, capacities = np.array(profits, dtype=float), np.array(capacity, dtype=float, ndmin=1)
     weights = np.array(weights, dtype=float, ndmin=2)
     if weights.shape != (len(capacities), len(profits)):
-        raise ValueError(
-            f"weights needs {len(capacities)} row(s) of {len(profits)}: one weight for each item."
-        )
+        raise ValueError(f"weights needs {len(capacities)} row(s) of {len(profits)}: one weight for each item.")
     if not ((weights >= 0).all() and (capacities >= 0).all()):
         raise ValueError(f"{name}: weights and capacities cannot be negative.")
     load = Constraint(lambda bits: bits.astype(float) @ weights.T, upper=capacities, name="weight")
@@ -87,22 +85,16 @@ def read_knapsack(path: str | os.PathLike[str]) -> Knapsack:
     """Pisinger's format: "n capacity", then n lines of "profit weight", and perhaps the best packing."""
     first, *lines = numeric_lines(path)
     if len(first.values) != 2:
-        raise ValueError(
-            f"{path}, line {first.number}: expected two numbers, the count of items and the capacity."
-        )
+        raise ValueError(f"{path}, line {first.number}: expected two numbers, the count of items and the capacity.")
     count = count_in(first, 0, "the count of items", path)
     items, packing = lines[:count], [value for line in lines[count:] for value in line.values]
     for line in items:
         if len(line.values) != 2:
             raise ValueError(f"{path}, line {line.number}: expected two numbers, a profit and a weight.")
     if len(items) < count or (packing and (len(packing) != count or not set(packing) <= {0, 1})):
-        raise ValueError(
-            f"{path} announces {count} items but has {len(lines)} lines of them. Correct the count."
-        )
+        raise ValueError(f"{path} announces {count} items but has {len(lines)} lines of them. Correct the count.")
     profits, weights = np.array([line.values for line in items]).T
-    return knapsack(
-        profits, weights, first.values[1], float(profits @ packing) if packing else None, Path(path).name
-    )
+    return knapsack(profits, weights, first.values[1], float(profits @ packing) if packing else None, Path(path).name)
 
 
 def read_multidimensional_knapsack(path: str | os.PathLike[str], number: int = 1) -> Knapsack:
@@ -115,15 +107,11 @@ def read_multidimensional_knapsack(path: str | os.PathLike[str], number: int = 1
     for _ in range(count_in(cells[0], 0, "the count of problems", path)):
         if len(cells) < at + 3:
             break
-        items, rows = (
-            count_in(cell, 0, "a count of items or capacities", path) for cell in cells[at : at + 2]
-        )
+        items, rows = (count_in(cell, 0, "a count of items or capacities", path) for cell in cells[at : at + 2])
         problems.append((at + 2, items, rows))
         at += 3 + items + items * rows + rows
     if at != len(cells) or len(problems) != cells[0].values[0]:
-        raise ValueError(
-            f"{path} has {len(cells):,} numbers, which is not what its counts announce. Is it whole?"
-        )
+        raise ValueError(f"{path} has {len(cells):,} numbers, which is not what its counts announce. Is it whole?")
     check_whole(f"The problem's number in {path}", number, 1, len(problems))
     at, items, rows = problems[number - 1]
     optimum, *values = (cell.values[0] for cell in cells[at : at + 1 + items + items * rows + rows])

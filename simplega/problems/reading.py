@@ -27,9 +27,7 @@ def numeric_lines(path: str | os.PathLike[str]) -> list[Line]:
         values = [_number(cell, decimal_commas) for cell in cells]
         strays = [cell for cell, value in zip(cells, values) if not math.isfinite(value)]
         if strays and (lines or math.isfinite(values[0])) and not _is_heading(cells, strays, lines):
-            raise ValueError(
-                f"{path}, line {number}: {strays[0]!r:.40} is not a plain number. Write it like 1234.5."
-            )
+            raise ValueError(f"{path}, line {number}: {strays[0]!r:.40} is not a plain number. Write it like 1234.5.")
         if cells and not strays:
             lines.append(Line(number, values))
     if not lines:
@@ -44,9 +42,7 @@ def _is_heading(cells: list[str], strays: list[str], lines: list[Line]) -> bool:
 
 def _splitter(texts: list[str]) -> Callable[[str], list[str]]:
     """A comma is a decimal sign where something else separates the numbers, and a separator otherwise."""
-    if any(
-        re.search(r"\d\s*;|\d\s+[-\d]", text) for text in texts if re.match(r"[-\d]", text) and "," in text
-    ):
+    if any(re.search(r"\d\s*;|\d\s+[-\d]", text) for text in texts if re.match(r"[-\d]", text) and "," in text):
         return lambda text: re.split(r"[\s;|]+", text)
     return lambda text: re.split(r"[\s;,|]+", text)
 
@@ -63,7 +59,5 @@ def _number(cell: str, decimal_commas: bool) -> float:
 def count_in(line: Line, place: int, meaning: str, path: str | os.PathLike[str]) -> int:
     value = line.values[place]
     if value < 1 or value % 1:
-        raise ValueError(
-            f"{path}, line {line.number}: {meaning} must be a positive whole number, not {value:g}."
-        )
+        raise ValueError(f"{path}, line {line.number}: {meaning} must be a positive whole number, not {value:g}.")
     return int(value)

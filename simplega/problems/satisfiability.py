@@ -24,11 +24,7 @@ def maxsat(
 ) -> Problem:
     """In a clause, 3 means that the third bit is 1, and -3 that it is 0."""
     literals = [literal for clause in clauses for literal in clause]
-    if (
-        not clauses
-        or not all(map(len, clauses))
-        or not all(0 < abs(literal) <= variables for literal in literals)
-    ):
+    if not clauses or not all(map(len, clauses)) or not all(0 < abs(literal) <= variables for literal in literals):
         raise ValueError(
             f"{name}: there must be clauses, each naming at least one of the variables 1 to {variables} and no other."
         )
@@ -42,18 +38,17 @@ def maxsat(
 
 
 def read_maxsat(path: str | os.PathLike[str], shuffle: int | None = None) -> Problem:
-    """DIMACS: "p cnf VARIABLES CLAUSES", then clauses that each end in 0. Comments start with c, and % ends the file."""
+    """DIMACS: "p cnf VARIABLES CLAUSES", then clauses that each end in 0.
+
+    Comments start with c, and % ends the file.
+    """
     sizes, clauses = None, [[]]  # type: ignore[var-annotated]
     for number, line in enumerate(read_text(path).splitlines(), start=1):
         words = re.findall(r"[^\s,;\"]+", line.lower())
         if words[:1] == ["%"]:
             break
         if words[:1] == ["p"] and sizes is None:
-            if (
-                len(words) != 4
-                or words[1] != "cnf"
-                or not re.fullmatch(r"[0-9]{1,9} [0-9]{1,9}", " ".join(words[2:]))
-            ):
+            if len(words) != 4 or words[1] != "cnf" or not re.fullmatch(r"[0-9]{1,9} [0-9]{1,9}", " ".join(words[2:])):
                 raise ValueError(
                     f'{path}, line {number}: expected "p cnf VARIABLES CLAUSES". Weighted clauses are not read.'
                 )

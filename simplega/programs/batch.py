@@ -102,9 +102,7 @@ class RandomConstants:
         if callable(source):
             return
         if not isinstance(source, Sequence) or not source or (isinstance(source, tuple) and len(source) != 2):
-            raise TypeError(
-                f"constants is a range (low, high), a list of values or a function; not {source!r}."
-            )
+            raise TypeError(f"constants is a range (low, high), a list of values or a function; not {source!r}.")
         for value in source:
             check_number("A constant", value)
 
@@ -118,7 +116,5 @@ class RandomConstants:
 
 def checked_names(names: Sequence[str]) -> tuple[str, ...]:
     if not all(isinstance(name, str) and name for name in names) or len(set(names)) != len(names):
-        raise ValueError(
-            f"Variables need names that are all different and not empty; these are {list(names)}."
-        )
+        raise ValueError(f"Variables need names that are all different and not empty; these are {list(names)}.")
     return tuple(names)

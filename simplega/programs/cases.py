@@ -59,9 +59,7 @@ class Cases:
     def error(self, kind: str = "absolute") -> Measure:
         """The sum of "absolute" or "squared" errors, to minimise. This is Koza's raw fitness in regression."""
         check_name("kind of error", kind, ["absolute", "squared"])
-        return Measure(
-            self, f"{kind} error", "minimize", 0, np.inf, _absolute if kind == "absolute" else _squared
-        )
+        return Measure(self, f"{kind} error", "minimize", 0, np.inf, _absolute if kind == "absolute" else _squared)
 
     def hits(self, tolerance: float = 1e-9) -> Measure:
         """The number of cases answered to within `tolerance`, to maximise. This is raw fitness in logic."""
@@ -84,18 +82,14 @@ class Cases:
 
     def adjusted_fitness(self, raw: Measure | None = None) -> Measure:
         """1 / (1 + standardized fitness), to maximise. It lies in [0, 1], and so suits the roulette."""
-        return self.standardized_fitness(raw).then(
-            "adjusted fitness", "maximize", lambda value: 1 / (1 + value)
-        )
+        return self.standardized_fitness(raw).then("adjusted fitness", "maximize", lambda value: 1 / (1 + value))
 
     def r_square(self, floor: float = 0.0) -> Measure:
         """1 - SSE / SST, to maximise; never below `floor`, which may be minus infinity."""
         spread = float(_squared(self.y, self.y.mean()))
         if spread == 0:
             raise ValueError("R-square is undefined when all targets are equal. Use error() instead.")
-        return self.error("squared").then(
-            "R-square", "maximize", lambda error: np.maximum(1 - error / spread, floor)
-        )
+        return self.error("squared").then("R-square", "maximize", lambda error: np.maximum(1 - error / spread, floor))
 
     def selection_range(self, limit: float = 100, relative: bool = False, precision: float = 0.0) -> Measure:
         """Ferreira's equations 3.1a, 3.1b and 3.3: each case scores max(0, `limit` - error), to maximise.
@@ -150,9 +144,7 @@ class Cases:
     def column_order(self, names: Sequence[str]) -> list[int]:
         if self.names is None:
             if len(names) != self.X.shape[1]:
-                raise ValueError(
-                    f"X has {self.X.shape[1]} columns for the variables {list(names)}. Give Cases names=."
-                )
+                raise ValueError(f"X has {self.X.shape[1]} columns for the variables {list(names)}. Give Cases names=.")
             return list(range(len(names)))
         for name in names:
             check_name("column of the cases", name, self.names)
@@ -161,17 +153,12 @@ class Cases:
     def totals(self, graph: Graph, names: Sequence[str], total: Total, strict: bool) -> Array:
         """Each program's sum over the cases."""
         order = self.column_order(names)
-        is_logic = (
-            all(primitive.bitwise for primitive in graph.primitives)
-            and np.isin(graph.constants, (0, 1)).all()
-        )
+        is_logic = all(primitive.bitwise for primitive in graph.primitives) and np.isin(graph.constants, (0, 1)).all()
         if is_logic and self._words is not None:
             return self._logic_totals(graph, self._words[order], self._words[-2:], total)
         columns = self.X.T if order == list(range(self.X.shape[1])) else self.X.T[order]
         memo = self._memo if len(graph.roots) > 1 else None
-        same, blocks = evaluate(
-            graph, functions_of(graph, strict), columns, memo, (graph.primitives, order, strict)
-        )
+        same, blocks = evaluate(graph, functions_of(graph, strict), columns, memo, (graph.primitives, order, strict))
         totals = np.zeros(len(same))
         for rows, slots, outputs in blocks:
             totals[slots] += total(outputs, self.y[rows])
@@ -253,12 +240,8 @@ def checked_table(X: Any, y: Any) -> tuple[Array, Array]:
     inputs = inputs[:, None] if inputs.ndim == 1 else inputs
     targets = targets[:, 0] if targets.shape[1:] == (1,) else targets
     if inputs.ndim != 2 or targets.shape != inputs.shape[:1] or not inputs.size:
-        raise ValueError(
-            f"X needs one row for each number in y; their shapes are {np.shape(X)} and {np.shape(y)}."
-        )
+        raise ValueError(f"X needs one row for each number in y; their shapes are {np.shape(X)} and {np.shape(y)}.")
     usable = np.isfinite(inputs).all(axis=1) & np.isfinite(targets)
     if not usable.all():
-        raise ValueError(
-            f"Row {usable.argmin() + 1} has a missing or infinite value. Fill it in, or leave it out."
-        )
+        raise ValueError(f"Row {usable.argmin() + 1} has a missing or infinite value. Fill it in, or leave it out.")
     return inputs, targets

@@ -114,9 +114,7 @@ def _plans(graph: Graph, functions: Functions, outputs: Array, known: list[int])
     arguments = [row[: arities[code]] for code, row in zip(codes, zip(*graph.arguments[:, calls].tolist()))]
     steps = list(zip(slots.tolist(), [functions[code] for code in codes], arguments))
     spent = slots[last[slots].argsort()].tolist()
-    made, dropped = (
-        np.bincount(users[slots] + 1, minlength=len(outputs) + 1).cumsum() for users in (first, last)
-    )
+    made, dropped = (np.bincount(users[slots] + 1, minlength=len(outputs) + 1).cumsum() for users in (first, last))
     edges = zip(outputs.tolist(), made.tolist(), made[1:].tolist(), dropped.tolist(), dropped[1:].tolist())
     plans = [(output, steps[start:stop], spent[since:until]) for output, start, stop, since, until in edges]
     return plans, int((made[1:] - dropped[:-1]).max()) + 1

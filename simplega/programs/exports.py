@@ -25,11 +25,7 @@ def python_names(names: Sequence[str], taken: Sequence[str] = ()) -> list[str]:
     used, identifiers = {"np", *taken}, []
     for name in names:
         identifier = re.sub(r"\W|^(?=\d)|^$", "_", name, flags=re.ASCII)
-        while (
-            identifier in used
-            or keyword.iskeyword(identifier)
-            or re.fullmatch(r"step\d+|__debug__", identifier)
-        ):
+        while identifier in used or keyword.iskeyword(identifier) or re.fullmatch(r"step\d+|__debug__", identifier):
             identifier += "_"
         used.add(identifier)
         identifiers.append(identifier)
@@ -45,7 +41,8 @@ def to_python(lines: Sequence[Line], names: Sequence[str], function_name: str) -
         *(f"{name} = np.asarray({name}, dtype=float)" for name in parameters.values()),
         'with np.errstate(all="ignore"):',
         *(f"    {step}" for step in steps),
-        f"    return {result} + np.zeros(np.broadcast_shapes({', '.join(f'{name}.shape' for name in parameters.values())}))",
+        f"    return {result} + "
+        f"np.zeros(np.broadcast_shapes({', '.join(f'{name}.shape' for name in parameters.values())}))",
     ]
     note = f"\n# Define or import your own primitives here: {', '.join(own)}\n" if own else ""
     header = f"import numpy as np\n{note}\n\ndef {python_names([function_name], own)[0]}({listed}):\n"
@@ -62,9 +59,7 @@ def _python_steps(lines: Sequence[Line], parameters: dict[str, str]) -> tuple[li
     texts: list[str] = []
     for line, (node, arguments) in enumerate(lines):
         if not isinstance(node, Primitive):
-            texts.append(
-                parameters[node] if isinstance(node, str) else f"({node!r})" if node < 0 else repr(node)
-            )
+            texts.append(parameters[node] if isinstance(node, str) else f"({node!r})" if node < 0 else repr(node))
             continue
         given = [texts[argument] for argument in arguments]
         text = node.python.format(*given) if node.python else f"{node.name}({', '.join(given)})"
@@ -141,9 +136,7 @@ def _sympy_function(primitive: Primitive) -> Any:
 
     def implementation(*arguments: Any) -> Any:
         with np.errstate(all="ignore"):
-            return primitive.function(
-                *np.broadcast_arrays(*(np.asarray(each, dtype=float) for each in arguments))
-            )
+            return primitive.function(*np.broadcast_arrays(*(np.asarray(each, dtype=float) for each in arguments)))
 
     members = {"eval": classmethod(evaluate), "_imp_": staticmethod(implementation), "nargs": primitive.arity}
     return type(words.get(primitive.name, primitive.name), (optional_module("sympy").Function,), members)

@@ -61,9 +61,7 @@ def build_graph(
     slots = codes - count
     slots[np.concatenate([constants, calls])] = np.arange(variables, variables + len(constants) + len(calls))
     arguments = slots.take(children.take(calls, axis=1))
-    return Graph(
-        primitives, variables, values[constants], stages[calls], codes[calls], arguments, slots[roots]
-    )
+    return Graph(primitives, variables, values[constants], stages[calls], codes[calls], arguments, slots[roots])
 
 
 def graph_of(programs: Sequence[Program]) -> Graph:
@@ -75,10 +73,7 @@ def graph_of(programs: Sequence[Program]) -> Graph:
     sizes = np.array([len(program.lines) for program in programs])
     starts = (sizes.cumsum() - sizes).repeat(sizes)
     width = max((primitive.arity for primitive in primitives), default=1)
-    children = (
-        np.array([(*arguments, *(arguments[-1:] or (0,)) * width)[:width] for _, arguments in lines]).T
-        + starts
-    )
+    children = np.array([(*arguments, *(arguments[-1:] or (0,)) * width)[:width] for _, arguments in lines]).T + starts
     stages: list[int] = []
     for (_, arguments), start in zip(lines, starts.tolist()):
         stages.append(1 + max([stages[start + argument] for argument in arguments], default=-1))
@@ -104,7 +99,7 @@ def shared(graph: Graph) -> Graph:
         kept.append(calls[examples])
         used += len(examples)
     calls, stages = np.concatenate(kept), np.arange(len(kept)).repeat([len(stage) for stage in kept])
-    arguments, constants = slots.take(graph.arguments.take(calls, axis=1)), bits.view(float)
+    arguments, constants = slots.take(graph.arguments.take(calls, axis=1)), bits.view(graph.constants.dtype)
     return Graph(
         graph.primitives,
         graph.variables,

@@ -39,9 +39,7 @@ def tokens(text: str) -> list[Token]:
             found += [Token("sign", "**", *at), Token("number", "2" if piece == "²" else "3", *at)]
         else:
             found.append(
-                Token(
-                    kind, piece.replace("``", "`") if kind == "quoted" else TYPOGRAPHY.get(piece, piece), *at
-                )
+                Token(kind, piece.replace("``", "`") if kind == "quoted" else TYPOGRAPHY.get(piece, piece), *at)
             )
     if not found:
         raise ValueError("The formula is empty.")
@@ -96,9 +94,7 @@ class Reader:
                 continue
             if not wanted:
                 raise _unexpected(token, "the end")
-            is_call = (
-                before.text == "(" and before.kind == "sign" if bracketed else token.text not in self.names
-            )
+            is_call = before.text == "(" and before.kind == "sign" if bracketed else token.text not in self.names
             nodes.append((is_call and self.function(token)) or self.leaf(token))
             wanted[-1] -= 1
             wanted.append(arity(nodes[-1]))
@@ -107,13 +103,9 @@ class Reader:
             while wanted and not wanted[-1]:
                 wanted.pop()
             expected.append(")" * (opened - max(len(wanted), 1)))
-        written = "".join(
-            token.text if token.kind == "sign" and token.text in "()" else "." for token in found
-        )
+        written = "".join(token.text if token.kind == "sign" and token.text in "()" else "." for token in found)
         if wanted or written != ("".join(expected) if bracketed else "." * len(nodes)):
-            raise ValueError(
-                "In this prefix text, a function has too few or too many arguments. Check the brackets."
-            )
+            raise ValueError("In this prefix text, a function has too few or too many arguments. Check the brackets.")
         return _within_limit(nodes)
 
     def infix(self, text: str) -> list[Node]:
@@ -124,12 +116,7 @@ class Reader:
 def _with_signed_numbers(found: list[Token]) -> list[Token]:
     merged: list[Token] = []
     for token in found:
-        if (
-            token.kind == "number"
-            and merged
-            and merged[-1][:2] == ("sign", "-")
-            and merged[-1].end == token.start
-        ):
+        if token.kind == "number" and merged and merged[-1][:2] == ("sign", "-") and merged[-1].end == token.start:
             token = token._replace(text=merged.pop().text + token.text)
         merged.append(token)
     return merged
@@ -188,8 +175,17 @@ class _ShuntingYard:
         elif token.kind == "word" and function and opens:
             self.waiting.append(_Waiting(function, 0, len(self.trees)))
             at += 1
-        elif token.kind == "word" and opens and token.text not in self.reader.names and token.text.lower() not in CONSTANTS:
-            check_name("function", token.text, [name for name in (*BUILT_IN, *self.reader.own) if name.isidentifier()])
+        elif (
+            token.kind == "word"
+            and opens
+            and token.text not in self.reader.names
+            and token.text.lower() not in CONSTANTS
+        ):
+            check_name(
+                "function",
+                token.text,
+                [name for name in (*BUILT_IN, *self.reader.own) if name.isidentifier()],
+            )
         elif token[:2] == ("sign", "-"):
             self.waiting.append(_Waiting(NEGATE, NEGATE.precedence))
         elif function is BUILT_IN["NOT"] and token.text not in self.reader.names:
@@ -205,18 +201,11 @@ class _ShuntingYard:
             self._end_argument(token)
             return at + 1, token.text == ")"
         written = BUILT_IN.get(ALIASES.get(token.text.lower(), ""))
-        is_infix = (
-            written
-            and written.arity == 2
-            and written.precedence
-            and (token.kind == "sign" or written.bitwise)
-        )
+        is_infix = written and written.arity == 2 and written.precedence and (token.kind == "sign" or written.bitwise)
         if function and written and is_infix:
             self._push(function, written.precedence)
             return at + 1, False
-        if (before.kind == "number" or before.text == ")") and (
-            token.kind in ("word", "quoted") or token.text == "("
-        ):
+        if (before.kind == "number" or before.text == ")") and (token.kind in ("word", "quoted") or token.text == "("):
             self._refuse_ambiguous_product(token)
             self._push(MULTIPLY, MULTIPLY.precedence)
             return at, False
@@ -228,9 +217,7 @@ class _ShuntingYard:
         """2x is 2*x, but 1/2x and e^2x are read differently by different people."""
         for waiting in reversed(self.waiting):
             if waiting.precedence and waiting.primitive and waiting.primitive.name in ("/", "pdiv", "**"):
-                raise ValueError(
-                    f"The product before character {token.start + 1} is ambiguous. Add * or brackets."
-                )
+                raise ValueError(f"The product before character {token.start + 1} is ambiguous. Add * or brackets.")
             if waiting.primitive is not NEGATE:
                 return
 

@@ -82,9 +82,7 @@ def _operator(name: str, function: Any, precedence: int, python: str, latex: str
 
 
 def _function(name: str, function: Any, latex: str, python: str = "", hides: Sequence[int] = ()) -> Primitive:
-    return Primitive(
-        name, function, 1, python=python or f"np.{function.__name__}({{0}})", latex=latex, hides=hides
-    )
+    return Primitive(name, function, 1, python=python or f"np.{function.__name__}({{0}})", latex=latex, hides=hides)
 
 
 def _comparison(name: str, function: Any, latex: str) -> Primitive:
@@ -124,7 +122,15 @@ LOOP_VARIABLES = ("acc", "i")
 BUILT_IN = {
     primitive.name: primitive
     for primitive in (
-        ADD, SUBTRACT, MULTIPLY, DIVIDE, POWER, NEGATE, AT_LEAST, IF, LOOP,
+        ADD,
+        SUBTRACT,
+        MULTIPLY,
+        DIVIDE,
+        POWER,
+        NEGATE,
+        AT_LEAST,
+        IF,
+        LOOP,
         _function("sin", np.sin, r"\sin\left({0}\right)"),
         _function("cos", np.cos, r"\cos\left({0}\right)"),
         _function("tan", np.tan, r"\tan\left({0}\right)"),
@@ -145,7 +151,9 @@ BUILT_IN = {
         _function("ceil", np.ceil, r"\lceil {0} \rceil"),
         Primitive("min", np.minimum, 2, python="np.minimum({0}, {1})"),
         Primitive("max", np.maximum, 2, python="np.maximum({0}, {1})"),
-        Primitive("pdiv", protected_divide, 2, python=f"np.where(np.abs({{1}}) <= {TINY}, 1.0, np.divide({{0}}, {{1}}))"),
+        Primitive(
+            "pdiv", protected_divide, 2, python=f"np.where(np.abs({{1}}) <= {TINY}, 1.0, np.divide({{0}}, {{1}}))"
+        ),
         _function("plog", protected_log, "", f"np.log(np.where(np.abs({{0}}) <= {TINY}, 1.0, np.abs({{0}})))"),
         _function("psqrt", lambda a: np.sqrt(np.abs(a)), r"\sqrt{{\left|{0}\right|}}", "np.sqrt(np.abs({0}))"),
         _comparison("<", np.less, "<"),
@@ -159,7 +167,7 @@ BUILT_IN = {
         _logic("NAND", lambda a, b: ~(a & b), 3, "~({0} & {1})", r"{0} \uparrow {1}"),
         _logic("NOT", np.invert, 4, "~{0}", r"\neg {0}"),
     )
-}  # fmt: skip
+}
 
 ALIASES = {
     "^": "**", "pow": "**", "log": "ln", "arcsin": "asin", "arccos": "acos", "arctan": "atan", "=": "==",
@@ -174,9 +182,7 @@ def find(given: str | Primitive, protected: bool = False) -> Primitive:
     if isinstance(given, Primitive):
         return given if BUILT_IN.get(given.name) is given else _checked(given)
     if not isinstance(given, str):
-        raise TypeError(
-            f'A function is a name such as "sin", or Primitive(name, function, arity); not {given!r}.'
-        )
+        raise TypeError(f'A function is a name such as "sin", or Primitive(name, function, arity); not {given!r}.')
     name = ALIASES.get(given.lower(), given)
     check_name("function", name, BUILT_IN)
     return BUILT_IN[PROTECTED.get(name, name) if protected else name]

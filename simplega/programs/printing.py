@@ -9,9 +9,7 @@ from .nodes import Node, fold
 from .primitives import DIVIDE, NEGATE, POWER, Primitive
 
 ATOM = 10  # The precedence of something that never needs brackets.
-LATEX_ESCAPES = {"\\": r"\backslash ", "^": r"\wedge ", "~": r"\sim ", " ": r"\ "} | {
-    c: "\\" + c for c in "&%$#_{}"
-}
+LATEX_ESCAPES = {"\\": r"\backslash ", "^": r"\wedge ", "~": r"\sim ", " ": r"\ "} | {c: "\\" + c for c in "&%$#_{}"}
 
 
 def leaf_text(node: str | float) -> str:
@@ -68,20 +66,14 @@ def latex(nodes: Sequence[Node]) -> str:
             return latex_name(node), ATOM
         if not isinstance(node, Primitive):
             digits, _, exponent = leaf_text(node).partition("e")
-            return (
-                (f"{digits} \\cdot 10^{{{int(exponent)}}}", 7)
-                if exponent
-                else (digits, _leaf_precedence(digits))
-            )
+            return (f"{digits} \\cdot 10^{{{int(exponent)}}}", 7) if exponent else (digits, _leaf_precedence(digits))
         texts = [text for text, _ in arguments]
         if not node.latex:
             return f"{latex_name(node.name, 'operatorname')}\\left({', '.join(texts)}\\right)", ATOM
         if node.precedence and node is not DIVIDE:
-            texts = _bracketed(node, arguments, r"\left({}\right)")[: 1 if node is POWER else 2] + texts[
-                1:
-            ] * (node is POWER)
-        return node.latex.format(
-            *texts
-        ), POWER.precedence if node is DIVIDE else node.precedence or POWER.precedence
+            texts = _bracketed(node, arguments, r"\left({}\right)")[: 1 if node is POWER else 2] + texts[1:] * (
+                node is POWER
+            )
+        return node.latex.format(*texts), POWER.precedence if node is DIVIDE else node.precedence or POWER.precedence
 
     return fold(nodes, combine)[0]

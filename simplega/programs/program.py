@@ -63,15 +63,11 @@ class Program:
     def __call__(self, /, *values: Any, **named: Any) -> Any:
         """Evaluate at numbers or arrays, given in the order of `names` or by name."""
         given = dict(zip(self.names, values)) | named
-        if len(given) != len(values) + len(named) or not set(self.variables) <= given.keys() <= set(
-            self.names
-        ):
+        if len(given) != len(values) + len(named) or not set(self.variables) <= given.keys() <= set(self.names):
             raise TypeError(f"This program takes {', '.join(self.names)}.")
         arrays = np.broadcast_arrays(*(np.asarray(value, dtype=float) for value in given.values()))
         shape = arrays[0].shape if arrays else ()
-        outputs = self._outputs(
-            {name: array.ravel() for name, array in zip(given, arrays)}, int(np.prod(shape))
-        )
+        outputs = self._outputs({name: array.ravel() for name, array in zip(given, arrays)}, int(np.prod(shape)))
         return outputs.reshape(shape) if shape else float(outputs[0])
 
     def predict(self, X: Any) -> Array:
@@ -79,24 +75,22 @@ class Program:
         return self._outputs(*columns_of(X, self.names, self.variables))
 
     def _outputs(self, columns: Mapping[str, Array], rows: int) -> Array:
-        outputs = np.empty(rows)
-        step = min(ROWS_AT_ONCE, 2**25 // len(self.lines) + 1)
+        """Working in blocks of rows bounds the memory."""
+        outputs, step = np.empty(rows), min(ROWS_AT_ONCE, 2**25 // len(self.lines) + 1)
         with np.errstate(all="ignore"):
             for first in range(0, rows, step):
-                block, values = slice(first, first + step), []  # type: ignore[var-annotated]
-                for node, arguments in self.lines:
-                    if isinstance(node, Primitive):
-                        values.append(
-                            np.asarray(node.function(*[values[line] for line in arguments]), dtype=float)
-                        )
-                    else:
-                        values.append(
-                            columns[node][block]
-                            if isinstance(node, str)
-                            else np.full(len(outputs[block]), node)
-                        )
-                outputs[block] = values[-1]
+                block = {name: column[first : first + step] for name, column in columns.items()}
+                outputs[first : first + step] = self._block_outputs(block, min(step, rows - first))
         return outputs
+
+    def _block_outputs(self, columns: Mapping[str, Array], rows: int) -> Array:
+        values: list[Array] = []
+        for node, arguments in self.lines:
+            if isinstance(node, Primitive):
+                values.append(np.asarray(node.function(*[values[line] for line in arguments]), dtype=np.float64))
+            else:
+                values.append(columns[node] if isinstance(node, str) else np.full(rows, node))
+        return values[-1]
 
     def __str__(self) -> str:
         return printing.infix(self.nodes)

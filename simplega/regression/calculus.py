@@ -19,9 +19,7 @@ SQRT, LN, EXP, SIN, COS, TANH = (BUILT_IN[name] for name in ("sqrt", "ln", "exp"
 
 def _power_slopes(influence: Any, value: Any, base: Any, exponent: Any) -> tuple[Any, Any]:
     if exponent % 1 == 0:
-        return influence * exponent * base ** (exponent - 1), influence * value * np.log(
-            np.abs(base) + 1e-300
-        )
+        return influence * exponent * base ** (exponent - 1), influence * value * np.log(np.abs(base) + 1e-300)
     scaled = influence * value
     return scaled * exponent / (base + 1e-300), scaled * np.log(base + 1e-300)
 
@@ -42,6 +40,12 @@ SLOPES: dict[str, Callable[..., tuple[Any, ...]]] = {
     "tanh": lambda influence, value, a: (influence * (1 - value * value),),
 }
 FUNCTIONS = [BUILT_IN[name] for name in SLOPES]
+
+
+def _sum_range(low: float, high: float) -> Interval:
+    """A sum that very nearly reaches zero is taken to reach it. Dividing by it would be a pole in all but name."""
+    near = (high - low) * 1e-4
+    return 0.0 if 0 < low < near else low, 0.0 if -near < high < 0 else high
 
 
 def _product_range(a: Interval, b: Interval) -> Interval:
@@ -69,18 +73,15 @@ def _increasing(function: Callable[[float], float]) -> Callable[[Interval], Inte
 
 #: Interval arithmetic. At a pole or outside a function's domain, these raise as Python's own arithmetic does.
 RANGES: dict[str, Callable[..., Interval]] = {
-    "+": lambda a, b: (a[0] + b[0], a[1] + b[1]),
-    "-": lambda a, b: (a[0] - b[1], a[1] - b[0]),
+    "+": lambda a, b: _sum_range(a[0] + b[0], a[1] + b[1]),
+    "-": lambda a, b: _sum_range(a[0] - b[1], a[1] - b[0]),
     "*": _product_range,
     "/": lambda a, b: _product_range(a, _power_range(b, (-1, -1))),
     "**": _power_range,
     "neg": lambda a: (-a[1], -a[0]),
     "sin": _sine_range,
     "cos": lambda a: _sine_range((a[0] + math.pi / 2, a[1] + math.pi / 2)),
-    **{
-        name: _increasing(getattr(math, "log" if name == "ln" else name))
-        for name in ("sqrt", "ln", "exp", "tanh")
-    },
+    **{name: _increasing(getattr(math, "log" if name == "ln" else name)) for name in ("sqrt", "ln", "exp", "tanh")},
 }
 
 
@@ -131,8 +132,6 @@ class Shape:
         """The derivative of the output with respect to each node's value, for every row."""
         influences = [ones] * len(values)
         for place, primitive, arguments in reversed(self.calls):
-            slopes = SLOPES[primitive.name](
-                influences[place], values[place], *[values[each] for each in arguments]
-            )
+            slopes = SLOPES[primitive.name](influences[place], values[place], *[values[each] for each in arguments])
             influences[arguments[0]], influences[arguments[-1]] = slopes[0], slopes[-1]
         return influences

@@ -31,9 +31,7 @@ def smaller_and_smaller(fit: Fit) -> Iterator[Fit]:
         cuts = Cuts(fit)
         options = (cuts.made(number) for number in cuts.harm.argsort()[:5].tolist())
         if (
-            smaller := next(
-                (each for each in options if each.is_safe and len(each.nodes) < len(fit.nodes)), None
-            )
+            smaller := next((each for each in options if each.is_safe and len(each.nodes) < len(fit.nodes)), None)
         ) is None:
             return
         fit = fitted(smaller, 2)
@@ -43,8 +41,8 @@ class Judge:
     def __init__(self, train: Sample, validation: Sample | None, rng: np.random.Generator) -> None:
         self.train, self.validation = train, validation
         # Points between pairs of rows, and a little beyond them.
-        first, second = train.X[rng.integers(len(train.y), size=(2, 1000))]
-        mixed = (first + rng.uniform(-0.1, 1.1, (1000, 1)) * (second - first)).clip(
+        first, second = train.X[rng.integers(len(train.y), size=(2, 3000))]
+        mixed = (first + rng.uniform(-0.1, 1.1, (3000, 1)) * (second - first)).clip(
             *np.array(list(train.box.values())).T
         )
         self.between = Sample(mixed, np.zeros(len(mixed)), list(train.columns), train.box)
@@ -53,9 +51,9 @@ class Judge:
         """No pole does not mean no spike, so look between the rows too."""
         low, high = self.train.y.min(), self.train.y.max()
         outputs = Fit(fit.nodes, self.between, fit.shape).values[0]
-        return fit.is_safe and (
-            fit.error < 1e-8 or bool(np.all(np.abs(outputs - (low + high) / 2) <= 1.5 * (high - low)))
-        )
+        # An exact law has earned more trust where it leaves the range of the data.
+        reach = (high - low) * (5 if fit.error < 1e-8 else 1.5) + 1e-9 * abs(high)
+        return fit.is_safe and bool(np.all(np.abs(outputs - (low + high) / 2) <= reach))
 
     def candidate(self, fit: Fit, searched: bool) -> Candidate:
         """Few validation rows give a noisy verdict, so it is blended with the training error, inflated for size.
@@ -94,9 +92,7 @@ def rounded(fit: Fit) -> Nodes:
     """The formula with as few digits in its constants as leave its error, in effect, unchanged."""
     for digits in range(3, 16):
         nodes = tuple(float(f"{node:.{digits}g}") if isinstance(node, float) else node for node in fit.nodes)
-        if (
-            short := Fit(nodes, fit.sample, fit.shape)
-        ).error <= 1.001 * fit.error + EXACT / 100 and short.is_safe:
+        if (short := Fit(nodes, fit.sample, fit.shape)).error <= 1.001 * fit.error + EXACT / 100 and short.is_safe:
             return nodes
     return fit.nodes
 

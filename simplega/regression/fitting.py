@@ -137,22 +137,17 @@ class Cuts:
         )
         self.is_constant = np.isin(places, free)
         self.plain = [
-            _plain_value(fit, p) if constant else 0.0
-            for p, constant in zip(places.tolist(), self.is_constant)
+            _plain_value(fit, p) if constant else 0.0 for p, constant in zip(places.tolist(), self.is_constant)
         ]
         ends, rows = np.array(fit.shape.ends)[places], fit.jacobian[0]
         lost = np.nan_to_num(
-            np.array(
-                [fit.influences[p] * (fit.values[p] - plain) for p, plain in zip(places.tolist(), self.plain)]
-            )
+            np.array([fit.influences[p] * (fit.values[p] - plain) for p, plain in zip(places.tolist(), self.plain)])
         )
         stand_in, self.lengths = unit_rows(np.array([fit.influences[p] for p in places.tolist()]))
         overlap = lost @ rows.T
         # A constant cannot help if it is cut too, or if it only scales what is cut.
         only_scales = overlap**2 > (1 - 1e-12) * np.vecdot(lost, lost)[:, None]
-        helps = ~((free >= places[:, None]) & (free < ends[:, None])) & (
-            ~only_scales | self.is_constant[:, None]
-        )
+        helps = ~((free >= places[:, None]) & (free < ends[:, None])) & (~only_scales | self.is_constant[:, None])
         helps = np.column_stack([helps, ~self.is_constant])
         normal = np.ones((len(places), len(free) + 1, len(free) + 1))
         normal[:, :-1, :-1] = rows @ rows.T
@@ -164,9 +159,7 @@ class Cuts:
         left = wanted - self.steps[:, :-1] @ rows - self.steps[:, -1:] * stand_in
         errors = np.nan_to_num(np.vecdot(left, left) / fit.sample.spread, nan=np.inf)
         #: The rise in the logarithm of the error, for each node saved.
-        self.harm = np.log((errors + EXACT) / (fit.error + EXACT)) / np.where(
-            self.is_constant, 2, ends - places + 1
-        )
+        self.harm = np.log((errors + EXACT) / (fit.error + EXACT)) / np.where(self.is_constant, 2, ends - places + 1)
 
     def made(self, number: int) -> Fit:
         """The formula after one of the cuts, simplified but not yet fitted."""

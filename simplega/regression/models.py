@@ -13,9 +13,7 @@ FORMAT, VERSION, MAX_BYTES = "simplega model", 1, 5 * 10**6
 
 
 def save_model(program: Program, path: str | os.PathLike[str], target: str = "y") -> None:
-    Program.parse(
-        str(program), program.names
-    )  # A user's own primitive could not be read back; better to learn so now.
+    Program.parse(str(program), program.names)  # A user's own primitive could not be read back; better to learn so now.
     document = {
         "format": FORMAT,
         "version": VERSION,
@@ -35,13 +33,9 @@ def load_model(path: str | os.PathLike[str]) -> tuple[Program, str]:
         if document["format"] != FORMAT:
             raise ValueError(f"its format is {document['format']!r:.40}")
         if document["version"] <= VERSION:
-            return Program.parse(document["formula"], checked_names(document["names"])), str(
-                document["target"]
-            )
+            return Program.parse(document["formula"], checked_names(document["names"])), str(document["target"])
     except (ValueError, TypeError, KeyError, RecursionError) as error:
-        raise ValueError(
-            f"{path} is damaged, or is not a simplega model ({error}). Save the model again."
-        ) from None
+        raise ValueError(f"{path} is damaged, or is not a simplega model ({error}). Save the model again.") from None
     raise ValueError(
         f"{path} has format version {document['version']}, and this simplega reads up to {VERSION}. Upgrade simplega."
     )

@@ -76,9 +76,7 @@ class Moves:
     def cross(self, mother: Program, father: Program, rng: np.random.Generator) -> tuple[Program, Program]:
         """Grow each parent with the other's subtrees on offer."""
         pairs = ((mother, father), (father, mother))
-        first, second = (
-            self._child(self._grown(self._fit(one), rng, self._fit(other)), one) for one, other in pairs
-        )
+        first, second = (self._child(self._grown(self._fit(one), rng, self._fit(other)), one) for one, other in pairs)
         return first, second
 
     def regrow(self, program: Program, rng: np.random.Generator) -> Program:
@@ -125,9 +123,7 @@ class Moves:
 
     def _loosened(self, nodes: Nodes) -> Nodes:
         return tuple(
-            part
-            for node in nodes
-            for part in ((POWER, node, 1 + NEUTRAL) if node in self.stock.positive else (node,))
+            part for node in nodes for part in ((POWER, node, 1 + NEUTRAL) if node in self.stock.positive else (node,))
         )
 
     def _grown(self, fit: Fit, rng: np.random.Generator, donor: Fit | None = None) -> Nodes:
@@ -135,9 +131,7 @@ class Moves:
         sites = _sites(fit, rng)
         if not terms or not sites:
             return fit.nodes
-        directions = [
-            fit.influences[place] * (fit.values[place] if multiplies else 1.0) for place, multiplies in sites
-        ]
+        directions = [fit.influences[place] * (fit.values[place] if multiplies else 1.0) for place, multiplies in sites]
         gains = -np.log1p(-_explained_shares(fit, np.array(directions), values))
         worth = gains / (sizes + 4) ** rng.uniform(0.3, 1.2)
         for choice in np.argsort(-worth, axis=None)[:20].tolist():
@@ -161,9 +155,7 @@ class Moves:
         own = np.array([donor.values[place][:SCREEN_ROWS] for place in places]).reshape(
             len(places), stock.values.shape[1]
         )
-        terms = [stock.terms[number] for number in chosen.tolist()] + [
-            donor.subtree(place) for place in places
-        ]
+        terms = [stock.terms[number] for number in chosen.tolist()] + [donor.subtree(place) for place in places]
         return (
             terms,
             np.concatenate([stock.values[chosen], standardised(own)]),
@@ -198,9 +190,7 @@ def _sites(fit: Fit, rng: np.random.Generator) -> list[tuple[int, bool]]:
         above = getattr(fit.nodes[parent], "name", "") if place else ""
         if place not in fit.shape.exponents:
             sites += [(place, False)] * (above not in ("+", "-", "neg"))
-            sites += [(place, True)] * (
-                above not in ("*", "/", "**", "neg", "sqrt") and np.ndim(fit.values[place])
-            )
+            sites += [(place, True)] * (above not in ("*", "/", "**", "neg", "sqrt") and np.ndim(fit.values[place]))
     return [sites[number] for number in rng.permutation(len(sites))[:SITES]]
 
 

@@ -44,9 +44,7 @@ class ProductLaws:
         rows = np.flatnonzero(sample.y)
         self.sample = sample
         self.names = positive if len(rows) > 2 * len(positive) + 4 else []
-        self.logs = (
-            np.log([sample.columns[name][rows] for name in self.names]).reshape(len(self.names), len(rows)).T
-        )
+        self.logs = np.log([sample.columns[name][rows] for name in self.names]).reshape(len(self.names), len(rows)).T
         self.target = np.log(np.abs(sample.y[rows]))
         if len(self.names) > MAX_VARIABLES:
             effects = np.abs(self._solve(self.logs, self.target)) * self.logs.std(axis=0)
@@ -65,9 +63,9 @@ class ProductLaws:
         if len(self.logs) < 3 * len(first) + 10:
             return []
         logs, curvature = self.logs - self.logs.mean(axis=0), np.zeros((len(self.names),) * 2)
-        curvature[first, second] = self._solve(
-            np.hstack([logs, logs[:, first] * logs[:, second]]), self.target
-        )[-len(first) :]
+        curvature[first, second] = self._solve(np.hstack([logs, logs[:, first] * logs[:, second]]), self.target)[
+            -len(first) :
+        ]
         strengths, directions = np.linalg.eigh(curvature + curvature.T)
         return [
             dict(zip(self.names, np.round(longest * direction / np.abs(direction).max()).tolist()))
@@ -87,12 +85,8 @@ class ProductLaws:
             (5, (1, -1)),
         ):
             for places in itertools.combinations(range(len(self.names)), count):
-                for exponents in (
-                    itertools.product(powers, repeat=count) if len(found) < MAX_MONOMIALS else ()
-                ):
-                    found.append(
-                        [dict(zip(places, exponents)).get(place, 0) for place in range(len(self.names))]
-                    )
+                for exponents in itertools.product(powers, repeat=count) if len(found) < MAX_MONOMIALS else ():
+                    found.append([dict(zip(places, exponents)).get(place, 0) for place in range(len(self.names))])
         return np.unique(np.array(found, dtype=float), axis=0)
 
     def formulas(self) -> Iterator[Nodes]:
@@ -102,15 +96,12 @@ class ProductLaws:
         yield from self._written([], np.empty((0, len(self.logs[:ROWS]))))
         monomials = self._monomials()
         values = {"m": np.exp(monomials @ self.logs[:ROWS].T)}
-        logs = np.log(
-            np.abs(np.concatenate([Shape(form(("m",))).values(form(("m",)), values)[0] for form in FORMS]))
-        )
+        logs = np.log(np.abs(np.concatenate([Shape(form(("m",))).values(form(("m",)), values)[0] for form in FORMS])))
         logs[~np.isfinite(logs).all(axis=1)] = 0
         for chosen in _best_subsets(logs, self.logs[:ROWS], self.target[:ROWS]):
             forms, rows = np.divmod(chosen, len(monomials))
             factors = [
-                FORMS[form](power_product(dict(zip(self.names, monomials[row]))))
-                for form, row in zip(forms, rows)
+                FORMS[form](power_product(dict(zip(self.names, monomials[row])))) for form, row in zip(forms, rows)
             ]
             yield from self._written(factors, logs[chosen])
 
@@ -130,7 +121,9 @@ class ProductLaws:
 
 
 def _best_subsets(candidates: Array, given: Array, target: Array) -> Iterator[list[int]]:
-    """Beam search for the one, two and three rows of `candidates` that best explain what `given` leaves of the target."""
+    """Beam search for the one, two and three rows of `candidates` that best explain what `given` leaves of the
+    target.
+    """
     basis = np.linalg.qr(np.column_stack([np.ones(len(target)), given]))[0]
     candidates = unit_rows(candidates - candidates @ basis @ basis.T)[0]
     target = target - basis @ (basis.T @ target)

@@ -68,13 +68,20 @@ class Sheet:
             with warnings.catch_warnings():
                 warnings.simplefilter("error", self.pandas.errors.ParserWarning)
                 cells = self.pandas.read_csv(
-                    io.StringIO(text.split("\n", first)[-1]), sep=r"\s+" if separator == " " else separator, header=None,
-                    names=range(width), index_col=False, skip_blank_lines=False, skipinitialspace=True,
-                    keep_default_na=False, na_values=[""], low_memory=False, float_precision="round_trip",
-                )  # fmt: skip
+                    io.StringIO(text.split("\n", first)[-1]),
+                    sep=r"\s+" if separator == " " else separator,
+                    header=None,
+                    names=range(width),
+                    index_col=False,
+                    skip_blank_lines=False,
+                    skipinitialspace=True,
+                    keep_default_na=False,
+                    na_values=[""],
+                    low_memory=False,
+                )
         except (csv.Error, self.pandas.errors.ParserError, self.pandas.errors.ParserWarning) as error:
             raise ValueError(
-                f"{self.path} has a row with too many cells or an open quote: {str(error).strip()}"
+                f"{self.path} has a row with too many cells or an open quote ({str(error).strip()}). Correct it."
             ) from None
         return self._named(header, cells, first)
 
@@ -88,9 +95,7 @@ class Sheet:
                     file, sheet_name=None, header=None, dtype=object, keep_default_na=False, na_values=[""]
                 )
             except Exception as error:  # A broken workbook can make its reader raise nearly anything.
-                raise ValueError(
-                    f"{self.path} cannot be read as xlsx ({error}). Save it again, or as CSV."
-                ) from None
+                raise ValueError(f"{self.path} cannot be read as xlsx ({error}). Save it again, or as CSV.") from None
         title, cells = max(sheets.items(), key=lambda sheet: sheet[1].count().sum())
         self.notes += [f"Read the fullest of {len(sheets)} sheets, {title!r}."] * (len(sheets) > 1)
         header, first = self._layout(
@@ -135,14 +140,9 @@ class Sheet:
                 "Name every column; and with decimal commas, separate the columns with semicolons."
             )
         # Without a header, the columns are x0, x1, ...
-        names = [
-            " ".join(header[label].lstrip("# ").split()) if header else f"x{at}"
-            for at, label in enumerate(used)
-        ]
+        names = [" ".join(header[label].lstrip("# ").split()) if header else f"x{at}" for at, label in enumerate(used)]
         if unnamed := [label for label, name in zip(used, names) if not name]:
-            self.notes.append(
-                f"Left out column {', '.join(str(label + 1) for label in unnamed)}, which has no name."
-            )
+            self.notes.append(f"Left out column {', '.join(str(label + 1) for label in unnamed)}, which has no name.")
         names = [name for name in names if name]
         if repeated := [name for name, count in Counter(names).items() if count > 1]:
             raise ValueError(f"{self.path} has two columns named {repeated[0]!r}. Rename one.")
@@ -152,13 +152,10 @@ class Sheet:
         """None if the file gives no way to tell."""
         if any(texts.str.fullmatch(_surely_decimal(",", ".")).mean() > 0.02 for texts in self.texts.values()):
             return ","
-        has_points = any(
-            (column.dropna() % 1).any() for column in self._columns() if column.dtype.kind == "f"
-        )
+        has_points = any((column.dropna() % 1).any() for column in self._columns() if column.dtype.kind == "f")
         return (
             "."
-            if has_points
-            or any(texts.str.fullmatch(_surely_decimal(".", ",")).any() for texts in self.texts.values())
+            if has_points or any(texts.str.fullmatch(_surely_decimal(".", ",")).any() for texts in self.texts.values())
             else None
         )
 
@@ -168,18 +165,10 @@ class Sheet:
         places = {str(number): name for number, name in enumerate(self.names, 1)} | dict.fromkeys(
             ["last"], self.names[-1] if self.names else ""
         )
-        if (
-            found := wanted
-            if wanted in self.names
-            else alike[0]
-            if len(alike) == 1
-            else places.get(wanted or "")
-        ):
+        if found := wanted if wanted in self.names else alike[0] if len(alike) == 1 else places.get(wanted or ""):
             return found
         problem = f"Say which {role} to use" if wanted is None else f"{self.path} has no {role} {wanted!r}"
-        raise ValueError(
-            f"{problem}. The columns are: {', '.join(self.names)}. A column's number, or last, works too."
-        )
+        raise ValueError(f"{problem}. The columns are: {', '.join(self.names)}. A column's number, or last, works too.")
 
     def numbers(self, name: str) -> Array | None:
         """A column's values, NaN where a cell is empty; None for a column of text."""
@@ -207,17 +196,15 @@ class Sheet:
         grouped = texts.str.fullmatch(rf"[-+]?[1-9]\d{{0,2}}(?:\{grouping}\d{{3}})+(?:[.,]\d*)?")
         if self.decimal is None and grouped.any():
             raise ValueError(
-                f"{self.path}, row {grouped.idxmax()}: is the comma of {texts[grouped].iloc[0]!r} in column {name!r} a decimal sign? "
+                f"{self.path}, row {grouped.idxmax()}: is the comma of "
+                f"{texts[grouped].iloc[0]!r} in column {name!r} a decimal sign? "
                 'Say --decimal "," if so, and --decimal "." if it marks thousands.'
             )
-        if (
-            self.decimal == ","
-            and name not in self.texts
-            and texts.str.fullmatch(r"[-+]?[1-9]\d{0,2}\.\d{1,3}").any()
-        ):
+        if self.decimal == "," and name not in self.texts and texts.str.fullmatch(r"[-+]?[1-9]\d{0,2}\.\d{1,3}").any():
             # It was read as decimals, so any zeros at the end are gone and 1.200 cannot be told from 1.2.
             raise ValueError(
-                f"{self.path} has decimal commas, but column {name!r} has points. Save it with one kind, and no thousands marks."
+                f"{self.path} has decimal commas, but column {name!r} has points. "
+                "Save it with one kind, and no thousands marks."
             )
         plain = texts.where(~grouped, texts.str.replace(grouping, "", regex=False))
         plain = plain.str.replace(",", ".", regex=False) if self.decimal == "," else plain
@@ -230,7 +217,8 @@ class Sheet:
         columns = {name: self.numbers(name) for name in self.names if name not in unwanted or name == target}
         if columns[target] is None:
             raise ValueError(
-                f"The target {target!r} holds text. Choose a column of plain numbers, with no units or signs in its cells."
+                f"The target {target!r} holds text. Choose a column of plain "
+                "numbers, with no units or signs in its cells."
             )
         if words := [name for name, values in columns.items() if values is None]:
             self.notes.append(f"Left out {len(words)} text column(s): {', '.join(words)}.")
@@ -239,26 +227,15 @@ class Sheet:
             raise ValueError(f"{self.path} has no column of numbers to predict {target!r} from.")
         values = np.array([columns[name] for name in (*names, target)]).T
         if (incomplete := np.isnan(values).any(axis=1)).any():
-            where = ", ".join(
-                name for name, gaps in zip((*names, target), np.isnan(values).any(axis=0)) if gaps
-            )
-            rows = ", ".join(map(str, self.cells.index[incomplete][:20])) + ", ..." * int(
-                incomplete.sum() > 20
-            )
+            where = ", ".join(name for name, gaps in zip((*names, target), np.isnan(values).any(axis=0)) if gaps)
+            rows = ", ".join(map(str, self.cells.index[incomplete][:20])) + ", ..." * int(incomplete.sum() > 20)
             self.notes.append(f"Left out {incomplete.sum()} row(s) with empty cells in {where}: row {rows}.")
         return values[~incomplete, :-1], values[~incomplete, -1], names, target
 
 
 def _cleaned(column: Any) -> Any:
     """A column as text, without the spaces and apostrophes that group digits."""
-    texts = (
-        column.astype(object)
-        .where(column.notna(), "")
-        .map(str)
-        .astype(object)
-        .str.strip()
-        .str.replace("−", "-")
-    )
+    texts = column.astype(object).where(column.notna(), "").map(str).astype(object).str.strip().str.replace("−", "-")
     return texts.str.replace(r"(?<=\d)[\s'’](?=\d{3}(?!\d))", "", regex=True)
 
 
@@ -278,10 +255,7 @@ def _split(lines: list[str]) -> tuple[str, list[list[str]]]:
     for separator in "\t;| " if spaced else "\t;|, ":
         tidy = (" ".join(line.split()) if separator == " " else line for line in lines)
         rows = [
-            [
-                cell.strip()
-                for cell in next(csv.reader([line], delimiter=separator, skipinitialspace=True), [])
-            ]
+            [cell.strip() for cell in next(csv.reader([line], delimiter=separator, skipinitialspace=True), [])]
             for line in tidy
         ]
         if 2 * sum(len(row) > 1 for row in rows if any(row)) > sum(map(any, rows)):

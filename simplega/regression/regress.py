@@ -86,18 +86,14 @@ def regress(
     with np.errstate(all="ignore"):
         job = _Job(Cases(X, y, names), max_size, seed)
         # Choosing the answer takes time too.
-        deadline = (
-            None if seconds is None else limits.started + max(seconds - job.closing_seconds, seconds / 2)
-        )
+        deadline = None if seconds is None else limits.started + max(seconds - job.closing_seconds, seconds / 2)
         try:
             job.search_until(deadline, limits.max_evaluations, progress)
         except KeyboardInterrupt as interruption:
             interruption.partial_result = job.answer("interrupted")  # type: ignore[attr-defined]
             raise
         spent = job.search.evaluations == limits.max_evaluations
-        return job.answer(
-            "target" if job.search.least_error < EXACT else "max_evaluations" if spent else "max_seconds"
-        )
+        return job.answer("target" if job.search.least_error < EXACT else "max_evaluations" if spent else "max_seconds")
 
 
 class _Job:
@@ -128,9 +124,7 @@ class _Job:
         from tqdm import tqdm
 
         hidden = not (progress and someone_is_watching())
-        with tqdm(
-            total=max_evaluations, unit=" formulas", delay=QUIET_SECONDS, leave=False, disable=hidden
-        ) as bar:
+        with tqdm(total=max_evaluations, unit=" formulas", delay=QUIET_SECONDS, leave=False, disable=hidden) as bar:
             for _ in self.search.run(deadline, max_evaluations):
                 bar.set_postfix_str(f"R-square {1 - self.search.least_error:.6f}", refresh=False)
                 bar.update(self.search.evaluations - bar.n)

@@ -73,10 +73,16 @@ class Search:
             moves.loosen: 0.05,
         }
         generations = evolve(
-            Weighted(self.log_error, program_size, weights=(1, moves.price)), self.trees, "minimize",
+            Weighted(self.log_error, program_size, weights=(1, moves.price)),
+            self.trees,
+            "minimize",
             algorithm=GA(size, Tournament(3), variation=ApplicationRates(rates), replacement=OneToOne()),
-            repair=moves.repair, initial=(first * size)[:size], seed=int(self.rng.integers(2**32)), progress=False, **limits,
-        )  # fmt: skip
+            repair=moves.repair,
+            initial=(first * size)[:size],
+            seed=int(self.rng.integers(2**32)),
+            progress=False,
+            **limits,
+        )
         before, record, last_gain = self.evaluations, -math.inf, 0
         for generation in generations:
             self.evaluations = before + generation.evaluations

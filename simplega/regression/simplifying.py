@@ -28,9 +28,7 @@ def simplified(nodes: Nodes, box: Mapping[str, Interval]) -> Nodes:
             return _atom((node,)) if isinstance(node, str) else _scaled({(): 1.0}, node)
         first, last = arguments[0], arguments[-1]
         if all(argument.keys() <= {()} for argument in arguments):
-            return _scaled(
-                {(): 1.0}, float(node.function(*(argument.get((), 0.0) for argument in arguments)))
-            )
+            return _scaled({(): 1.0}, float(node.function(*(argument.get((), 0.0) for argument in arguments))))
         if node in (ADD, SUBTRACT, NEGATE):
             return _added({} if node is NEGATE else first, last if node is ADD else _scaled(last, -1))
         if node in (MULTIPLY, DIVIDE):
@@ -88,9 +86,7 @@ def _raised(terms: Sum, power: float, box: Mapping[str, Interval]) -> Sum:
         raise ZeroDivisionError
     coefficient, product = _as_term(terms)
     # (a b)**p is a**p b**p for a whole p, and otherwise only if a and b are not negative.
-    if power % 1 and (
-        coefficient < 0 or any((output_range(factor, box) or (-1,))[0] < 0 for factor, _ in product)
-    ):
+    if power % 1 and (coefficient < 0 or any((output_range(factor, box) or (-1,))[0] < 0 for factor, _ in product)):
         coefficient, product = abs(coefficient), ((_written({product: math.copysign(1, coefficient)}), 1.0),)
     return {tuple((factor, exponent * power) for factor, exponent in product): math.pow(coefficient, power)}
 

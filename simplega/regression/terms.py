@@ -17,7 +17,7 @@ from .simplifying import simplified
 STOCK_SIZE = 2500
 
 
-def pick(options: Sequence[Any], rng: np.random.Generator) -> Any:
+def pick(options: Sequence[Any] | Array, rng: np.random.Generator) -> Any:
     return options[int(rng.random() * len(options))]
 
 
@@ -71,12 +71,9 @@ class Stock:
             return simplified(power_product(pick(self.laws.ridges, self.rng)), self.sample.box)
         count = pick((1, 1, 1, 2, 2, 2, 3, 3, 4), self.rng)
         exponents = {
-            pick(self.names, self.rng): pick((1, 1, 1, 1, -1, -1, -1, 2, -2, 0.5), self.rng)
-            for _ in range(count)
+            pick(self.names, self.rng): pick((1, 1, 1, 1, -1, -1, -1, 2, -2, 0.5), self.rng) for _ in range(count)
         }
-        safe = {
-            name: power if power == 2 or name in self.positive else 1 for name, power in exponents.items()
-        }
+        safe = {name: power if power == 2 or name in self.positive else 1 for name, power in exponents.items()}
         return simplified(power_product(safe), self.sample.box)
 
     def _random_term(self) -> Nodes:
@@ -84,9 +81,7 @@ class Stock:
         if kind < 0.35:
             return self._monomial()
         if kind < 0.5:
-            inner = pick(
-                [self._monomial(), (name,), (SUBTRACT, name, other), (MULTIPLY, name, other)], self.rng
-            )
+            inner = pick([self._monomial(), (name,), (SUBTRACT, name, other), (MULTIPLY, name, other)], self.rng)
             return pick(
                 [
                     (SIN, *inner),
@@ -102,11 +97,14 @@ class Stock:
         return term if self.rng.random() < 0.75 else (MULTIPLY, other, *term)
 
     def linear_formula(self, max_size: int) -> Nodes:
-        """As many columns as fit, each time the one that explains most of what is left. Its weights are yet to be fitted."""
+        """As many columns as fit, each time the one that explains most of what is left.
+
+        Its weights are yet to be fitted.
+        """
         y = self.sample.y
-        left = standardised(
-            np.array([self.sample.columns[name] for name in self.names]).reshape(-1, len(y))
-        ).astype(float)
+        left = standardised(np.array([self.sample.columns[name] for name in self.names]).reshape(-1, len(y))).astype(
+            float
+        )
         linear: Nodes = (float(y.mean()),)
         for _ in range(min((max_size - 1) // 4, len(self.names))):
             lengths = np.vecdot(left, left)

@@ -44,15 +44,11 @@ def grid(base: GA | None = None, **settings: Sequence[Any]) -> dict[str, Configu
         if isinstance(values, str) or not hasattr(values, "__len__") or not len(values):
             raise TypeError(f"A grid takes a list of values for {name}, not {values!r}.")
         if len(set(map(stable_repr, values))) < len(values):
-            raise ValueError(
-                f"Two values of {name} have the same name. Remove one, or name your functions with def."
-            )
+            raise ValueError(f"Two values of {name} have the same name. Remove one, or name your functions with def.")
     configurations = {}
     for values in itertools.product(*settings.values()):
         chosen = dict(zip(settings, values))
-        labels = {
-            name: getattr(value, "__name__", None) or stable_repr(value) for name, value in chosen.items()
-        }
+        labels = {name: getattr(value, "__name__", None) or stable_repr(value) for name, value in chosen.items()}
         title = ", ".join(f"{name}={label}" for name, label in labels.items())
         configurations[title] = Configuration({"algorithm": replace(base or GA(), **chosen)}, labels)
     return configurations
@@ -78,9 +74,7 @@ def hill_climbing(space: Space) -> GA:
     """A baseline: one individual, replaced by its mutant whenever that is no worse."""
     from ..gp.operators import SubtreeMutation
 
-    return GA(
-        1, Everyone(), variation=space.textbook().get("mutation", SubtreeMutation()), replacement=Plus()
-    )
+    return GA(1, Everyone(), variation=space.textbook().get("mutation", SubtreeMutation()), replacement=Plus())
 
 
 BASELINES = {"random_search": random_search, "hill_climbing": hill_climbing}

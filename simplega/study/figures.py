@@ -19,9 +19,7 @@ from .statistics import quartiles, scores
 Group = Mapping[str, list[Record]]
 
 
-def draw(
-    kind: str, group: Group, problem: Problem, configurations: Mapping[str, Configuration], axes: Any
-) -> Any:
+def draw(kind: str, group: Group, problem: Problem, configurations: Mapping[str, Configuration], axes: Any) -> Any:
     axes = axes_or_new(axes)
     if kind == "heat_map":
         _heat_map(group, problem, configurations, axes)
@@ -95,12 +93,8 @@ def _heat_map(group: Group, problem: Problem, configurations: Mapping[str, Confi
     medians = np.array([[cells.get((row, column), np.nan) for column in columns] for row in rows])
     image = axes.imshow(np.ma.masked_invalid(medians), cmap="Blues", aspect="auto")
     for (row, column), median in np.ndenumerate(medians):
-        text, dark = (
-            (f"{sign * median:.5g}", image.norm(median) > 0.6) if np.isfinite(median) else ("none", False)
-        )
+        text, dark = (f"{sign * median:.5g}", image.norm(median) > 0.6) if np.isfinite(median) else ("none", False)
         axes.text(column, row, text, ha="center", va="center", color="white" if dark else "black")
-    axes.set_xticks(
-        range(len(columns)), [literal(label).replace("(", "\n(") for label in columns], size="small"
-    )
+    axes.set_xticks(range(len(columns)), [literal(label).replace("(", "\n(") for label in columns], size="small")
     axes.set_yticks(range(len(rows)), map(literal, rows), size="small")
     axes.set(xlabel=f"{settings[0]}\nmedian final value; darker is better", ylabel=", ".join(settings[1:]))

@@ -30,9 +30,7 @@ def report_html(study: Study, source: str) -> str:
     parts = [f"<h1>A study of {len(study.records):,} runs</h1>"]
     for table in study.tables():
         formats = {"Markdown": table.to_markdown(), "LaTeX": table.to_latex()}
-        parts.append(
-            f"<section>{table.to_html()}{''.join(_folded(*each) for each in formats.items())}</section>"
-        )
+        parts.append(f"<section>{table.to_html()}{''.join(_folded(*each) for each in formats.items())}</section>")
     for problem in study.problems:
         parts += [
             f"<h2>{html.escape(problem)}</h2>",
@@ -46,7 +44,10 @@ def report_html(study: Study, source: str) -> str:
         f"<pre>{html.escape(source)}</pre>" * bool(source),
         _folded("Every run, as CSV", study.runs().to_csv()),
     ]
-    head = '<meta charset="utf-8"><meta name="viewport" content="width=device-width, initial-scale=1"><title>simplega study</title>'
+    head = (
+        '<meta charset="utf-8"><meta name="viewport" content="width=device-width, '
+        'initial-scale=1"><title>simplega study</title>'
+    )
     return (
         f'<!doctype html>\n<html lang="en"><head>{head}<style>{STYLE}</style></head><body>\n'
         + "\n".join(parts)

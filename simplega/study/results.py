@@ -105,7 +105,8 @@ class Study:
             for name, records in group.items()
         ]
         note = (
-            "Infeasible and crashed runs rank worst. Rates have 95% intervals. 'To target' is the median evaluations of "
+            "Infeasible and crashed runs rank worst. Rates have 95% intervals. "
+            "'To target' is the median evaluations of "
             "the runs that succeeded; 'expected cost' is all evaluations spent, the missed runs' too, per success."
         )
         return Table("Summary", header, rows, note)
@@ -121,9 +122,7 @@ class Study:
             return [feasible, None, None, None, None]
         costs = [record.evaluations_to_target for record in records if record.evaluations_to_target]
         spent = sum(record.evaluations_to_target or record.evaluations for record in records)
-        median, expected = (
-            (round(np.median(costs)), round(spent / len(costs))) if costs else (math.nan, math.inf)
-        )
+        median, expected = (round(np.median(costs)), round(spent / len(costs))) if costs else (math.nan, math.inf)
         return [
             feasible,
             statistics.rate_with_interval(len(costs), len(records)),
@@ -136,9 +135,7 @@ class Study:
         """Every pair of configurations on every problem."""
         pairs, outcomes = [], []
         for problem, group in self.groups.items():
-            scores = {
-                name: statistics.scores(records, self._sign(problem)) for name, records in group.items()
-            }
+            scores = {name: statistics.scores(records, self._sign(problem)) for name, records in group.items()}
             for first, second in itertools.combinations(group, 2):
                 pairs.append((problem, first, second))
                 outcomes.append(statistics.rank_test(scores[first], scores[second]))
@@ -150,17 +147,13 @@ class Study:
                 round(effect, 3),
                 pair[1 + (effect < 0.5)] if holm < 0.05 else "not shown",
             ]
-            for pair, (p, effect), holm in zip(
-                pairs, outcomes, statistics.holm([p for p, _ in outcomes]).tolist()
-            )
+            for pair, (p, effect), holm in zip(pairs, outcomes, statistics.holm([p for p, _ in outcomes]).tolist())
         ]
         note = (
             "Mann-Whitney tests of the final values, with Holm's correction over the whole table and a level of 0.05. "
             "A is the chance that a run of the first beats a run of the second."
         )
-        return Table(
-            "Pairwise tests", ["problem", "first", "second", "p", "corrected p", "A", "better"], rows, note
-        )
+        return Table("Pairwise tests", ["problem", "first", "second", "p", "corrected p", "A", "better"], rows, note)
 
     def errors(self) -> Table:
         return Table(

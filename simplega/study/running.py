@@ -67,9 +67,7 @@ def _checked_problems(given: Any) -> list[Problem]:
             "A study takes Problem(name, objective, space, direction), or those of simplega.problems, called."
         )
     if len({problem.name for problem in problems}) < len(problems):
-        raise ValueError(
-            "Two problems have the same name. Rename one with dataclasses.replace(problem, name=...)."
-        )
+        raise ValueError("Two problems have the same name. Rename one with dataclasses.replace(problem, name=...).")
     return problems
 
 
@@ -155,6 +153,4 @@ def _all_records(
 def _performed(jobs: list[Job], n_jobs: int) -> Iterator[Record]:
     import joblib
 
-    return joblib.Parallel(n_jobs, return_as="generator_unordered")(
-        joblib.delayed(perform)(*job) for job in jobs
-    )
+    return joblib.Parallel(n_jobs, return_as="generator_unordered")(joblib.delayed(perform)(*job) for job in jobs)

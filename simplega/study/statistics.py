@@ -34,9 +34,7 @@ def rank_test(first: Array, second: Array) -> tuple[float, float]:
     """Mann and Whitney's two-sided p, and Vargha and Delaney's A: the chance that `first` wins, ties counting half."""
     if len({*first, *second}) == 1:
         return 1.0, 0.5
-    test = optional_module("scipy.stats").mannwhitneyu(
-        np.clip(first, -HUGE, HUGE), np.clip(second, -HUGE, HUGE)
-    )
+    test = optional_module("scipy.stats").mannwhitneyu(np.clip(first, -HUGE, HUGE), np.clip(second, -HUGE, HUGE))
     return float(test.pvalue), float(test.statistic) / (len(first) * len(second))
 
 
