@@ -154,11 +154,7 @@ def compare(title, objective_for, vectorized):
             per_generation(lambda count: run(function, size, length, count, vectorized))  # noqa: B023
             for run in (*PEERS.values(), run_simplega)
         ]
-        common.row(
-            f"{size:,} x {length:,}" + (f", {name}" if vectorized else ""),
-            *times,
-            min(times[:-1]) / times[-1],
-        )
+        common.row(f"{size:,} x {length:,}" + (f", {name}" if vectorized else ""), *times, min(times[:-1]) / times[-1])
 
 
 def cheapest_objective(name, length):
@@ -190,11 +186,7 @@ def features():
 
 def feature_time(settings, variable, size, length):
     space = [variable] * (length // 32) if variable else sg.Bits(length)
-    options = {
-        "algorithm": sg.GA(size, **{"selection": sg.Tournament(3), **settings}),
-        "vectorized": True,
-        "seed": 1,
-    }
+    options = {"algorithm": sg.GA(size, **{"selection": sg.Tournament(3), **settings}), "vectorized": True, "seed": 1}
     return per_generation(lambda count: sg.maximize(lambda x: x.sum(axis=1), space, generations=count, **options))
 
 

@@ -60,10 +60,7 @@ def operon(X, y, tests, seed, symbols="", noiseless=False):
         return model.evaluate_model(tree, np.asfortranarray(rows)).astype(float)
 
     judged = slice(held_out or None)
-    best = min(
-        front,
-        key=lambda tree: np.nan_to_num(np.mean((predict(tree, X[judged]) - y[judged]) ** 2), nan=np.inf),
-    )
+    best = min(front, key=lambda tree: np.nan_to_num(np.mean((predict(tree, X[judged]) - y[judged]) ** 2), nan=np.inf))
     return [predict(best, test) for test in tests]
 
 

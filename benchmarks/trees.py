@@ -34,12 +34,7 @@ def run_simplega(X, y, waves, generations, seed):
     )
     algorithm = sg.GA(1000, sg.Tournament(5), variation=rates)
     run = sg.evolve(
-        sg.Cases(X, y).error("squared"),
-        trees,
-        "minimize",
-        algorithm=algorithm,
-        generations=generations,
-        seed=seed,
+        sg.Cases(X, y).error("squared"), trees, "minimize", algorithm=algorithm, generations=generations, seed=seed
     )
     return np.mean([trees.sizes(generation.population.genomes).mean() for generation in run])
 
@@ -84,10 +79,7 @@ def regression():
             ]
             cells = [f"{time:.1f} ({size:.0f} nodes)" for time, size in results]
             common.row(
-                rows,
-                "+ - * /" + " sin cos" * waves,
-                *cells,
-                *(time / results[-1][0] for time, _ in results[:2]),
+                rows, "+ - * /" + " sin cos" * waves, *cells, *(time / results[-1][0] for time, _ in results[:2])
             )
 
 
@@ -210,11 +202,7 @@ def geppy_run(generations, seed):
     toolbox.register("evaluate", evaluate)
     toolbox.register("select", tools.selRoulette)
     toolbox.register("mut_uniform", geppy.mutate_uniform, pset=primitives, ind_pb=0.044, pb=1)
-    for name, function in (
-        ("is", geppy.is_transpose),
-        ("ris", geppy.ris_transpose),
-        ("gene", geppy.gene_transpose),
-    ):
+    for name, function in (("is", geppy.is_transpose), ("ris", geppy.ris_transpose), ("gene", geppy.gene_transpose)):
         toolbox.register(f"mut_{name}", function, pb=0.1)
     toolbox.register("cx_1p", geppy.crossover_one_point, pb=0.3)
     toolbox.register("cx_2p", geppy.crossover_two_point, pb=0.3)

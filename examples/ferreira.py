@@ -110,9 +110,7 @@ def figures(seed, generations):
     axes.plot(a, v_shape(a), label="target")
     axes.plot(a, result.x.predict(a), "o", fillstyle="none", label="model")
     axes.set(
-        xlabel="a",
-        ylabel="y",
-        title=f"R-square on 100 new points: {sg.Cases(a, v_shape(a)).r_square()(result.x):.5f}",
+        xlabel="a", ylabel="y", title=f"R-square on 100 new points: {sg.Cases(a, v_shape(a)).r_square()(result.x):.5f}"
     )
     axes.legend()
     save(figure, "gep_model")

@@ -21,12 +21,7 @@ def greedy(bits):
 limit = sg.Constraint(lambda bits: bits @ weights, upper=capacity, name="weight")
 for name, repair in (("black box", None), ("repaired", greedy)):
     result = sg.maximize(
-        lambda bits: bits @ profits,
-        sg.Bits(200),
-        constraints=limit,
-        repair=repair,
-        max_evaluations=5000,
-        seed=1,
+        lambda bits: bits @ profits, sg.Bits(200), constraints=limit, repair=repair, max_evaluations=5000, seed=1
     )
     print(f"{name}: {result.value:.0f} of {knapsack.optimum:.0f}")
 

@@ -45,9 +45,9 @@ def exclusive_or():
 
 
 def mixed_expression():
-    a, x, z = np.random.default_rng(0).uniform(0.5, 3, (3, 30))
+    a, x, z = np.random.default_rng(0).uniform(0.2, 8, (3, 30))
     cases = sg.Cases(np.column_stack([a, x, z]), x * np.log(a) + 3.4 * z)
-    trees = sg.Trees(["-", "+", "*", "/", "sin", "exp", "ln"], ["a", "x", "z", 3.4], initial_depth=(1, 3), max_size=25)
+    trees = sg.Trees(["-", "+", "*", "/", "sin", "exp", "ln"], ["a", "x", "z", 3.4], initial_depth=(1, 3), max_size=9)
     return Task("x ln(a) + 3.4 z", cases, trees)
 
 
@@ -76,9 +76,7 @@ def factorial():
     """No polynomial gives n!, but a loop does: `acc` is its running value and `i` its counter."""
     n = np.arange(1, 7)
     return Task(
-        "n!",
-        sg.Cases(n, n.cumprod()),
-        sg.Trees(["+", "-", "*", "loop"], ["n", 1], initial_depth=(2, 3), max_size=15),
+        "n!", sg.Cases(n, n.cumprod()), sg.Trees(["+", "*", "loop"], ["n", 1], initial_depth=(1, 2), max_size=15)
     )
 
 
@@ -88,8 +86,8 @@ def main():
     programs, panels = plt.subplots(2, 2, figsize=(11, 7), layout="constrained")
     curves, more_panels = plt.subplots(2, 2, figsize=(11, 7), layout="constrained")
     for task, axes in zip(small + large, [*panels.flat, *more_panels.flat]):
-        # The small ones get the default algorithm, which has mutation too.
-        algorithm = None if task in small else sg.GA(task.population_size)
+        # The small ones stall easily, so they get several islands of the default algorithm, which mutates too.
+        algorithm = sg.Islands(count=6, every=25) if task in small else sg.GA(task.population_size)
         result = task.problem.solve(algorithm=algorithm, seed=1, **task.options)
         title = f"{task.name}: {task.cases.hits(TOLERANCE)(result.x)} of {len(task.cases)} hits"
         print(f"{title} in generation {result.generation}: {result.x!s:.100}")

@@ -11,19 +11,10 @@ def square(x):
 
 
 textbook = sg.GA(
-    population_size=4,
-    selection=sg.Roulette(),
-    crossover=sg.NPoint(1),
-    crossover_rate=1.0,
-    mutation=sg.BitFlip(0.02),
+    population_size=4, selection=sg.Roulette(), crossover=sg.NPoint(1), crossover_rate=1.0, mutation=sg.BitFlip(0.02)
 )
 result = sg.maximize(
-    square,
-    sg.Integer(0, 31),
-    algorithm=textbook,
-    initial=["01101", "11000", "01000", "10011"],
-    generations=30,
-    seed=1,
+    square, sg.Integer(0, 31), algorithm=textbook, initial=["01101", "11000", "01000", "10011"], generations=30, seed=1
 )
 print(result)
 

@@ -27,11 +27,7 @@ from .core.penalties import (
 )
 from .core.replacement import Comma as Comma, OneToOne as OneToOne, Plus as Plus, SteadyState as SteadyState
 from .core.restart import Restart as Restart
-from .core.scaling import (
-    LinearScaling as LinearScaling,
-    SigmaScaling as SigmaScaling,
-    WindowScaling as WindowScaling,
-)
+from .core.scaling import LinearScaling as LinearScaling, SigmaScaling as SigmaScaling, WindowScaling as WindowScaling
 from .core.selection import (
     Everyone as Everyone,
     ExponentialRank as ExponentialRank,

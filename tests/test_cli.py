@@ -203,7 +203,7 @@ def test_the_sample_model_of_format_1(run):
 
 def test_a_study_from_toml(run, tmp_path):
     (tmp_path / "plan.toml").write_text(STUDY)
-    assert "selection=Tournament(size=3)" in run("study", "plan.toml")
+    assert "Tournament(3)" in run("study", "plan.toml")
     assert len((tmp_path / "plan-results" / "runs.csv").read_text().splitlines()) == 1 + 3 * 4 * 3
     assert {"report.html", "tables.md", "tables.tex"} <= set(os.listdir("plan-results"))
     for right, wrong in (

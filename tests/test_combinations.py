@@ -108,10 +108,7 @@ def test_a_combination(name, parts, size, seed, tmp_path):
         return
 
     sizes = set()
-    watchers = [
-        lambda generation: sizes.add(len(generation.population)),
-        *[sg.lab.Trace()] * (form == "traced"),
-    ]
+    watchers = [lambda generation: sizes.add(len(generation.population)), *[sg.lab.Trace()] * (form == "traced")]
     whole = sg.minimize(goal, space, watch=watchers, **options)
     assert len(sizes) == 1 and (
         form == "default" or sizes == {min(size * (3 if form == "islands" else 1), whole.evaluations)}
@@ -123,11 +120,6 @@ def test_a_combination(name, parts, size, seed, tmp_path):
     # Stopped anywhere and resumed, with no trace and no workers, it is the same run.
     calls.clear()
     options.pop("n_jobs", None)
-    sg.minimize(
-        goal,
-        space,
-        checkpoint=tmp_path / "run",
-        **options | {"max_evaluations": 1 + seed % whole.evaluations},
-    )
+    sg.minimize(goal, space, checkpoint=tmp_path / "run", **options | {"max_evaluations": 1 + seed % whole.evaluations})
     assert_same_run(sg.minimize(goal, space, resume=tmp_path / "run", **options), whole)
     assert len(calls) == whole.evaluations

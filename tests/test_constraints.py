@@ -83,10 +83,7 @@ def test_ranking_methods_order_as_defined():
 @pytest.mark.parametrize("penalty", [None, *METHODS], ids=repr)
 def test_the_scale_of_a_constraint_does_not_matter(penalty):
     def run(scale):
-        constraints = [
-            sg.Constraint(lambda x: scale * x[:, 0], upper=0),
-            sg.Constraint(lambda x: x[:, 1], upper=0),
-        ]
+        constraints = [sg.Constraint(lambda x: scale * x[:, 0], upper=0), sg.Constraint(lambda x: x[:, 1], upper=0)]
         algorithm = sg.GA(20, sg.Tournament(2), penalty=penalty)
         return sg.maximize(
             lambda x: x.sum(axis=1),
@@ -117,18 +114,9 @@ def test_the_answer_is_the_best_feasible_ever_seen(penalty):
 
 @pytest.mark.parametrize("algorithm", [None, sg.GA(), sg.GA(penalty=sg.DeathPenalty())], ids=repr)
 def test_nothing_feasible_is_plainly_marked(algorithm):
-    constraints = [
-        sg.Constraint(itself, lower=20, name="large"),
-        sg.Constraint(itself, upper=10, name="small"),
-    ]
+    constraints = [sg.Constraint(itself, lower=20, name="large"), sg.Constraint(itself, upper=10, name="small")]
     result = sg.maximize(
-        itself,
-        sg.Integer(0, 31),
-        constraints=constraints,
-        algorithm=algorithm,
-        target=0,
-        generations=30,
-        seed=1,
+        itself, sg.Integer(0, 31), constraints=constraints, algorithm=algorithm, target=0, generations=30, seed=1
     )
     assert (result.feasible, result.x, result.violation, result.stop_reason) == (False, 20, 10, "generations")
     assert result.violations == {"large": 0, "small": 10} and result.constraints == {"large": 20, "small": 20}
@@ -217,10 +205,5 @@ def test_knapsacks_are_solved_with_and_without_repair():
 def test_a_tight_limit_on_a_long_string_is_reached():
     limit = sg.Constraint(lambda bits: bits.sum(axis=1), upper=20)
     assert sg.maximize(
-        lambda bits: bits[:, 0],
-        sg.Bits(3000),
-        constraints=limit,
-        vectorized=True,
-        max_evaluations=5000,
-        seed=1,
+        lambda bits: bits[:, 0], sg.Bits(3000), constraints=limit, vectorized=True, max_evaluations=5000, seed=1
     ).feasible

@@ -65,10 +65,7 @@ def targets(path):
         )
 
     def repacked(text):
-        with (
-            zipfile.ZipFile(DATA / "run_format_1.zip") as sample,
-            zipfile.ZipFile(buffer := io.BytesIO(), "w") as copy,
-        ):
+        with zipfile.ZipFile(DATA / "run_format_1.zip") as sample, zipfile.ZipFile(buffer := io.BytesIO(), "w") as copy:
             for name in sample.namelist():
                 copy.writestr(name, text if name == "run.json" else sample.read(name))
         path.write_bytes(buffer.getvalue())

@@ -145,10 +145,7 @@ def test_linking(link, value):
 
 @pytest.mark.parametrize("link, genes", [("+", 1), ("*", 4), ("IF", 5)])
 def test_operators_keep_chromosomes_valid_and_batches_agree_with_single_programs(link, genes, rng):
-    karva, X = (
-        sg.Karva("+-*SI", "ab", head=4, genes=genes, link=link, constants=(-1, 1)),
-        rng.uniform(-1, 1, (5, 2)),
-    )
+    karva, X = (sg.Karva("+-*SI", "ab", head=4, genes=genes, link=link, constants=(-1, 1)), rng.uniform(-1, 1, (5, 2)))
     run, genomes = run_on(karva), karva.random(30, rng)
     for variation in gep.gep_operators(karva, constant_mutation=0.1):
         operator = getattr(variation, "operator", variation)

@@ -13,11 +13,7 @@ from simplega import lab
 def test_a_trace_tells_what_the_operators_really_did():
     trace, options = (
         lab.Trace(),
-        {
-            "algorithm": sg.GA(9, crossover=sg.NPoint(2), mutation=sg.BitFlip(0.1)),
-            "generations": 6,
-            "seed": 1,
-        },
+        {"algorithm": sg.GA(9, crossover=sg.NPoint(2), mutation=sg.BitFlip(0.1)), "generations": 6, "seed": 1},
     )
     assert_same_run(sg.maximize(sum, sg.Bits(12), watch=trace, **options), sg.maximize(sum, sg.Bits(12), **options))
     for selection, table, _ in trace.generations:
@@ -43,17 +39,11 @@ def test_the_penalty_and_the_shift_are_shown():
 
 
 @pytest.mark.parametrize(
-    "space, phrase",
-    [(sg.Trees(["+", "*"], ["a", "b"]), "becomes"), (sg.Karva("+*", "ab", genes=2), "redraw position")],
+    "space, phrase", [(sg.Trees(["+", "*"], ["a", "b"]), "becomes"), (sg.Karva("+*", "ab", genes=2), "redraw position")]
 )
 def test_programs_are_traced_in_every_form(space, phrase, tmp_path):
     sg.minimize(
-        regression_cases().error(),
-        space,
-        algorithm=sg.GA(6),
-        generations=3,
-        watch=(trace := lab.Trace(2)),
-        seed=1,
+        regression_cases().error(), space, algorithm=sg.GA(6), generations=3, watch=(trace := lab.Trace(2)), seed=1
     )
     for ending in ("txt", "md", "tex", "csv", "html"):
         trace.write(tmp_path / f"trace.{ending}")
@@ -61,9 +51,7 @@ def test_programs_are_traced_in_every_form(space, phrase, tmp_path):
 
 
 @pytest.mark.parametrize(
-    "choices",
-    [{"picks": [0, 1]}, {"picks": [1]}, {"cuts": [3]}, {"flips": [7]}, {"spins": [0.5, 2]}],
-    ids=str,
+    "choices", [{"picks": [0, 1]}, {"picks": [1]}, {"cuts": [3]}, {"flips": [7]}, {"spins": [0.5, 2]}], ids=str
 )
 def test_impossible_choices_are_refused(choices):
     with pytest.raises(ValueError):
@@ -74,12 +62,7 @@ def test_the_schema_theorem_holds_on_average():
     totals = np.zeros(2)
     for seed in range(40):
         sg.maximize(
-            sum,
-            sg.Bits(8),
-            algorithm=sg.GA(),
-            generations=3,
-            watch=(watch := lab.SchemaWatch("11*1****")),
-            seed=seed,
+            sum, sg.Bits(8), algorithm=sg.GA(), generations=3, watch=(watch := lab.SchemaWatch("11*1****")), seed=seed
         )
         totals += [sum(watch.table["bound"][1:]), sum(watch.table["count"][1:])]
     assert totals[0] < totals[1] and len(watch.plot().lines) == 2
@@ -127,7 +110,7 @@ def swap_in_place(a, b):
 
 
 def swap_views(a, b, rng):
-    first, second, cut = np.array(a), np.array(b), rng.integers(1, len(a))
+    first, second, cut = a.copy(), b.copy(), rng.integers(1, len(a))
     first[cut:], second[cut:] = second[cut:], first[cut:]
     return first, second
 
@@ -145,8 +128,7 @@ RIGHT = {
     "wheel": lambda: lab.check_selection(wheel),
     "built-in": lambda: lab.check_selection(sg.StochasticUniversal()),
     "tournament": lambda: lab.check_selection(
-        lambda f, n: [max(random.choices(range(len(f)), k=2), key=f.__getitem__) for _ in range(n)],
-        sg.Tournament(2),
+        lambda f, n: [max(random.choices(range(len(f)), k=2), key=f.__getitem__) for _ in range(n)], sg.Tournament(2)
     ),
     "lists": lambda: lab.check_crossover(cut_at(lambda length: random.randint(1, length - 1))),
     "arrays": lambda: lab.check_crossover(array_crossover),

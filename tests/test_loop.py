@@ -138,12 +138,7 @@ def test_a_small_cache_stays_small_and_changes_nothing():
 def test_noisy_survivors_are_measured_afresh(settings, rng):
     seen = set()
     for generation in sg.evolve(
-        lambda bits: rng.random(),
-        sg.Bits(8),
-        algorithm=sg.GA(8, **settings),
-        noisy=True,
-        generations=10,
-        seed=1,
+        lambda bits: rng.random(), sg.Bits(8), algorithm=sg.GA(8, **settings), noisy=True, generations=10, seed=1
     ):
         assert seen.isdisjoint(generation.population.objective)
         seen.update(generation.population.objective)
@@ -171,11 +166,7 @@ def test_a_reused_output_buffer_corrupts_nothing():
     buffer = np.empty(50)
     generations = list(
         sg.evolve(
-            lambda x: np.sum(x, axis=1, out=buffer),
-            sg.Bits(9),
-            algorithm=sg.GA(),
-            vectorized=True,
-            generations=3,
+            lambda x: np.sum(x, axis=1, out=buffer), sg.Bits(9), algorithm=sg.GA(), vectorized=True, generations=3
         )
     )
     assert all((each.population.objective == each.population.genomes.sum(axis=1)).all() for each in generations)
@@ -258,11 +249,7 @@ def test_an_interruption_leaves_the_best_and_hides_nothing(failure, calls):
     with pytest.raises(failure, match="boom") as caught:
         sg.maximize(objective, sg.Bits(16), algorithm=sg.GA(), seed=1)
     result = caught.value.partial_result
-    assert (result.value, result.evaluations, len(result.history)) == (
-        max(objective.values),
-        calls,
-        calls // 50,
-    )
+    assert (result.value, result.evaluations, len(result.history)) == (max(objective.values), calls, calls // 50)
     assert "value" in repr(result)
 
 

@@ -41,10 +41,7 @@ def test_weights_order_and_directions():
         return x // 4, x % 4
 
     space = sg.Integer(0, 15)
-    assert sg.maximize(sg.Lexicographic(pair, directions=["maximize", "minimize"]), space, seed=1).value == (
-        3,
-        0,
-    )
+    assert sg.maximize(sg.Lexicographic(pair, directions=["maximize", "minimize"]), space, seed=1).value == (3, 0)
     assert sg.minimize(sg.Weighted(pair, weights=[1, -2]), space, seed=1).value == (0, 3)
     with pytest.raises(ValueError, match="2 objectives and 1 weights"):
         sg.minimize(sg.Weighted(pair, weights=[1]), space)

@@ -116,12 +116,7 @@ def test_plain_functions_fit_everywhere():
         penalty=lambda violations: 5 * violations.sum(),
     )
     result = sg.maximize(
-        sum,
-        sg.Bits(20),
-        algorithm=algorithm,
-        constraints=sg.Constraint(sum, upper=17),
-        generations=30,
-        seed=1,
+        sum, sg.Bits(20), algorithm=algorithm, constraints=sg.Constraint(sum, upper=17), generations=30, seed=1
     )
     assert result.value == 17
 
@@ -130,6 +125,8 @@ def test_plain_functions_fit_everywhere():
     "settings, message",
     [
         (lambda: {"mutation": sg.BitFlip(1.5)}, "per_bit_rate"),
+        (lambda: {"mutation": lambda bits, rate: bits}, "chromosome, rng"),
+        (lambda: {"selection": lambda fitness, n: [0]}, "fitness, n, rng"),
         (lambda: {"crossover_rate": -1}, "crossover_rate"),
         (lambda: {"mutation": 0.01}, r"BitFlip\(0.01\)"),
         (lambda: {"selection": sg.Roulette}, r"Roulette\(\)"),

@@ -69,9 +69,7 @@ def random_programs(functions, count, rng, names=("x", "y"), depth=4):
 
 @pytest.mark.parametrize("rows", [5, 100, 1600, 20_000])
 @pytest.mark.parametrize(
-    "functions",
-    [SMOOTH, [*LOGIC, "<", ">=", "+"], ["+", "-", "sin", "loop"]],
-    ids=["smooth", "logic", "loop"],
+    "functions", [SMOOTH, [*LOGIC, "<", ">=", "+"], ["+", "-", "sin", "loop"]], ids=["smooth", "logic", "loop"]
 )
 def test_every_order_of_evaluation_agrees_with_a_naive_one(functions, rows, rng):
     programs, X = random_programs(functions, 40, rng, depth=3), table(rows, rng)
@@ -110,9 +108,7 @@ def test_logic_on_words_agrees_with_logic_on_floats(rows, rng):
 
 
 @pytest.mark.parametrize(
-    "functions",
-    [SMOOTH, [*LOGIC, "<", ">=", "-", "neg"], ["+", "*", "/", "loop"]],
-    ids=["smooth", "logic", "loop"],
+    "functions", [SMOOTH, [*LOGIC, "<", ">=", "-", "neg"], ["+", "*", "/", "loop"]], ids=["smooth", "logic", "loop"]
 )
 def test_every_exported_form_predicts_the_same(functions, rng):
     sympy = pytest.importorskip("sympy")
@@ -144,24 +140,7 @@ def test_each_primitive_exports(name, rng):
 
 @pytest.mark.parametrize(
     "name",
-    [
-        "N",
-        "E",
-        "I",
-        "S",
-        "lambda",
-        "flow rate",
-        "pi",
-        "e",
-        "sin",
-        "not",
-        "np",
-        "2x",
-        "a`b",
-        "step1",
-        "x²",
-        "acc",
-    ],
+    ["N", "E", "I", "S", "lambda", "flow rate", "pi", "e", "sin", "not", "np", "2x", "a`b", "step1", "x²", "acc"],
 )
 def test_any_name_stays_a_variable(name):
     program, source = sg.Program((BUILT_IN["*"], 0.0004, name), (name,)), {}

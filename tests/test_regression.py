@@ -13,11 +13,7 @@ BOX = {"a": (0.5, 2.0), "b": (-1.0, 3.0)}
 def formulas(rng):
     """Random formulas that the interval arithmetic calls safe, and points of the box."""
     space = sg.Trees(
-        [each for each in FUNCTIONS if each.name != "**"],
-        ["a", "b", 1],
-        (-2, 2),
-        initial_depth=(1, 4),
-        protected=False,
+        [each for each in FUNCTIONS if each.name != "**"], ["a", "b", 1], (-2, 2), initial_depth=(1, 4), protected=False
     )
     programs = list(space.decode_each(space.random(600, rng)))
     programs += [
@@ -44,7 +40,7 @@ def test_poles_and_domain_errors_are_seen(text):
 def test_simplifying_keeps_the_values(formulas):
     with np.errstate(all="ignore"):
         for program in formulas[0]:
-            simple = sg.Program(simplified(program.nodes, BOX), program.names)
+            simple = sg.Program(simplified(program.nodes, BOX, expand=program.size % 2), program.names)
             assert simple.predict(formulas[1]) == pytest.approx(program.predict(formulas[1]), rel=1e-6, abs=1e-6)
 
 
@@ -65,8 +61,7 @@ def test_derivatives_agree_with_differences(formulas):
             for place in shape.free:
                 up, down = (
                     sg.Program(
-                        (*program.nodes[:place], program.nodes[place] + step, *program.nodes[place + 1 :]),
-                        ("a", "b"),
+                        (*program.nodes[:place], program.nodes[place] + step, *program.nodes[place + 1 :]), ("a", "b")
                     ).predict(X)
                     for step in (1e-7, -1e-7)
                 )
@@ -112,6 +107,21 @@ def test_noisy_data_give_a_short_tame_repeatable_formula(rng):
 def test_a_pole_between_the_rows_is_not_returned():
     x = np.r_[np.linspace(-2, -0.3, 30), np.linspace(0.3, 2, 30)]
     assert np.abs(sg.regress(x, 1 / x, max_evaluations=150, seed=1).x.predict(np.linspace(-2, 2, 40_001))).max() < 11
+
+
+def test_noise_that_grows_with_the_target_seldom_adds_ornaments(rng):
+    sizes = []
+    for seed in range(5):
+        X = rng.uniform([0.2, 1.6, 0.1], [3, 25, 5], (300, 3))
+        period = 2 * np.pi * np.sqrt(X[:, 0] / X[:, 1]) * rng.normal(1, 0.01, 300)
+        sizes.append(sg.regress(X, period, max_evaluations=300, seed=seed).x.size)
+    assert np.median(sizes) == 6
+
+
+@pytest.mark.parametrize("seed", range(8))
+def test_an_exact_formula_is_multiplied_out_where_that_is_shorter(seed):
+    X = np.random.default_rng(seed).uniform(1, 5, (60, 2))
+    assert str(sg.regress(X, 3 * X[:, 0] * X[:, 1] + 2, names="ab", max_evaluations=300, seed=seed).x) == "3*a*b + 2"
 
 
 def test_pure_noise_gives_no_formula(rng):

@@ -24,8 +24,7 @@ def replay(browser, tmp_path):
     page.on("pageerror", faults.append)
     page.on("console", lambda message: message.type == "error" and faults.append(message.text))
     page.on(
-        "request",
-        lambda request: request.url.startswith(("file:", "data:", "blob:")) or faults.append(request.url),
+        "request", lambda request: request.url.startswith(("file:", "data:", "blob:")) or faults.append(request.url)
     )
 
     def open_run(problem, title="A run", **options):
@@ -40,7 +39,8 @@ def replay(browser, tmp_path):
     assert not faults
 
 
-def column(page, number, table="members"):
+def column(page, name, table="members"):
+    number = 1 + page.locator(f"#{table} th").all_inner_texts().index(name)
     return page.locator(f"#{table} td:nth-child({number})").all_inner_texts()
 
 
@@ -49,9 +49,9 @@ def test_the_keyboard_steps_through_what_really_happened(replay):
         sg.problems.michalewicz_1d(), algorithm=sg.GA(6, mutation=sg.BitFlip(0.05)), generations=4
     )
     breeding = generations[1].breeding
-    assert column(page, 2) == generations[0].population.bits and page.locator("#dots circle").count() == 6
+    assert column(page, "chromosome") == generations[0].population.bits and page.locator("#dots circle").count() == 6
     page.keyboard.press("ArrowRight")
-    assert page.locator("#wheel path").count() == 6 and column(page, 6) == [
+    assert page.locator("#wheel path").count() == 6 and column(page, "picked") == [
         str((breeding.picks == row).sum()) for row in range(6)
     ]
     page.keyboard.press("ArrowRight")
@@ -60,14 +60,14 @@ def test_the_keyboard_steps_through_what_really_happened(replay):
     page.keyboard.press("ArrowRight")
     assert len("".join(page.locator("#members .flip").all_inner_texts())) == len(breeding.steps[1].choices)
     page.keyboard.press("ArrowRight")
-    assert column(page, 2) == generations[1].population.bits
+    assert column(page, "chromosome") == generations[1].population.bits
     page.keyboard.press("End")
     page.keyboard.press("ArrowDown")
     row, line = 0, []
     for generation in reversed(generations):
         line.append(generation.population.bits[row])
         row = generation.breeding.picks[row] if generation.breeding else None
-    assert column(page, 5, "ancestry") == line
+    assert column(page, "chromosome", "ancestry") == line
 
 
 def test_playing_scrubbing_and_clicking(replay):
@@ -77,7 +77,7 @@ def test_playing_scrubbing_and_clicking(replay):
     page.click("#play")
     page.locator("#scrub").fill("4")
     page.click("[data-row='0']")
-    assert "Generation 4" in page.inner_text("#status") and column(page, 4, "ancestry")[0].startswith("survivor")
+    assert "Generation 4" in page.inner_text("#status") and column(page, "origin", "ancestry")[0].startswith("survivor")
 
 
 @pytest.mark.parametrize("length", [33, 1000])
@@ -91,7 +91,7 @@ def test_a_larger_run_says_that_it_was_thinned(replay):
     page, generations = replay(sg.problems.onemax(10), algorithm=sg.GA(130), generations=601)
     assert "of 602 generations" in page.inner_text("#notice") and "first 120" in page.inner_text("#notice")
     page.keyboard.press("End")
-    assert column(page, 2) == generations[-1].population.bits[:120]
+    assert column(page, "chromosome") == generations[-1].population.bits[:120]
 
 
 def test_programs_fit_a_phone_and_text_stays_text(replay):

@@ -81,11 +81,7 @@ def test_scalings_follow_their_formulas():
     assert sg.LinearScaling(2)([1, 10, 10, 11]).min() == pytest.approx(0)
     assert sg.SigmaScaling(2)(fitness) == pytest.approx(1 + (fitness - 13) / (2 * fitness.std()))
     memory = {}
-    assert [sg.WindowScaling(2)(each, memory).tolist() for each in ([1, 5], [4, 6], [7, 9])] == [
-        [0, 4],
-        [3, 5],
-        [3, 5],
-    ]
+    assert [sg.WindowScaling(2)(each, memory).tolist() for each in ([1, 5], [4, 6], [7, 9])] == [[0, 4], [3, 5], [3, 5]]
 
 
 @pytest.mark.parametrize("scaling", [sg.LinearScaling(), sg.SigmaScaling(), sg.WindowScaling()], ids=repr)

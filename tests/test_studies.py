@@ -23,7 +23,7 @@ def test_a_study_is_its_runs(study):
     runs = study.to_pandas()
     assert len(runs) == 60 and (runs.evaluations == 600).all()
     alone = sg.problems.onemax(24).solve(algorithm=sg.GA(20, sg.Tournament(3), elitism=1), max_evaluations=600, seed=7)
-    row = runs.query("selection == 'Tournament(size=3)' and elitism == '1' and seed == 7").iloc[0]
+    row = runs.query("selection == 'Tournament(3)' and elitism == '1' and seed == 7").iloc[0]
     assert (row.chromosome, row.evaluations_to_target) == (alone.bits, alone.top[0].evaluation)
     summary, groups = study.summary(), runs.groupby("configuration", sort=False)
     assert summary["median"] == groups.value.median().tolist() and summary["Q1"] == groups.value.quantile(0.25).tolist()
@@ -39,7 +39,7 @@ def test_the_tests_are_scipys_with_holms_correction(study):
         np.mean([(a > b) + (a == b) / 2 for a in values[0] for b in values[1]]), abs=1e-3
     )
     assert min(tests["corrected p"]) == pytest.approx(10 * min(tests["p"]), rel=1e-2)
-    assert tests["better"][-1] == "selection=Tournament(size=3), elitism=1"
+    assert tests["better"][-1] == "Tournament(3), elitism=1"
 
 
 def test_wilsons_interval():
@@ -65,10 +65,7 @@ def test_every_representation_with_the_baselines():
         sg.problems.g06(),
     ]
     study = sg.compare(
-        problems,
-        {"default": None, "random": sg.random_search, "climbing": sg.hill_climbing},
-        2,
-        max_evaluations=40,
+        problems, {"default": None, "random": sg.random_search, "climbing": sg.hill_climbing}, 2, max_evaluations=40
     )
     assert len(study.records) == 18 and not study.errors().rows
     assert study.summary()["median"][-2] == np.inf  # Random search finds nothing feasible, and that is not hidden.

@@ -47,12 +47,7 @@ def test_the_x_squared_generation():
     assert selection["probability"] == pytest.approx([0.144, 0.492, 0.055, 0.309], abs=5e-4)
     assert selection["expected"] == pytest.approx([0.58, 1.97, 0.22, 1.23], abs=5e-3)
     assert selection["actual"] == [1, 2, 0, 1]
-    assert offspring["mate"] == [2, 1, 4, 3] and offspring["offspring"] == [
-        "01100",
-        "11001",
-        "11011",
-        "10000",
-    ]
+    assert offspring["mate"] == [2, 1, 4, 3] and offspring["offspring"] == ["01100", "11001", "11011", "10000"]
     assert totals.rows == [["before", 1170, 292.5, 576], ["after", 1754, 438.5, 729]]
 
 

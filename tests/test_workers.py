@@ -62,10 +62,7 @@ def test_a_dask_cluster_survives_a_lost_worker(tmp_path):
             os._exit(1)
         return bits.sum()
 
-    problem, configurations = (
-        sg.Problem("ones", lambda bits: bits.sum(), sg.Bits(12), "maximize"),
-        {"GA": sg.GA(10)},
-    )
+    problem, configurations = (sg.Problem("ones", lambda bits: bits.sum(), sg.Bits(12), "maximize"), {"GA": sg.GA(10)})
     cluster = distributed.LocalCluster(
         n_workers=2, threads_per_worker=1, host="127.0.0.1", dashboard_address=None, silence_logs=50
     )

@@ -35,10 +35,7 @@ def settings_of(evolution: Evolution) -> dict[str, Any]:
         "space": saved.space_data(evolution.space),
         "algorithm": stable_repr(evolution.algorithm),
         "direction": [evolution.goal.direction, *(evolution.goal.directions or ())],
-        "kind of objective": [
-            type(evolution.goal.several).__name__,
-            *getattr(evolution.goal.several, "weights", ()),
-        ],
+        "kind of objective": [type(evolution.goal.several).__name__, *getattr(evolution.goal.several, "weights", ())],
         "set of constraints": [[limit.tolist() for limit in each.limits()] for each in evaluator.constraints],
         "repair, noisy, cache or keep": [
             options.repair is not None,
@@ -68,13 +65,7 @@ class Checkpoint:
         """Note the state after a whole generation; -1 is the state before the first population."""
         run = self.evolution.run
         population = getattr(run, "population", None)
-        self.whole = (
-            generation,
-            population,
-            run.rng.bit_generator.state,
-            run.memory.copy(),
-            self.evolution.last_busy,
-        )
+        self.whole = (generation, population, run.rng.bit_generator.state, run.memory.copy(), self.evolution.last_busy)
 
     def write_if_due(self) -> None:
         if (start := time.monotonic()) >= self.due:

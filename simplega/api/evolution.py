@@ -56,10 +56,7 @@ class Evolution:
         self.supplied = self.space.encode_each(options.initial) if options.initial else None
         self.history = History(self.goal.sign)
         self.whole_generation = -1  # The last that was finished.
-        self.last_busy: tuple[int, ...] = (
-            0,
-            0,
-        )  # The last that needed an evaluation, and the count after it.
+        self.last_busy: tuple[int, ...] = (0, 0)  # The last that needed an evaluation, and the count after it.
         self.earlier_seconds = 0.0
         self.stop_reason: str | None = None
         self.checkpoint = self._use_files() if options.checkpoint or options.resume else None

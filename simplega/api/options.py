@@ -7,6 +7,8 @@ from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, fields
 from typing import Any
 
+import numpy as np
+
 from ..core.algorithm import GA
 from ..core.checks import check_name, check_number, check_whole
 from ..core.constraints import Constraint
@@ -58,7 +60,8 @@ class Options:
             if name in {field.name for field in fields(GA)}:
                 raise TypeError(f"{name} is a setting of the algorithm. Write algorithm=GA({name}=...).")
             check_name("option", name, [field.name for field in fields(cls)])
-        return cls(**{name: value for name, value in given.items() if value is not None})
+        plain = {name: value.item() if isinstance(value, np.generic) else value for name, value in given.items()}
+        return cls(**{name: value for name, value in plain.items() if value is not None})
 
     def __post_init__(self) -> None:
         if self.seed is not None:
@@ -76,6 +79,8 @@ class Options:
                 raise TypeError(f"{name} must be a function or an object to call, not {function!r}.")
         if isinstance(self.initial, str | dict) or not isinstance(self.initial, Iterable):
             raise TypeError(f"initial is a list of individuals. For just one, write [{self.initial!r}].")
+        if hasattr(self.initial, "columns"):
+            raise TypeError('Give a DataFrame\'s rows as initial=frame.to_dict("records"), or frame.to_numpy().')
         object.__setattr__(self, "initial", list(self.initial))
 
     @property

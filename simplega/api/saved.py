@@ -95,10 +95,7 @@ def _primitive_from(data: Any) -> Primitive:
         )
 
     return Primitive(
-        data["name"],
-        absent,
-        takes=[_type_from(each) for each in data["takes"]],
-        returns=_type_from(data["returns"]),
+        data["name"], absent, takes=[_type_from(each) for each in data["takes"]], returns=_type_from(data["returns"])
     )
 
 

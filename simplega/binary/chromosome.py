@@ -94,8 +94,8 @@ class Chromosome(BitSpace):
         return column if isinstance(part, Bits) else column.tolist()
 
     def is_chromosome(self, given: Any) -> bool:
-        is_option = self.single and isinstance(self.variables, Choice) and given in self.variables.options
-        return isinstance(given, str) and not is_option
+        options = getattr(self.variables, "options", ())
+        return isinstance(given, str) and not any(isinstance(each, str) and each == given for each in options)
 
     def encode_values(self, solutions: Sequence[Any]) -> Array:
         rows = [self._gene_values(solution) for solution in solutions]

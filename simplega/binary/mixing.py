@@ -11,18 +11,7 @@ from ..core.checks import check_number, check_whole
 from ..core.population import Population, join
 from ..core.run import Run
 from ..core.space import Space
-from .climbers import (
-    Climber,
-    Search,
-    as_climbers,
-    as_genomes,
-    as_strings,
-    climb,
-    conform,
-    mask_of,
-    mix,
-    run_in_step,
-)
+from .climbers import Climber, Search, as_climbers, as_genomes, as_strings, climb, conform, mask_of, mix, run_in_step
 from .linkage import MAX_POSITIONS, dependence, linkage_tree
 from .space import BitSpace
 
@@ -111,10 +100,7 @@ class Pyramid:
         ]
         self.seen = {bits for level in self.levels for bits in level}
         #: How many strings have climbed, and how many of them ended with a 1 in each position.
-        self.climbs, self.ones = (
-            run.memory.get("climbs", 0),
-            run.memory.get("climbed_ones", np.zeros(self.length)),
-        )
+        self.climbs, self.ones = (run.memory.get("climbs", 0), run.memory.get("climbed_ones", np.zeros(self.length)))
 
     def save(self) -> None:
         levels = [np.packbits(as_genomes(level, self.run), axis=1) for level in self.levels]

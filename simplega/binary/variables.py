@@ -5,6 +5,7 @@ from __future__ import annotations
 import math
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from fractions import Fraction
 from typing import Any
@@ -155,7 +156,13 @@ class Choice(Variable):
         return len(self.options) - 1
 
     def numbers_of(self, values: Sequence[Any]) -> Array:
-        for value in values:
-            if value not in self.options:
-                raise self._refuse(value)
-        return np.array([self.options.index(value) for value in values], dtype=object)
+        return np.array([self._place_of(value) for value in values], dtype=object)
+
+    def _place_of(self, value: Any) -> int:
+        if not isinstance(value, np.ndarray):
+            with suppress(ValueError):
+                return self.options.index(value)
+        for place, option in enumerate(self.options):
+            if np.array_equal(option, value):
+                return place
+        raise self._refuse(value)

@@ -24,13 +24,7 @@ SETTINGS = {
     "penalty": "constant, logarithmic, linear, quadratic or exponential, each [:WEIGHT]; death, dynamic, adaptive, "
     "feasibility-rules, stochastic-ranking, epsilon[:GENERATIONS]",
 }
-STOP_RULES = {
-    "generations": float,
-    "max_evaluations": float,
-    "max_seconds": float,
-    "target": float,
-    "stall": float,
-}
+STOP_RULES = {"generations": float, "max_evaluations": float, "max_seconds": float, "target": float, "stall": float}
 
 
 def parse(arguments: Sequence[str]) -> argparse.Namespace:
@@ -97,11 +91,7 @@ def _add_run(parser: argparse.ArgumentParser) -> None:
     group = parser.add_argument_group("output")
     group.add_argument("--json", action="store_true", help="print one JSON object")
     group.add_argument(
-        "--plot",
-        nargs="?",
-        const="convergence.png",
-        metavar="FILE",
-        help="draw the convergence (convergence.png)",
+        "--plot", nargs="?", const="convergence.png", metavar="FILE", help="draw the convergence (convergence.png)"
     )
     group.add_argument("--history", metavar="FILE", help="write the history as CSV")
     group.add_argument(
@@ -145,29 +135,18 @@ def _add_regress(parser: argparse.ArgumentParser) -> None:
     )
     parser.add_argument("--max-seconds", type=float, metavar="N", help="5 unless a limit is given")
     parser.add_argument(
-        "--max-evaluations",
-        type=float,
-        metavar="N",
-        help="with this and --seed, a run can be repeated exactly",
+        "--max-evaluations", type=float, metavar="N", help="with this and --seed, a run can be repeated exactly"
     )
     parser.add_argument("--max-size", type=int, default=60, metavar="NODES")
     parser.add_argument(
-        "--test-share",
-        type=float,
-        default=0.25,
-        metavar="SHARE",
-        help="rows kept for testing (0.25); 0 fits on all",
+        "--test-share", type=float, default=0.25, metavar="SHARE", help="rows kept for testing (0.25); 0 fits on all"
     )
     parser.add_argument("--seed", type=int)
     parser.add_argument("--save", metavar="FILE", help="save the formula, for simplega predict")
     parser.add_argument("--overwrite", action="store_true", help="let --save replace a file")
     parser.add_argument("--export", choices=["python", "latex", "sympy"], help="print the formula in this form too")
     parser.add_argument(
-        "--plot",
-        nargs="?",
-        const="fit.png",
-        metavar="FILE",
-        help="draw the fit, residuals and front (fit.png)",
+        "--plot", nargs="?", const="fit.png", metavar="FILE", help="draw the fit, residuals and front (fit.png)"
     )
     parser.add_argument("--json", action="store_true", help="print one JSON object")
 

@@ -45,6 +45,14 @@ def variables_from(texts: Sequence[str], gray: bool = False) -> dict[str, Any]:
     return variables
 
 
+def whole_number_note(variables: Mapping[str, Any]) -> str:
+    """Someone who typed 0..10 may have meant reals."""
+    if not (whole := [name for name, variable in variables.items() if isinstance(variable, Integer)]):
+        return ""
+    first = variables[whole[0]]
+    return f"{', '.join(whole)}: whole numbers. For reals, write {whole[0]}={first.low}.0..{first.high}.0"
+
+
 def _variable(extent: str, gray: bool) -> Any:
     if ".." in extent:
         if "," in extent:
@@ -101,10 +109,7 @@ def constraints_from(text: str, variables: Mapping[str, Any], vectorized: bool) 
         raise ValueError(f'The constraint {text!r} needs <=, >= or =, as in "x + y <= 10".')
     constraints = []
     for left, relation, right in zip(pieces[::2], pieces[1::2], pieces[2::2]):
-        name, sides = (
-            f"{left}{relation}{right}".strip(),
-            [_program(side, variables) for side in (left, right)],
-        )
+        name, sides = (f"{left}{relation}{right}".strip(), [_program(side, variables) for side in (left, right)])
         side = "upper" if "<" in relation else "lower" if ">" in relation else "equals"
         quantity, limit = (
             (_program(f"({left}) - ({right})", variables), 0.0) if sides[1].variables else (sides[0], sides[1]())
@@ -149,11 +154,7 @@ def _users_function(path: str, name: str, variables: Mapping[str, Any]) -> Calla
 
 
 def typed_problem(
-    objective: str,
-    direction: str,
-    variables: dict[str, Any],
-    relations: Sequence[str],
-    folder: Path | None = None,
+    objective: str, direction: str, variables: dict[str, Any], relations: Sequence[str], folder: Path | None = None
 ) -> Problem:
     """`objective` is a formula, or file.py:function; the file is looked for in `folder`."""
     path, _, name = objective.strip().rpartition(":")

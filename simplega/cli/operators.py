@@ -65,8 +65,7 @@ READERS: dict[str, Callable[..., problems.Problem]] = {
 def _made(kind: str, text: Any, makers: Mapping[str, Callable[..., Any]], *first: Any) -> Any:
     name, *arguments = (part.strip() for part in str(text).lower().split(":"))
     name = next(
-        (known for known in makers if known.replace("_", "-") == name.replace("_", "-").replace(" ", "-")),
-        name,
+        (known for known in makers if known.replace("_", "-") == name.replace("_", "-").replace(" ", "-")), name
     )
     check_name(kind, name, makers)
     try:

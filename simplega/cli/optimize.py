@@ -8,11 +8,10 @@ from pathlib import Path
 from typing import Any
 
 from ..api.result import Result
-from ..binary.variables import Integer
 from ..core.checks import check_name
 from ..problems.problem import Problem
 from .arguments import SETTINGS, STOP_RULES
-from .formulas import number_or_text, typed_problem, variables_from
+from .formulas import number_or_text, typed_problem, variables_from, whole_number_note
 from .operators import algorithm_from, ready_made_problem
 from .output import check_outputs, new_figure, print_json
 
@@ -26,9 +25,8 @@ def optimize_formula(given: Namespace) -> None:
         given,
         given.formula.rpartition(":")[0],
     )
-    if not given.json and (whole := [name for name, variable in variables.items() if isinstance(variable, Integer)]):
-        low, high = variables[whole[0]].low, variables[whole[0]].high
-        print(f"\n{', '.join(whole)}: whole numbers. For reals, write {whole[0]}={low}.0..{high}.0")
+    if not given.json and (note := whole_number_note(variables)):
+        print(f"\n{note}")
 
 
 def solve(given: Namespace) -> None:
@@ -43,9 +41,7 @@ def solve(given: Namespace) -> None:
 def _run(problem: Problem, given: Namespace, source: str | None, **options: Any) -> None:
     trace_file = None if given.trace == "-" else given.trace
     check_outputs(
-        [given.history, trace_file, given.replay, given.gif],
-        [source, given.checkpoint, given.resume],
-        given.plot,
+        [given.history, trace_file, given.replay, given.gif], [source, given.checkpoint, given.resume], given.plot
     )
     options |= {name: value for name in PASSED_ON if (value := getattr(given, name)) is not None and value is not False}
     settings = {name: value for name in SETTINGS if (value := getattr(given, name)) is not None}
@@ -88,13 +84,7 @@ def _work_one_generation(problem: Problem, given: Namespace, algorithm: Any) -> 
     cuts = given.cuts and [
         None if cut.lower() == "none" else [*map(number_or_text, cut.split(","))] for cut in given.cuts
     ]
-    choices = {
-        "picks": given.picks,
-        "spins": given.spins,
-        "cuts": cuts,
-        "flips": given.flips,
-        "seed": given.seed,
-    }
+    choices = {"picks": given.picks, "spins": given.spins, "cuts": cuts, "flips": given.flips, "seed": given.seed}
     trace = worked_generation(
         problem.objective,
         problem.space,

@@ -19,7 +19,7 @@ from ..regression.reading import Sheet
 from ..study.configurations import BASELINES, grid
 from ..study.running import compare
 from .arguments import SETTINGS, STOP_RULES
-from .formulas import typed_problem, variables_from
+from .formulas import typed_problem, variables_from, whole_number_note
 from .operators import algorithm_from, ready_made_problem, setting
 
 if sys.version_info >= (3, 11):
@@ -29,6 +29,14 @@ else:
 
 MAX_BYTES = 10**6
 NUMBER = (int, float)
+KINDS: dict[Any, str] = {
+    NUMBER: "a number, without quotes",
+    int: "a whole number, without quotes",
+    str: "text in quotes",
+    bool: "true or false",
+    (int, list): "a whole number or a list of them, without quotes",
+    dict: "a section",
+}
 #: The keys of each kind of section, with their types.
 STUDY_KEYS = {
     "problems": dict, "configurations": dict, "grid": dict, "baselines": list, "seeds": (int, list),
@@ -72,10 +80,7 @@ def run_study(given: Namespace) -> None:
     (folder / "tables.tex").write_text("\n".join(table.to_latex() for table in study.tables()), encoding="utf-8")
     study.report(folder / "report.html", source)
     print(study)
-    print(
-        f"\nWrote {folder / 'report.html'}, with runs.csv, tables.md and tables.tex beside it",
-        file=sys.stderr,
-    )
+    print(f"\nWrote {folder / 'report.html'}, with runs.csv, tables.md and tables.tex beside it", file=sys.stderr)
 
 
 def _checked(section: Any, types: Mapping[str, Any], place: str) -> dict[str, Any]:
@@ -86,23 +91,25 @@ def _checked(section: Any, types: Mapping[str, Any], place: str) -> dict[str, An
     for key, value in section.items():
         check_name(f"key in {place}:", name := key.lower().replace("-", "_"), types)
         value = [value] if types[name] is list and not isinstance(value, list) else value
-        if not isinstance(value, types[name]) or name in checked:
-            raise ValueError(f"In {place}, {key} is given twice or cannot be {value!r:.80}.")
+        if name in checked:
+            raise ValueError(f"In {place}, {key} is given twice. Remove one.")
+        if not isinstance(value, types[name]):
+            raise ValueError(
+                f"In {place}, {key} must be {KINDS.get(types[name], 'a name or a number')}, not {value!r:.80}."
+            )
         checked[name] = value
     return checked
 
 
 def _require(section: Mapping[str, Any], keys: Collection[str], place: str) -> None:
     if missing := [key for key in keys if not section.get(key)]:
-        raise ValueError(f"{place} needs {missing[0]}.")
+        raise ValueError(f"{place} needs a value for {missing[0]}.")
 
 
 def _problem(name: str, section: Any, folder: Path) -> Problem:
     place, optimum = f"[problems.{name}]", {"optimum": NUMBER}
     section = _checked(
-        section,
-        {key: kind for keys in (*PROBLEM_KEYS.values(), optimum) for key, kind in keys.items()},
-        place,
+        section, {key: kind for keys in (*PROBLEM_KEYS.values(), optimum) for key, kind in keys.items()}, place
     )
     if not (kind := next((key for key in PROBLEM_KEYS if key in section), None)):
         raise ValueError(f"{place} needs one of: {', '.join(PROBLEM_KEYS)}.")
@@ -115,6 +122,8 @@ def _problem(name: str, section: Any, folder: Path) -> Problem:
     else:
         _require(section, ["variables"], place)
         variables = variables_from([*map(str, section["variables"])], section.get("gray", False))
+        if note := whole_number_note(variables):
+            print(f"In {place}, {note}", file=sys.stderr)
         problem = typed_problem(section[kind], kind, variables, [*map(str, section.get("subject_to", []))], folder)
     return replace(problem, name=name, optimum=section.get("optimum", problem.optimum))
 
@@ -146,7 +155,7 @@ def _configurations(named: dict[str, Any], axes: dict[str, Any], baselines: list
         configurations[name] = None if is_default else algorithm_from(settings)
     # In a grid, a list of several values is an axis, and a single value holds throughout.
     values = _checked(axes, dict.fromkeys(SETTINGS, list), "[grid]")
-    _require(values, values, "A value for each key of [grid]: it")
+    _require(values, values, "[grid]")
     base = algorithm_from({name: each[0] for name, each in values.items() if len(each) == 1})
     varied = {
         setting(name, each[0])[0]: [setting(name, value)[1] for value in each]

@@ -6,8 +6,9 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, fields, replace
 from typing import Any
 
-from .checks import check_instance, check_probability, check_whole
+from .checks import check_arguments, check_instance, check_probability, check_whole
 from .replacement import Generational, OwnReplacement, Replacement
+from .selection import Selection
 from .space import Space
 from .variation import Chance, OwnCrossover, Variation, as_variation
 
@@ -53,6 +54,8 @@ class GA:
         for name, example in (("selection", "Tournament(3)"), ("scaling", "SigmaScaling()")):
             if name in self.given() and not callable(getattr(self, name)):
                 raise TypeError(f"{name} must be callable, such as {example}; not {getattr(self, name)!r}.")
+        if self.selection is not None and not isinstance(self.selection, Selection):
+            check_arguments(self.selection, "fitness", "n", "rng")
         if self.variation is not None and self.given().keys() & SHORTHAND:
             raise ValueError("variation= replaces crossover=, crossover_rate= and mutation=. Give one or the other.")
         if self.elitism and self.replacement is not None:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import importlib
+import inspect
 import math
 import numbers
 from collections.abc import Collection
@@ -53,6 +54,24 @@ def check_instance(name: str, value: Any) -> None:
     """Catch `selection=Roulette` written for `selection=Roulette()`."""
     if isinstance(value, type):
         raise TypeError(f"{name} was given the class {value.__name__}. Write {value.__name__}().")
+
+
+def check_arguments(function: Any, *names: str) -> None:
+    """Refuse a user's operator that cannot be called as the loop will call it."""
+    try:
+        signature = inspect.signature(function, follow_wrapped=False)
+    except ValueError:  # Some built-in functions do not tell.
+        return
+    try:
+        # A rate in the generator's place is the commonest slip.
+        fits = "rate" not in list(signature.bind(*names).arguments)[-1]
+    except TypeError:
+        fits = False
+    if not fits:
+        raise TypeError(
+            f"{name_of(function)}{signature} will be called with ({', '.join(names)}). Give it those arguments, "
+            "or wrap it in a lambda that does. lab.on_lists adapts one that was written for lists."
+        )
 
 
 def name_of(function: Any) -> str:

@@ -174,14 +174,7 @@ class Evaluator:
         """The objective, and the constraints' values side by side."""
         objectives = len(self.goal.functions)
         columns = list(
-            map(
-                as_numbers,
-                returned.values,
-                self.roles,
-                self.caller.functions,
-                repeat(genomes),
-                repeat(self.space),
-            )
+            map(as_numbers, returned.values, self.roles, self.caller.functions, repeat(genomes), repeat(self.space))
         )
         objective = np.hstack(columns[:objectives]) if self.goal.several else columns[0]
         if not self.constraints:

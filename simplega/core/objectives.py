@@ -42,10 +42,7 @@ class Weighted(Objectives):
     """Optimise the sum of weight * objective."""
 
     def __init__(
-        self,
-        *functions: Callable[..., Any],
-        weights: Sequence[float],
-        directions: Sequence[str] | None = None,
+        self, *functions: Callable[..., Any], weights: Sequence[float], directions: Sequence[str] | None = None
     ) -> None:
         super().__init__(*functions, directions=directions)
         for weight in weights:

@@ -14,7 +14,7 @@ from typing import TYPE_CHECKING, Any, ClassVar, NamedTuple
 import numpy as np
 
 from .arrays import Array
-from .checks import check_instance, check_probability, name_of
+from .checks import check_arguments, check_instance, check_probability, name_of
 from .selection import StochasticUniversal
 from .space import Space
 
@@ -106,6 +106,7 @@ def as_variation(name: str, given: Any, wrapper: type[OwnMutation] = OwnMutation
         return given
     if not callable(given):
         raise TypeError(f"{name} must be an operator, such as BitFlip(0.01), or a function; not {given!r}.")
+    check_arguments(given, *(["mother", "father"] if wrapper.parents == 2 else ["chromosome"]), "rng")
     return wrapper(given)
 
 

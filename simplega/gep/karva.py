@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-import re
-import string
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
@@ -17,15 +15,10 @@ from ..core.selection import Roulette, Tournament
 from ..programs.batch import ProgramSpace, RandomConstants, checked_names
 from ..programs.graph import Graph, build_graph
 from ..programs.nodes import MAX_NODES, Node
-from ..programs.primitives import LOOP, Primitive, find
+from ..programs.primitives import LOOP, Primitive
 from ..programs.program import Program
-
-LETTERS = {
-    "+": "+", "-": "-", "*": "*", "/": "/", "L": "ln", "E": "exp", "K": "log10", "~": "exp10", "S": "sin",
-    "C": "cos", "Q": "sqrt", "A": "AND", "O": "OR", "N": "NOT", "X": "XOR", "D": "NAND", "R": "NOR", "I": "IF",
-}  # fmt: skip
-#: Each gene has an array of ten constants, so that one digit picks one.
-ARRAY_LENGTH = 10
+from . import notation
+from .notation import ARRAY_LENGTH
 
 
 @dataclass(frozen=True, repr=False)
@@ -76,13 +69,14 @@ class Karva(ProgramSpace):
         check_whole("head", head, 1)
         check_whole("genes", genes, 1)
         self.functions = [
-            _function(each) for each in (functions.replace(" ", "") if isinstance(functions, str) else functions)
+            notation.function_of(each)
+            for each in (functions.replace(" ", "") if isinstance(functions, str) else functions)
         ]
         self.names = checked_names([name for name in terminals if name not in (" ", "?")])
-        self.head, self.genes, self.link = head, genes, _function(link)
+        self.head, self.genes, self.link = head, genes, notation.function_of(link)
         self.constants = None if constants is None else RandomConstants(constants)
         self._check(wants_constants="?" in terminals)
-        self.letters = _letters(self.functions, self.names) + "?" * bool(self.constants)
+        self.letters = notation.letters_for(self.functions, self.names) + "?" * bool(self.constants)
         self.arities = np.array(
             [each.arity for each in self.functions] + [0] * (len(self.letters) - len(self.functions))
         )
@@ -211,53 +205,17 @@ class Karva(ProgramSpace):
         return tuple(prefix)
 
     def text(self, genome: Array) -> str:
-        """Genes are separated by spaces, and each is followed by its array in braces if it has one."""
-        genes = []
-        for gene, array in zip(self.symbols(genome[None])[0].tolist(), self.arrays(genome[None])[0].tolist()):
-            letters = [self.letters[code] if at < self.coding_length else str(code) for at, code in enumerate(gene)]
-            genes.append("".join(letters) + ("{" + ",".join(map(repr, array)) + "}" if array else ""))
-        return " ".join(genes)
+        return notation.written(self, genome)
 
     def parse(self, text: str, constants: Sequence[Sequence[float]] | None = None) -> Expression:
         """Read a chromosome. The arrays, one for each gene, are in braces in the text or in `constants`."""
-        return self.program(self._genome(text, constants))
-
-    def _genome(self, text: str, constants: Any = None) -> Array:
-        letters = "".join(re.sub(r"\{[^{}]*\}", "", text).split())
-        if len(letters) != self.length:
-            raise ValueError(
-                f"A chromosome here is {self.genes} gene(s) of {self.gene_length} symbols; this has {len(letters)}."
-            )
-        codes = []
-        for at, letter in enumerate(letters):
-            gene, position = divmod(at, self.gene_length)
-            alphabet = self.letters if position < self.coding_length else string.digits
-            if letter not in (allowed := alphabet[self.lowest[at] :]):
-                raise ValueError(f"Position {position} of gene {gene} holds {letter!r}; it must be one of {allowed!r}.")
-            codes.append(alphabet.index(letter))
-        if constants is None:
-            constants = [array.replace(",", " ").split() for array in re.findall(r"\{([^{}]*)\}", text)]
-        return np.concatenate([codes, self._array_bits(constants)])
-
-    def _array_bits(self, constants: Any) -> Array:
-        try:
-            arrays = np.array(constants, dtype=float).reshape(self.width - self.length)
-        except ValueError:
-            arrays = np.array([np.nan])
-        if not np.isfinite(arrays).all():
-            wanted = (
-                f"{ARRAY_LENGTH} numbers for each gene, in braces or as constants="
-                if self.constants
-                else "no constants"
-            )
-            raise ValueError(f"A chromosome here takes {wanted}.")
-        return arrays.view(np.int64)
+        return self.program(notation.read(self, text, constants))
 
     def encode_each(self, solutions: Iterable[Any]) -> Array:
         texts = [getattr(solution, "chromosome", solution) for solution in solutions]
         if not all(isinstance(text, str) for text in texts):
             raise TypeError("A Karva chromosome is given as its text, or as what Karva.parse returned.")
-        return np.array([self._genome(text) for text in texts])
+        return np.array([notation.read(self, text) for text in texts])
 
     def identity(self, one: Array) -> bytes:
         return str(self.program(one[0])).encode()
@@ -277,12 +235,7 @@ class Karva(ProgramSpace):
 
     def describe(self) -> dict[str, Any]:
         own = {name: getattr(self, name) for name in ("functions", "head", "genes", "link")}
-        return {
-            "kind": "Karva",
-            "terminals": self.names,
-            "constants": self.constants and self.constants.source,
-            **own,
-        }
+        return {"kind": "Karva", "terminals": self.names, "constants": self.constants and self.constants.source, **own}
 
     def textbook(self) -> dict[str, Any]:
         from .operators import SymbolMutation, gep_operators
@@ -298,22 +251,6 @@ class Karva(ProgramSpace):
 
     def strongest(self) -> dict[str, Any]:
         return {"population_size": 300, "selection": Tournament(3)}
-
-
-def _function(given: str | Primitive) -> Primitive:
-    return find(LETTERS.get(given, given) if isinstance(given, str) else given)
-
-
-def _letters(functions: Sequence[Primitive], names: Sequence[str]) -> str:
-    """One character for each function and variable: Ferreira's, its own name, or else the next one free."""
-    usual = {find(name): letter for letter, name in LETTERS.items()}
-    wishes = [usual.get(function, function.name) for function in functions] + list(names)
-    spare = (letter for letter in string.ascii_letters + "".join(map(chr, range(0x100, 0x200))) if letter not in wishes)
-    check_whole("The number of functions and variables", len(wishes), 1, 250)
-    letters = ""
-    for wish in wishes:
-        letters += wish if len(wish) == 1 and wish not in letters + "?{}" and not wish.isspace() else next(spare)
-    return letters
 
 
 def _links(genes: int, arity: int) -> list[list[int]]:

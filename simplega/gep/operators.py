@@ -118,9 +118,7 @@ class ISTransposition(KarvaOperator):
         lengths = np.minimum(self.lengths, len(origin))[which]
         starts = origin.start + random_below(len(origin) + 1 - lengths, len(genomes), run.rng)
         return Insertions(
-            from_gene * space.gene_length + starts,
-            lengths,
-            to_gene * space.gene_length + destination.start + place,
+            from_gene * space.gene_length + starts, lengths, to_gene * space.gene_length + destination.start + place
         )
 
     def apply(self, genomes: Array, choices: Insertions, space: Karva) -> Array:

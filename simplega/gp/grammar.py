@@ -41,7 +41,7 @@ class Grammar:
         for name in types:
             check_name("variable in types", name, self.names)
         if LOOP in functions and set(LOOP_VARIABLES) & set(self.names):
-            raise ValueError("A loop uses the names acc and i. Give your variables other names.")
+            raise ValueError("A loop adds the terminals acc and i itself. Leave them out, or rename your own.")
         fixed = [terminal for terminal in terminals if not isinstance(terminal, str)]
         for value in fixed:
             check_number("A terminal that is not a name", int(value) if isinstance(value, bool) else value)

@@ -66,12 +66,7 @@ class Trees(ProgramSpace):
         self.functions = [find(function, protected) for function in functions]
         if len({function.name for function in set(self.functions)}) < len(set(self.functions)):
             raise ValueError("Two different functions have the same name. Rename one.")
-        self.terminals, self.constants, self.types, self.returns = (
-            list(terminals),
-            constants,
-            types or {},
-            returns,
-        )
+        self.terminals, self.constants, self.types, self.returns = (list(terminals), constants, types or {}, returns)
         self.initial_depth, self.method, self.protected = tuple(initial_depth), method, protected
         self.max_depth, self.max_size = max_depth, max_size
         self.grammar = Grammar(self.functions, terminals, constants, self.types, returns)
@@ -199,15 +194,5 @@ class Trees(ProgramSpace):
     def strongest(self) -> dict[str, Any]:
         from .operators import HoistMutation, PointMutation, SubtreeCrossover, SubtreeMutation
 
-        rates = {
-            SubtreeCrossover(): 0.7,
-            SubtreeMutation(): 0.15,
-            PointMutation(): 0.1,
-            HoistMutation(): 0.05,
-        }
-        return {
-            "population_size": 1000,
-            "selection": Tournament(5),
-            "variation": ApplicationRates(rates),
-            "elitism": 1,
-        }
+        rates = {SubtreeCrossover(): 0.7, SubtreeMutation(): 0.15, PointMutation(): 0.1, HoistMutation(): 0.05}
+        return {"population_size": 1000, "selection": Tournament(5), "variation": ApplicationRates(rates), "elitism": 1}

@@ -17,9 +17,9 @@ import numpy as np
 
 from ..binary.variables import Integer, Real
 from ..core.arrays import Array
-from ..core.checks import name_of
+from ..core.checks import check_instance, name_of
 from ..core.crossover import NPoint, Uniform
-from ..core.selection import Roulette, Selection
+from ..core.selection import Roulette, Selection, Tournament
 from .student import Student, is_off
 
 TRIALS, LENGTH = 3000, 8
@@ -29,13 +29,14 @@ FITNESS_EXAMPLES = ([1.0, 2.0, 3.0, 4.0], [9.0, 1.0, 5.0, 0.0, 2.0], [0.2, 0.1, 
 def check_selection(function: Callable[..., Any], like: Selection | None = None, lists: bool | None = None) -> str:
     """`function(fitness, n)` must return n indices, with the chances of `like`; by default, the roulette's."""
     __tracebackhide__ = True
+    check_instance("like", like)
     like, student = like or Roulette(), Student(function, lists)
     for fitness in FITNESS_EXAMPLES:
         counts = np.zeros(len(fitness), dtype=int)
         for n in itertools.islice(itertools.cycle((3, 2, 7)), TRIALS):
             counts += np.bincount(_indices(student, student(fitness, n), n, len(fitness)), minlength=len(fitness))
         _compare_picks(student, counts, like.probabilities(fitness), like)
-    return f"{name_of(function)} behaves like {like!r}."
+    return f"{name_of(function)} behaves like {like!r} where no fitness is negative. A GA that minimises passes -f."
 
 
 def _indices(student: Student, picks: Any, n: int, size: int) -> list[int]:
@@ -56,7 +57,9 @@ def _compare_picks(student: Student, counts: Array, chances: Array, like: Select
         return
     shares = counts / counts.sum()
     worst = int(np.abs(shares - chances).argmax())
-    if len(never := np.flatnonzero((counts == 0) & (chances > 0.01))):
+    if isinstance(like, Tournament) and not counts[chances.argmin()]:
+        hint = "The worst never wins. Draw the entrants with replacement."
+    elif len(never := np.flatnonzero((counts == 0) & (chances > 0.01))):
         hint = f"It never picks index {never[0]}."
     elif fits(np.roll(chances, 1)) or fits(np.roll(chances, -1)):
         hint = "It picks the neighbour of the right individual: the index is off by one."
@@ -75,6 +78,7 @@ def check_crossover(
 ) -> str:
     """`function(mother, father)` must always cross, and return two children as `like` does; by default, one-point."""
     __tracebackhide__ = True
+    check_instance("like", like)
     like, student = like or NPoint(1), Student(function, lists)
     length = max(LENGTH, getattr(like, "points", 0) + 3)
     for _ in range(50):
@@ -86,7 +90,7 @@ def check_crossover(
         _compare_swaps(student, children, cuts, like.swap_rate)
     else:
         _compare_cuts(student, children, cuts, like.points)
-    return f"{name_of(function)} behaves like {like!r}."
+    return f"{name_of(function)} behaves like {like!r} on {'lists' if student.lists else 'arrays'}."
 
 
 def _children(student: Student, mother: list[int], father: list[int]) -> list[int]:
@@ -98,8 +102,7 @@ def _children(student: Student, mother: list[int], father: list[int]) -> list[in
     for place, (a, b, c, d) in enumerate(zip(mother, father, first, second), start=1):
         if a + b != c + d:
             student.fail(
-                f"loses a bit: at position {place} the parents have {a} and {b}, but the children {c} and {d}.",
-                pair,
+                f"loses a bit: at position {place} the parents have {a} and {b}, but the children {c} and {d}.", pair
             )
     return first
 
@@ -172,9 +175,7 @@ def _compare_flips(student: Student, flips: Array, rate: float) -> None:
             student.fail(f"flips bit {place + 1} with probability {count / trials:.3f}, not {rate}.{hint}")
     for count in range(LENGTH + 1):
         if is_off(
-            per_string[count],
-            trials,
-            chance := math.comb(LENGTH, count) * rate**count * (1 - rate) ** (LENGTH - count),
+            per_string[count], trials, chance := math.comb(LENGTH, count) * rate**count * (1 - rate) ** (LENGTH - count)
         ):
             student.fail(
                 f"does not flip bits independently: {per_string[count] / trials:.0%} "

@@ -62,8 +62,5 @@ class Film(ABC):
                 evaluator.caller.vectorized,
                 points,
             )
-        except (
-            ArithmeticError,
-            ValueError,
-        ):  # Undefined somewhere that the run never went; the run must not be lost.
+        except (ArithmeticError, ValueError):  # Undefined somewhere that the run never went; the run must not be lost.
             return None

@@ -58,8 +58,8 @@ const SELECT = {
   members: (frame) => frame.parents,
   caption: (frame) => `Parents are picked from generation ${frame.number - 1}.`,
   columns: (frame) => ({
-    "#": numbered(frame.parents.f), chromosome: plain(frame.parents.text), ...measured(frame.parents),
-    chance: frame.chances.map((chance) => `${(100 * chance).toFixed(1)}%`), picked: frame.copies.map(String),
+    "#": numbered(frame.parents.f), chance: frame.chances.map((chance) => `${(100 * chance).toFixed(1)}%`),
+    picked: frame.copies.map(String), ...measured(frame.parents), chromosome: plain(frame.parents.text),
   }),
 };
 const CROSS = {
@@ -98,7 +98,7 @@ const REPLACE = {
   columns: ({ population, origins }) => ({
     "#": population.f.map((_, row) => html("button", { "data-row": row, tabindex: row === (state.chosen ?? 0) ? 0 : -1,
       "aria-pressed": row === state.chosen, onclick: () => choose(row) }, String(row + 1))),
-    chromosome: plain(population.text), ...measured(population), ...(origins && { origin: origins.map(originText) }),
+    ...measured(population), ...(origins && { origin: origins.map(originText) }), chromosome: plain(population.text),
   }),
 };
 

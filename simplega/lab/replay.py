@@ -37,10 +37,7 @@ class Replay(Film):
     """
 
     def __init__(
-        self,
-        path: str | os.PathLike[str],
-        title: str = "A run of the genetic algorithm",
-        landscape: bool = True,
+        self, path: str | os.PathLike[str], title: str = "A run of the genetic algorithm", landscape: bool = True
     ) -> None:
         super().__init__(path, MAX_FRAMES, landscape)
         self.title = title
@@ -169,11 +166,7 @@ def _members(population: Population) -> dict[str, Any]:
 
 
 def _breeding(breeding: Breeding, generation: Generation) -> dict[str, Any]:
-    story, space, count = (
-        retell(breeding, MAX_ROWS),
-        breeding.parents.space,
-        min(len(breeding.children), MAX_ROWS),
-    )
+    story, space, count = (retell(breeding, MAX_ROWS), breeding.parents.space, min(len(breeding.children), MAX_ROWS))
     selection: Any = generation.run.algorithm.selection
     copies = np.bincount(breeding.picks, minlength=len(breeding.parents))
     known = hasattr(selection, "probabilities")

@@ -109,34 +109,21 @@ class SchemaWatch:
             bound = self.schema.expected(breeding.parents, copies, algorithm.crossover_rate, rate)
         count = int(self.schema.matches(population).sum())
         self.rows.append(
-            [
-                generation.number,
-                bound,
-                count,
-                self.schema.fitness(population),
-                float(population.objective.mean()),
-            ]
+            [generation.number, bound, count, self.schema.fitness(population), float(population.objective.mean())]
         )
 
     @property
     def table(self) -> Table:
         note = "The bound is on the expected count, so a single run may fall below it."
         return Table(
-            f"Schema {self.schema.pattern}",
-            ["generation", "bound", "count", "schema fitness", "mean"],
-            self.rows,
-            note,
+            f"Schema {self.schema.pattern}", ["generation", "bound", "count", "schema fitness", "mean"], self.rows, note
         )
 
     def plot(self, axes: Any = None) -> Any:
         axes, table = axes_or_new(axes), self.table
         axes.plot(table["generation"], table["count"], "o-", color=BLUE, label="observed")
         axes.plot(
-            table["generation"],
-            np.array(table["bound"], dtype=float),
-            "s--",
-            color=ORANGE,
-            label="the theorem's bound",
+            table["generation"], np.array(table["bound"], dtype=float), "s--", color=ORANGE, label="the theorem's bound"
         )
         axes.set(xlabel="generation", ylabel="strings that match", title=table.title)
         whole_ticks(axes.xaxis)

@@ -30,14 +30,21 @@ def is_off(count: int, trials: int, chance: float) -> bool:
     return surprise > math.log(2 / FALSE_ALARM)
 
 
-def on_lists(function: Callable[..., Any]) -> Callable[..., Any]:
-    """For `GA`, an operator that was written for lists. It need not take the generator."""
+def on_lists(function: Callable[..., Any], *settings: Any) -> Callable[..., Any]:
+    """For `GA`, an operator that was written for lists. It need not take the generator.
+
+    `settings` follow its usual arguments: `on_lists(mutate, 0.01)` calls `mutate(bits, 0.01)`.
+    """
     student = Student(function, lists=True)
 
     @wraps(function)
     def adapted(*arguments: Any) -> Any:
         *given, rng = arguments
-        return student.invoke([each.tolist() if isinstance(each, np.ndarray) else each for each in given], rng)
+        if len(given) == 1 and not settings and "rate" in inspect.signature(function).parameters and student.needs > 1:
+            raise TypeError(f"Give the rate too, as in on_lists({name_of(function)}, 0.01).")
+        return student.invoke(
+            [each.tolist() if isinstance(each, np.ndarray) else each for each in given] + [*settings], rng
+        )
 
     return adapted
 
@@ -81,16 +88,23 @@ class Student:
         return [(list(each) if lists else np.array(each)) if isinstance(each, list) else each for each in arguments]
 
     def _prefers_lists(self, arguments: Sequence[Any]) -> bool:
-        """Lists, unless it fails on them for want of array methods, or answers with arrays."""
-        try:
-            answers = [self.invoke(self._copies(arguments, True), self.rng) for _ in range(30)]
-        except (TypeError, AttributeError):
-            return False
-        except Exception:
-            return True
-        return not any(
-            isinstance(piece, np.ndarray) for each in answers for piece in (each if isinstance(each, tuple) else [each])
+        """Slices copy a list but share an array, so a function must be judged on the kind that it was written for."""
+        code, known = getattr(self.function, "__code__", None), getattr(self.function, "__globals__", {})
+        uses_numpy = self.generator_name or any(known.get(name) is np for name in getattr(code, "co_names", ()))
+        usual = not uses_numpy
+        return (
+            usual if self._runs_cleanly(arguments, usual) or not self._runs_cleanly(arguments, not usual) else not usual
         )
+
+    def _runs_cleanly(self, arguments: Sequence[Any], lists: bool) -> bool:
+        for _ in range(30):
+            try:
+                self.invoke(given := self._copies(arguments, lists), self.rng)
+            except Exception:
+                return False
+            if not lists and not all(np.array_equal(before, after) for before, after in zip(arguments, given)):
+                return False
+        return True
 
     def example(self) -> str:
         return f"{name_of(self.function)}({', '.join(map(repr, self.last))})"

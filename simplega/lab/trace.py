@@ -115,7 +115,7 @@ def _selection_table(title: str, breeding: Breeding, run: Run) -> Table:
     if not np.array_equal(fitness, parents.objective):
         columns["fitness"] = fitness
     if hasattr(wheel, "probabilities"):
-        chances: Any = wheel.probabilities(breeding.fitness)
+        chances = wheel.probabilities(breeding.fitness)
         edges = [0, *chances.cumsum()]
         columns["probability"] = chances.round(6)
         columns["interval"] = [f"{low:.4f} to {high:.4f}" for low, high in zip(edges, edges[1:])]
@@ -143,8 +143,8 @@ def _variation_table(title: str, breeding: Breeding) -> Table:
 def _totals_table(title: str, breeding: Breeding, after: Population, run: Run) -> Table:
     sign, rows = run.goal.sign, []
     for name, population in (("before", breeding.parents), ("after", after)):
-        scores = run.goal.score(population.objective)
-        scores = scores[~np.isnan(scores)].tolist() or [np.nan]
+        every = run.goal.score(population.objective)
+        scores = every[~np.isnan(every)].tolist() or [np.nan]
         rows.append([name, sign * sum(scores), sign * sum(scores) / len(scores), sign * max(scores)])
     kept = np.sort(breeding.survivors[breeding.survivors < len(breeding.parents)]) + 1
     note = f"Kept from the old population: {', '.join(map(str, kept))}." if len(kept) else ""

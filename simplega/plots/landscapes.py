@@ -43,12 +43,7 @@ def coordinates(space: Any, genomes: Array) -> Array:
 
 
 def survey(
-    objective: Any,
-    space: Any,
-    constraints: Sequence[Constraint],
-    vectorized: bool,
-    points: int,
-    window: Any = None,
+    objective: Any, space: Any, constraints: Sequence[Constraint], vectorized: bool, points: int, window: Any = None
 ) -> Survey:
     """Evaluate at up to `points` values of each variable, apart from any run and its budget."""
     if not has_landscape(space):
@@ -58,10 +53,7 @@ def survey(
         first, last = gene.numbers_of(ends)
         steps = max(min(points - 1, last - first), 1)
         numbers.append(
-            np.array(
-                [first + (last - first) * step // steps for step in range(steps + 1)],
-                dtype=space.fields.dtype,
-            )
+            np.array([first + (last - first) * step // steps for step in range(steps + 1)], dtype=space.fields.dtype)
         )
     grid = np.meshgrid(*numbers)
     genomes = space.from_numbers(np.column_stack([each.ravel() for each in grid]))
@@ -83,12 +75,7 @@ def _heights(population: Population) -> Array:
 
 
 def landscape(
-    objective: Any,
-    result: Any,
-    axes: Any = None,
-    constraints: Any = (),
-    vectorized: bool = False,
-    window: Any = None,
+    objective: Any, result: Any, axes: Any = None, constraints: Any = (), vectorized: bool = False, window: Any = None
 ) -> Any:
     """The curve or contours of `objective`, the infeasible region shaded, and the population of `result`.
 
@@ -125,8 +112,11 @@ def draw_ground(ground: Survey, axes: Any) -> Any:
                 ground.ticks[0], 0, 1, where=~ground.feasible, transform=axes.get_xaxis_transform(), **shade
             )
     else:
-        filled = axes.contourf(*ground.ticks, ground.objective, levels=14, cmap="Blues")
-        axes.figure.colorbar(filled, ax=axes, label="objective")
+        # A few extreme values, as beside a pole, would otherwise take all the colours.
+        low, high = np.nanpercentile(ground.objective, [3, 97]) if np.isfinite(ground.objective).any() else (0, 0)
+        levels = np.linspace(low, high, 15) if high - low > 1e-9 * abs(high) else 14
+        filled = axes.contourf(*ground.ticks, ground.objective, levels=levels, cmap="Blues", extend="both")
+        axes.figure.colorbar(filled, ax=axes, label="objective", format="%.3g")
         if not ground.feasible.all():
             axes.contourf(*ground.ticks, ~ground.feasible, levels=[0.5, 1.5], colors=[GREY], alpha=0.45, hatches=["/"])
             axes.fill([], [], hatch="//", **shade)

@@ -37,10 +37,7 @@ def _draw(trees: Sequence[Sequence[Node]], axes: Any, titles: Sequence[str] = ()
             f"{count:,} nodes would be illegible; the limit is {MAX_DRAWN_NODES:,}. Print the program instead."
         )
     layouts = [_layout(nodes) for nodes in trees]
-    width, depth = (
-        sum(max(across) + 1.5 for across, _, _ in layouts),
-        max(max(depths) for _, depths, _ in layouts),
-    )
+    width, depth = (sum(max(across) + 1.5 for across, _, _ in layouts), max(max(depths) for _, depths, _ in layouts))
     axes = axes_or_new(axes, (min(max(0.75 * width, 5), 30), min(2 + 0.65 * depth, 20)))
     inches = axes.figure.get_size_inches() * axes.get_position().size
     size, left = max(min(12, 28 * inches[0] / width, 30 * inches[1] / (depth + 1)), 4), 0.0
@@ -54,19 +51,9 @@ def _draw(trees: Sequence[Sequence[Node]], axes: Any, titles: Sequence[str] = ()
                     linewidth=1,
                 )
             label = node.name if isinstance(node, Primitive) else f"{node:.3g}" if isinstance(node, float) else node
-            box = {
-                "boxstyle": "round,pad=0.3",
-                "facecolor": "#cfe6f5" if arity(node) else "#fbe7bd",
-                "edgecolor": GREY,
-            }
+            box = {"boxstyle": "round,pad=0.3", "facecolor": "#cfe6f5" if arity(node) else "#fbe7bd", "edgecolor": GREY}
             axes.text(
-                left + across[index],
-                -depths[index],
-                literal(label),
-                ha="center",
-                va="center",
-                size=size,
-                bbox=box,
+                left + across[index], -depths[index], literal(label), ha="center", va="center", size=size, bbox=box
             )
         if titles:
             axes.text(left + across[0], 0.55, titles[number], ha="center", va="center", size=size)
@@ -85,9 +72,7 @@ def genes(expression: Any, axes: Any = None) -> Any:
     if not getattr(expression, "genes", None):
         raise TypeError("genes draws a program from Karva. For any other, use plots.tree.")
     axes = _draw(
-        [gene.nodes for gene in expression.genes],
-        axes,
-        [f"gene {number}" for number in range(len(expression.genes))],
+        [gene.nodes for gene in expression.genes], axes, [f"gene {number}" for number in range(len(expression.genes))]
     )
     parts = [
         f"[{infix([float(f'{n:.3g}') if isinstance(n, float) else n for n in gene.nodes])}]"

@@ -20,22 +20,13 @@ LINES: dict[str, dict[str, Any]] = {
 
 
 def convergence(
-    result: Any,
-    axes: Any = None,
-    lines: Sequence[str] = ("best_ever", "best", "mean"),
-    against: str = "generation",
+    result: Any, axes: Any = None, lines: Sequence[str] = ("best_ever", "best", "mean"), against: str = "generation"
 ) -> Any:
     """Columns of the history, against "generation" or "evaluations"."""
     axes, history = axes_or_new(axes), result.history
     for name in lines:
         marker = "o" if len(history) == 1 else None
-        axes.plot(
-            history[against],
-            history[name],
-            label=name.replace("_", " "),
-            marker=marker,
-            **LINES.get(name, {}),
-        )
+        axes.plot(history[against], history[name], label=name.replace("_", " "), marker=marker, **LINES.get(name, {}))
     axes.set(xlabel=against, ylabel="objective")
     whole_ticks(axes.xaxis)
     axes.legend()

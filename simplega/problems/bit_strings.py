@@ -87,10 +87,7 @@ def nk_landscape(length: int = 100, k: int = 4, seed: int = 0, shuffle: int | No
     check_whole("k", k, 1, 8)
     check_whole("length", length, k + 1, 100_000)
     tables = np.random.default_rng(seed).integers(0, 1000, (length, 2 ** (k + 1)))
-    windows, starts = (
-        (np.arange(length)[:, None] + np.arange(k + 1)) % length,
-        np.arange(length) * 2 ** (k + 1),
-    )
+    windows, starts = ((np.arange(length)[:, None] + np.arange(k + 1)) % length, np.arange(length) * 2 ** (k + 1))
 
     def contributions(bits: Array) -> Array:
         return row_sums(tables.take(starts + bits.take(windows, axis=-1) @ 2 ** np.arange(k, -1, -1)))

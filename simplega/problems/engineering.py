@@ -28,11 +28,7 @@ def pressure_vessel() -> Problem:
     constraints = [
         _limit("shell margin", lambda shell, head, radius, length: shell - 0.0193 * radius, lower=0),
         _limit("head margin", lambda shell, head, radius, length: head - 0.00954 * radius, lower=0),
-        _limit(
-            "volume",
-            lambda _, __, radius, length: pi * radius**2 * (length + 4 / 3 * radius),
-            lower=1_296_000,
-        ),
+        _limit("volume", lambda _, __, radius, length: pi * radius**2 * (length + 4 / 3 * radius), lower=1_296_000),
     ]
     space, best = [plate, plate, Real(10, 200), Real(10, 200)], [0.8125, 0.4375, 42.0984455, 176.6365971]
     return ready_made("pressure_vessel", by_variable(cost), space, "minimize", constraints, 6059.714335, best)
@@ -62,10 +58,7 @@ def welded_beam() -> Problem:
         _limit("buckling load", buckling, lower=load),
         _limit("weld overhang", lambda weld, seam, height, width: weld - width, upper=0),
     ]
-    space, best = (
-        [Real(0.125, 2), Real(0.1, 10), Real(0.1, 10), Real(0.1, 2)],
-        [0.20573, 3.470489, 9.036624, 0.20573],
-    )
+    space, best = ([Real(0.125, 2), Real(0.1, 10), Real(0.1, 10), Real(0.1, 2)], [0.20573, 3.470489, 9.036624, 0.20573])
     return ready_made("welded_beam", by_variable(cost), space, "minimize", constraints, 1.724852, best)
 
 

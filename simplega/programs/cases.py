@@ -113,13 +113,7 @@ class Cases:
         # Fractions can add up to a hair under the product, and a perfect program must still be seen as one.
         ideal = limit * len(self)
         return Measure(
-            self,
-            "selection range",
-            "maximize",
-            ideal,
-            0,
-            total,
-            lambda s: np.where(s > ideal * (1 - 1e-14), ideal, s),
+            self, "selection range", "maximize", ideal, 0, total, lambda s: np.where(s > ideal * (1 - 1e-14), ideal, s)
         )
 
     def boolean_threshold(self, share: float = 0.5, fallback: float = 1) -> Measure:
@@ -132,13 +126,7 @@ class Cases:
 
         bar = share * len(self)
         return Measure(
-            self,
-            "cases right",
-            "maximize",
-            len(self),
-            0,
-            total,
-            lambda right: np.where(right >= bar, right, fallback),
+            self, "cases right", "maximize", len(self), 0, total, lambda right: np.where(right >= bar, right, fallback)
         )
 
     def column_order(self, names: Sequence[str]) -> list[int]:
@@ -216,13 +204,7 @@ class Measure:
         """A measure that is a function of this one."""
         ideal, nonviable = float(change(self.ideal)), float(change(self.nonviable))
         return Measure(
-            self.cases,
-            name,
-            direction,
-            ideal,
-            nonviable,
-            self.total,
-            lambda total: change(self.finish(total)),
+            self.cases, name, direction, ideal, nonviable, self.total, lambda total: change(self.finish(total))
         )
 
     def check(self, space: Space) -> None:
@@ -236,7 +218,9 @@ def checked_table(X: Any, y: Any) -> tuple[Array, Array]:
     try:
         inputs, targets = np.array(X, dtype=float, order="F"), np.array(y, dtype=float)
     except (TypeError, ValueError) as error:
-        raise ValueError(f"X and y must hold numbers only, in rows of equal length: {error}") from None
+        culprits = [name for name in getattr(X, "columns", ()) if X[name].dtype.kind not in "biuf" or X[name].hasnans]
+        cause = f"leave out or convert the columns {culprits}" if culprits else error
+        raise ValueError(f"X and y must hold numbers only, in rows of equal length: {cause}.") from None
     inputs = inputs[:, None] if inputs.ndim == 1 else inputs
     targets = targets[:, 0] if targets.shape[1:] == (1,) else targets
     if inputs.ndim != 2 or targets.shape != inputs.shape[:1] or not inputs.size:

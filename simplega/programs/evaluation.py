@@ -74,12 +74,7 @@ def _by_stage(graph: Graph, functions: Functions, columns: Array) -> Iterator[Bl
 
 
 def _one_by_one(
-    graph: Graph,
-    functions: Functions,
-    columns: Array,
-    outputs: Array,
-    wanted: dict[int, int],
-    store: dict[int, Array],
+    graph: Graph, functions: Functions, columns: Array, outputs: Array, wanted: dict[int, int], store: dict[int, Array]
 ) -> Iterator[Block]:
     known = {slot: store[key] for slot, key in wanted.items() if key in store}
     plans, held = _plans(graph, functions, outputs, list(known))

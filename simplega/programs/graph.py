@@ -101,13 +101,7 @@ def shared(graph: Graph) -> Graph:
     calls, stages = np.concatenate(kept), np.arange(len(kept)).repeat([len(stage) for stage in kept])
     arguments, constants = slots.take(graph.arguments.take(calls, axis=1)), bits.view(graph.constants.dtype)
     return Graph(
-        graph.primitives,
-        graph.variables,
-        constants,
-        stages,
-        graph.functions[calls],
-        arguments,
-        slots[graph.roots],
+        graph.primitives, graph.variables, constants, stages, graph.functions[calls], arguments, slots[graph.roots]
     )
 
 

@@ -85,10 +85,7 @@ class Reader:
         found = _with_signed_numbers(self._tokens(text))
         bracketed = found[0].text == "("
         nodes: list[Node] = []
-        wanted, expected = (
-            [1],
-            [],
-        )  # Arguments still to come at each level, and the brackets that this implies.
+        wanted, expected = ([1], [])  # Arguments still to come at each level, and the brackets that this implies.
         for before, token in zip([found[0], *found], found):
             if token.kind == "sign" and token.text in "()":
                 continue
@@ -181,11 +178,7 @@ class _ShuntingYard:
             and token.text not in self.reader.names
             and token.text.lower() not in CONSTANTS
         ):
-            check_name(
-                "function",
-                token.text,
-                [name for name in (*BUILT_IN, *self.reader.own) if name.isidentifier()],
-            )
+            check_name("function", token.text, [name for name in (*BUILT_IN, *self.reader.own) if name.isidentifier()])
         elif token[:2] == ("sign", "-"):
             self.waiting.append(_Waiting(NEGATE, NEGATE.precedence))
         elif function is BUILT_IN["NOT"] and token.text not in self.reader.names:

@@ -87,6 +87,21 @@ class Judge:
                 least = min(least, each.train_error)
         return front
 
+    def answer(self, front: list[Candidate]) -> Candidate:
+        """The best-scoring formula; or a smaller one, if what it gives up cannot be told from luck."""
+        best = min(front, key=lambda each: each.score)
+        return next(each for each in front if each is best or self._lead_is_luck(best.fit, each.fit))
+
+    def _lead_is_luck(self, larger: Fit, smaller: Fit) -> bool:
+        """A few outlying rows can decide a squared error, so this looks at absolute errors."""
+        extra_nodes, rows = len(larger.nodes) - len(smaller.nodes), len(self.train.y)
+        by_chance = math.exp(min(extra_nodes / rows, 0.25))  # What picking that many nodes from many gains on noise.
+        if self.validation is None or np.abs(smaller.residual).mean() > by_chance * np.abs(larger.residual).mean():
+            return False
+        worse, better = (np.abs(Fit(fit.nodes, self.validation, fit.shape).residual) for fit in (smaller, larger))
+        lead = worse - better
+        return bool(lead.mean() <= 2 * lead.std() / math.sqrt(len(lead)))
+
 
 def rounded(fit: Fit) -> Nodes:
     """The formula with as few digits in its constants as leave its error, in effect, unchanged."""

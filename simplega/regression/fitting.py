@@ -91,9 +91,7 @@ def fitted(fit: Fit, steps: int, goal: float = math.inf) -> Fit:
         normal, gradient = rows @ rows.T, rows @ fit.residual
         for _ in range(5):
             trial = Fit(
-                fit.moved(np.linalg.solve(normal + damping * identity, gradient) / lengths),
-                fit.sample,
-                fit.shape,
+                fit.moved(np.linalg.solve(normal + damping * identity, gradient) / lengths), fit.sample, fit.shape
             )
             if trial.error < fit.error and trial.is_safe:
                 break
@@ -111,7 +109,9 @@ def fitted(fit: Fit, steps: int, goal: float = math.inf) -> Fit:
 
 
 def tidied(fit: Fit) -> Fit:
-    tidy = Fit(simplified(fit.nodes, fit.sample.box), fit.sample)
+    # Only in an exact formula do terms cancel, so only there can multiplying out pay.
+    forms = [simplified(fit.nodes, fit.sample.box, expand) for expand in {False, fit.error < EXACT}]
+    tidy = Fit(min(forms, key=len), fit.sample)
     return tidy if tidy.is_safe and tidy.error <= fit.error * 1.001 + EXACT / 100 else fit
 
 

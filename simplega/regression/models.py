@@ -13,14 +13,10 @@ FORMAT, VERSION, MAX_BYTES = "simplega model", 1, 5 * 10**6
 
 
 def save_model(program: Program, path: str | os.PathLike[str], target: str = "y") -> None:
+    if not isinstance(program, Program):
+        raise TypeError("save_model takes a program, such as result.x.")
     Program.parse(str(program), program.names)  # A user's own primitive could not be read back; better to learn so now.
-    document = {
-        "format": FORMAT,
-        "version": VERSION,
-        "target": target,
-        "names": program.names,
-        "formula": str(program),
-    }
+    document = {"format": FORMAT, "version": VERSION, "target": target, "names": program.names, "formula": str(program)}
     with written_atomically(path) as file:
         file.write((json.dumps(document, indent=2, ensure_ascii=False) + "\n").encode())
 

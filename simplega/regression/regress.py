@@ -45,12 +45,7 @@ class Regression:
 
     def front_table(self) -> Table:
         rows = [
-            [
-                each.x.size,
-                float(f"{each.train_error:.3g}"),
-                float(f"{each.validation_error:.3g}"),
-                str(each.x),
-            ]
+            [each.x.size, float(f"{each.train_error:.3g}"), float(f"{each.validation_error:.3g}"), str(each.x)]
             for each in self.front
         ]
         return Table("Size against error (1 - R-square)", ["nodes", "train", "validation", "formula"], rows)
@@ -101,10 +96,7 @@ class _Job:
         check_whole("The number of rows", len(cases), 2)
         check_whole("The number of columns", cases.X.shape[1], 1, MAX_COLUMNS)
         check_number(
-            "The largest value in the table",
-            max(np.abs(cases.y).max(), cases.X.max(), -cases.X.min()),
-            0,
-            1e100,
+            "The largest value in the table", max(np.abs(cases.y).max(), cases.X.max(), -cases.X.min()), 0, 1e100
         )
         self.cases, self.seed, self.max_size, self.rng = cases, seed, max_size, np.random.default_rng(seed)
         self.names = cases.names or tuple(f"x{column}" for column in range(cases.X.shape[1]))
@@ -138,10 +130,9 @@ class _Job:
         linear = tidied(fitted(Fit(self.search.moves.stock.linear_formula(self.max_size), self.train), 5))
         mean = Fit((float(self.train.y.mean()),), self.train)
         front = judge.front(
-            [*searched, *(smaller_and_smaller(searched[0]) if searched else ())],
-            [mean, *smaller_and_smaller(linear)],
+            [*searched, *(smaller_and_smaller(searched[0]) if searched else ())], [mean, *smaller_and_smaller(linear)]
         )
-        best = min(front, key=lambda candidate: candidate.score)
+        best = judge.answer(front)
         program = Program(polished(best.fit, self._sample(self.order[:FINAL_ROWS]), judge), self.names)
         error, variance = (
             float(np.mean((program.predict(self.cases.X) - self.cases.y) ** 2)),

@@ -20,8 +20,8 @@ Product = tuple[tuple[Nodes, float], ...]
 Sum = dict[Product, float]
 
 
-def simplified(nodes: Nodes, box: Mapping[str, Interval]) -> Nodes:
-    """The result has the same values wherever the variables are within `box`."""
+def simplified(nodes: Nodes, box: Mapping[str, Interval], expand: bool = False) -> Nodes:
+    """The result has the same values wherever the variables are within `box`. `expand` multiplies brackets out."""
 
     def combine(node: Node, arguments: list[Sum]) -> Sum:
         if not isinstance(node, Primitive):
@@ -32,7 +32,8 @@ def simplified(nodes: Nodes, box: Mapping[str, Interval]) -> Nodes:
         if node in (ADD, SUBTRACT, NEGATE):
             return _added({} if node is NEGATE else first, last if node is ADD else _scaled(last, -1))
         if node in (MULTIPLY, DIVIDE):
-            return _multiplied(first, last if node is MULTIPLY else _raised(last, -1.0, box))
+            last = last if node is MULTIPLY else _raised(last, -1.0, box)
+            return _multiplied_out(first, last) if expand and len(first) * len(last) <= 16 else _multiplied(first, last)
         if node in (POWER, SQRT):
             return _raised(first, 0.5 if node is SQRT else last.get((), 0.0), box)
         return _applied(node, first)
@@ -77,6 +78,10 @@ def _multiplied(first: Sum, second: Sum) -> Sum:
         exponents[factor] = exponents.get(factor, 0.0) + exponent
     kept = [pair for pair in exponents.items() if pair[1]]
     return {tuple(sorted(kept, key=lambda pair: (len(pair[0]), str(pair[0][-1])))): a * b}
+
+
+def _multiplied_out(first: Sum, second: Sum) -> Sum:
+    return reduce(_added, (_multiplied(dict([a]), dict([b])) for a in first.items() for b in second.items()), {})
 
 
 def _raised(terms: Sum, power: float, box: Mapping[str, Interval]) -> Sum:

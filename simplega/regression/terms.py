@@ -83,13 +83,7 @@ class Stock:
         if kind < 0.5:
             inner = pick([self._monomial(), (name,), (SUBTRACT, name, other), (MULTIPLY, name, other)], self.rng)
             return pick(
-                [
-                    (SIN, *inner),
-                    (COS, *inner),
-                    (LN, *inner),
-                    (POWER, *inner, 2.0),
-                    (EXP, MULTIPLY, -1.0, *inner),
-                ],
+                [(SIN, *inner), (COS, *inner), (LN, *inner), (POWER, *inner, 2.0), (EXP, MULTIPLY, -1.0, *inner)],
                 self.rng,
             )
         inner = (name,) if kind < 0.8 else self._monomial()

@@ -3,9 +3,12 @@
 from __future__ import annotations
 
 import itertools
+import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, fields, replace
 from typing import Any
+
+import numpy as np
 
 from ..api.archive import stable_repr
 from ..core.algorithm import GA
@@ -43,15 +46,22 @@ def grid(base: GA | None = None, **settings: Sequence[Any]) -> dict[str, Configu
         check_name("setting of GA", name, [each.name for each in fields(GA)])
         if isinstance(values, str) or not hasattr(values, "__len__") or not len(values):
             raise TypeError(f"A grid takes a list of values for {name}, not {values!r}.")
-        if len(set(map(stable_repr, values))) < len(values):
+        if len(set(map(_label, values))) < len(values):
             raise ValueError(f"Two values of {name} have the same name. Remove one, or name your functions with def.")
     configurations = {}
     for values in itertools.product(*settings.values()):
         chosen = dict(zip(settings, values))
-        labels = {name: getattr(value, "__name__", None) or stable_repr(value) for name, value in chosen.items()}
-        title = ", ".join(f"{name}={label}" for name, label in labels.items())
+        labels = {name: _label(value) for name, value in chosen.items()}
+        # An operator's name says which setting it is, and a number's does not.
+        title = ", ".join(label if label.endswith(")") else f"{name}={label}" for name, label in labels.items())
         configurations[title] = Configuration({"algorithm": replace(base or GA(), **chosen)}, labels)
     return configurations
+
+
+def _label(value: Any) -> str:
+    """Short enough for a legend: Tournament(3), not Tournament(size=3)."""
+    value = value.item() if isinstance(value, np.generic) else value
+    return getattr(value, "__name__", None) or re.sub(r"\b\w+=", "", stable_repr(value))
 
 
 @dataclass(frozen=True)

@@ -95,6 +95,8 @@ def _heat_map(group: Group, problem: Problem, configurations: Mapping[str, Confi
     for (row, column), median in np.ndenumerate(medians):
         text, dark = (f"{sign * median:.5g}", image.norm(median) > 0.6) if np.isfinite(median) else ("none", False)
         axes.text(column, row, text, ha="center", va="center", color="white" if dark else "black")
-    axes.set_xticks(range(len(columns)), [literal(label).replace("(", "\n(") for label in columns], size="small")
+    axes.set_xticks(
+        range(len(columns)), [textwrap.fill(literal(label), 70 // len(columns) + 1) for label in columns], size="small"
+    )
     axes.set_yticks(range(len(rows)), map(literal, rows), size="small")
     axes.set(xlabel=f"{settings[0]}\nmedian final value; darker is better", ylabel=", ".join(settings[1:]))

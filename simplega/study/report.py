@@ -15,6 +15,12 @@ from ..tables import Table
 if TYPE_CHECKING:
     from .results import Study
 
+PAGE = """<!doctype html>
+<html lang="en"><head><meta charset="utf-8"><meta name="viewport" content="width=device-width, initial-scale=1">
+<title>simplega study</title><style>{style}</style></head><body>
+{body}
+</body></html>
+"""
 STYLE = """
 body { font: 16px/1.45 system-ui, sans-serif; max-width: 78rem; margin: 2rem auto; padding: 0 1rem; color: #1a1a1a; }
 section { overflow-x: auto; margin-bottom: 1.5rem; }
@@ -28,31 +34,22 @@ pre { background: #f5f5f5; padding: 0.8rem; overflow-x: auto; }
 
 def report_html(study: Study, source: str) -> str:
     parts = [f"<h1>A study of {len(study.records):,} runs</h1>"]
-    for table in study.tables():
-        formats = {"Markdown": table.to_markdown(), "LaTeX": table.to_latex()}
-        parts.append(f"<section>{table.to_html()}{''.join(_folded(*each) for each in formats.items())}</section>")
+    summary, *other_tables = map(_section, study.tables())
+    parts.append(summary)
     for problem in study.problems:
         parts += [
             f"<h2>{html.escape(problem)}</h2>",
             *(_figure(study, problem, kind) for kind in study.figures(problem)),
         ]
-    parts += [
-        "<h2>To run it again</h2>",
-        *(f"<section>{table.to_html()}</section>" for table in _settings(study)),
-    ]
-    parts += [
-        f"<pre>{html.escape(source)}</pre>" * bool(source),
-        _folded("Every run, as CSV", study.runs().to_csv()),
-    ]
-    head = (
-        '<meta charset="utf-8"><meta name="viewport" content="width=device-width, '
-        'initial-scale=1"><title>simplega study</title>'
-    )
-    return (
-        f'<!doctype html>\n<html lang="en"><head>{head}<style>{STYLE}</style></head><body>\n'
-        + "\n".join(parts)
-        + "\n</body></html>\n"
-    )
+    parts += other_tables
+    parts += ["<h2>To run it again</h2>", *(f"<section>{table.to_html()}</section>" for table in _settings(study))]
+    parts += [f"<pre>{html.escape(source)}</pre>" * bool(source), _folded("Every run, as CSV", study.runs().to_csv())]
+    return PAGE.format(style=STYLE, body="\n".join(parts))
+
+
+def _section(table: Table) -> str:
+    sources = _folded("Markdown", table.to_markdown()) + _folded("LaTeX", table.to_latex())
+    return f"<section>{table.to_html()}{sources}</section>"
 
 
 def _folded(title: str, text: str) -> str:
@@ -62,10 +59,7 @@ def _folded(title: str, text: str) -> str:
 def _figure(study: Study, problem: str, kind: str) -> str:
     from matplotlib.figure import Figure
 
-    figure, image = (
-        Figure((7, max(4.4, 0.35 * len(study.configurations))), layout="constrained"),
-        io.BytesIO(),
-    )
+    figure, image = (Figure((7, max(4.4, 0.35 * len(study.configurations))), layout="constrained"), io.BytesIO())
     study.plot(kind, problem, figure.subplots())
     figure.savefig(image, format="png", dpi=120)
     label = html.escape(f"{kind.replace('_', ' ')} plot for {problem}")
