@@ -94,13 +94,14 @@ class Judge:
 
     def _lead_is_luck(self, larger: Fit, smaller: Fit) -> bool:
         """A few outlying rows can decide a squared error, so this looks at absolute errors."""
-        extra_nodes, rows = len(larger.nodes) - len(smaller.nodes), len(self.train.y)
-        by_chance = math.exp(min(extra_nodes / rows, 0.25))  # What picking that many nodes from many gains on noise.
-        if self.validation is None or np.abs(smaller.residual).mean() > by_chance * np.abs(larger.residual).mean():
+        if self.validation is None:
             return False
         worse, better = (np.abs(Fit(fit.nodes, self.validation, fit.shape).residual) for fit in (smaller, larger))
-        lead = worse - better
-        return bool(lead.mean() <= 2 * lead.std() / math.sqrt(len(lead)))
+        lead, doubt = (worse - better).mean(), (worse - better).std() / math.sqrt(len(worse))
+        # On pure noise, each node that the search picks takes one or two rows' worth off the training error.
+        rows_worth = (len(larger.nodes) - len(smaller.nodes)) * (2 if lead <= doubt else 1)
+        by_chance = math.exp(min(rows_worth / len(self.train.y), 0.25))
+        return bool(lead <= 2 * doubt and np.abs(smaller.residual).sum() <= by_chance * np.abs(larger.residual).sum())
 
 
 def rounded(fit: Fit) -> Nodes:

@@ -12,8 +12,6 @@ from collections import Counter
 from pathlib import Path
 from typing import Any
 
-import numpy as np
-
 from ..core.checks import optional_module
 from ..core.files import MAX_TEXT_BYTES, read_text
 
@@ -34,7 +32,9 @@ class Layout:
             raise ValueError(f"{path} is in a format that is not read. Save it as xlsx or CSV.")
         header, cells, first = self._workbook() if ending in (".xlsx", ".xlsm") else self._text()
         cells.index = range(first + 1, first + 1 + len(cells))
-        self.cells = self._without_footer(cells.replace(r"^\s*$", np.nan, regex=True).dropna(how="all"))
+        for label in [label for label in cells if cells[label].dtype.kind not in "iuf"]:
+            cells[label] = cells[label].where(cells[label].astype(str).str.strip() != "")
+        self.cells = self._without_footer(cells.dropna(how="all"))
         self._name_columns(header)
 
     def _text(self) -> tuple[list[str], Any, int]:
@@ -77,7 +77,7 @@ class Layout:
         header, first = self._start(
             [["" if self.pandas.isna(cell) else str(cell).strip() for cell in row] for row in rows]
         )
-        return header, cells[first:].infer_objects(), first
+        return header, cells[first:].infer_objects().copy(), first
 
     def _start(self, rows: list[list[str]]) -> tuple[list[str], int]:
         """The header, if any, and where the data start: at the first row with more numbers than words."""
