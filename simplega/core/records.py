@@ -81,11 +81,14 @@ class Records:
         keys = np.concatenate([-batch.violation[:, None], self.goal.keys(batch.objective)], axis=1)
         if isinstance(self.goal.several, Pareto):
             self._extend_front(contenders[keys[contenders, 0] == 0], keys, solution_at)
+        newcomers: dict[Any, Solution] = {}
         for index in contenders[np.lexsort(-keys[contenders].T[::-1])].tolist():
             key = tuple(keys[index].tolist())
-            if len(self.top) == self.keep and key <= self.top[-1].key:
+            if len(newcomers) == self.keep or (len(self.top) == self.keep and key <= self.top[-1].key):
                 break
-            self._insert(solution_at(index, key))
+            solution = solution_at(index, key)
+            newcomers.setdefault(self._identity(solution), solution)
+        self._admit(list(newcomers.values()))
 
     def _contenders(self, batch: Population, scores: Array) -> Array:
         """Those who might get in. Usually that is nobody, and this tells so without sorting."""
@@ -94,14 +97,14 @@ class Records:
         better = (scores > self.top[-1].key[1]).nonzero()[0]
         return better[batch.feasible[better]] if len(better) else better
 
-    def _insert(self, newcomer: Solution) -> None:
-        if self.keep == 1:
-            self.top = [newcomer]
-            return
+    def _identity(self, solution: Solution) -> bytes:
+        return solution.identity if self.keep > 1 else b""  # With one place, all compete for it.
+
+    def _admit(self, newcomers: list[Solution]) -> None:
         distinct: dict[bytes, Solution] = {}
         # The sort is stable, so of two equals the first found stays ahead.
-        for solution in sorted([*self.top, newcomer], key=lambda solution: solution.key, reverse=True):
-            distinct.setdefault(solution.identity, solution)
+        for solution in sorted([*self.top, *newcomers], key=lambda solution: solution.key, reverse=True):
+            distinct.setdefault(self._identity(solution), solution)
         self.top = list(distinct.values())[: self.keep]
 
     def _extend_front(self, feasible: Array, keys: Array, solution_at: Callable[..., Solution]) -> None:

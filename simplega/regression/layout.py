@@ -24,8 +24,8 @@ SUMMARY = re.compile(r"(?:grand |sub)?totals?|sum|average|avg|mean|median|min|ma
 class Layout:
     """`cells` is a DataFrame with a column for each of `names`. Its index is each row's line in the file."""
 
-    def __init__(self, path: str | os.PathLike[str]) -> None:
-        self.path, self.pandas = path, optional_module("pandas")
+    def __init__(self, path: str | os.PathLike[str], decimal: str | None) -> None:
+        self.path, self.decimal, self.pandas = path, decimal, optional_module("pandas")
         #: What was left out, for the user to read.
         self.notes: list[str] = []
         if (ending := Path(path).suffix.lower()) in (".xls", ".ods", ".numbers"):
@@ -42,14 +42,16 @@ class Layout:
         try:
             separator, rows = _split(text.split("\n", SAMPLE_ROWS)[:SAMPLE_ROWS])
             header, first = self._start(rows)
-            # Among decimal commas, 1.200 may mean twelve hundred, so it must not be read as 1.2 too soon.
-            has_commas = any(re.fullmatch(r"[-\d.]*\d,\d+", cell) for row in rows[first:] for cell in row)
+            sample = [cell for row in rows[first:] for cell in row if "," in cell]
+            sure = sum(bool(re.fullmatch(surely_decimal(",", "."), cell)) for cell in sample)
+            if self.decimal is None and sure > 0.02 * len(rows[first:]):
+                self.decimal = ","
             with warnings.catch_warnings():
                 warnings.simplefilter("error", errors.ParserWarning)
                 cells = self.pandas.read_csv(
                     io.StringIO(text.split("\n", first)[-1]), sep=r"\s+" if separator == " " else separator,
                     header=None, names=range(max(map(len, [header, *rows[first:]]))), index_col=False,
-                    dtype=object if has_commas else None, keep_default_na=False, na_values=[""],
+                    decimal=self.decimal or ".", keep_default_na=False, na_values=[""],
                     skip_blank_lines=False, skipinitialspace=True, low_memory=False,
                 )  # fmt: skip
         except (csv.Error, errors.ParserError, errors.ParserWarning) as error:
@@ -157,3 +159,15 @@ def _split(lines: list[str]) -> tuple[str, list[list[str]]]:
         if 2 * sum(len(row) > 1 for row in rows if any(row)) > sum(map(any, rows)):
             return separator, rows
     return "\t", [[line.strip()] for line in lines]
+
+
+def surely_decimal(sign: str, other: str) -> str:
+    """The forms of number in which only `sign` can be the decimal sign. 1,234 and 1.234 are not among them."""
+    thousands = rf"\d{{1,3}}(?:[{other}]\d{{3}})"
+    forms = [
+        rf"\d*[{sign}](?:\d\d?|\d{{4,}})",  # Not three digits after it.
+        rf"(?:0|\d{{4,}})?[{sign}]\d+",  # Not a group of digits before it.
+        rf"{thousands}+[{sign}]\d+",  # The other sign comes first.
+        thousands + "{2,}",  # The other sign comes twice.
+    ]
+    return rf"[-+]?(?:{'|'.join(forms)})(?:[eE][-+]?\d+)?"

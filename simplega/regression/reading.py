@@ -9,28 +9,28 @@ from typing import Any
 import numpy as np
 
 from ..core.arrays import Array
-from .layout import EMPTY, NUMBER_LIKE, Layout
+from .layout import EMPTY, NUMBER_LIKE, Layout, surely_decimal
 
 PLAIN_NUMBER = r"[-+]?(?:[0-9]+\.?[0-9]*|\.[0-9]+)(?:[eE][-+]?[0-9]+)?"
 
 
 class Sheet(Layout):
     def __init__(self, path: str | os.PathLike[str], decimal: str | None = None) -> None:
-        super().__init__(path)
+        super().__init__(path, decimal)
         #: The columns that pandas did not find to be plain numbers.
         self.texts = {
             name: _cleaned(self.cells[name]) for name in self.names if self.cells[name].dtype.kind not in "iuf"
         }
-        self.decimal = decimal or self._decimal_sign()
+        self.decimal = self.decimal or self._decimal_sign()
 
     def _decimal_sign(self) -> str | None:
         """None if the file gives no way to tell."""
         texts = [column.str.rstrip("%") for column in self.texts.values()]
-        if any(column.str.fullmatch(_surely_decimal(",", ".")).mean() > 0.02 for column in texts):
+        if any(column.str.fullmatch(surely_decimal(",", ".")).mean() > 0.02 for column in texts):
             return ","
         has_fractions = any((self.cells[name].dropna() % 1).any() for name in self.names if name not in self.texts)
         return (
-            "." if has_fractions or any(each.str.fullmatch(_surely_decimal(".", ",")).any() for each in texts) else None
+            "." if has_fractions or any(each.str.fullmatch(surely_decimal(".", ",")).any() for each in texts) else None
         )
 
     def find(self, wanted: str | None, role: str = "column") -> str:
@@ -76,7 +76,7 @@ class Sheet(Layout):
                 'a decimal sign? Say --decimal "," if so, and --decimal "." if it marks thousands.'
             )
         # Points that cannot mark thousands show that this column, unlike the others, has decimal points.
-        if self.decimal == "," and texts.str.fullmatch(_surely_decimal(".", ",")).any():
+        if self.decimal == "," and texts.str.fullmatch(surely_decimal(".", ",")).any():
             if texts.str.contains(",").any():
                 raise ValueError(f"{self.path}: column {name!r} mixes decimal points and commas. Use one kind.")
             grouped[:] = False
@@ -125,15 +125,3 @@ def _cleaned(column: Any) -> Any:
     """A column as text, without currency signs, or the spaces and apostrophes that group digits."""
     texts = column.astype(object).where(column.notna(), "").map(str).astype(object).str.strip().str.replace("−", "-")
     return texts.str.replace(r"(?<=\d)[\s'’](?=\d{3}(?!\d)|%)|\s?[$€£]\s?", "", regex=True)
-
-
-def _surely_decimal(sign: str, other: str) -> str:
-    """The forms of number in which only `sign` can be the decimal sign. 1,234 and 1.234 are not among them."""
-    thousands = rf"\d{{1,3}}(?:[{other}]\d{{3}})"
-    forms = [
-        rf"\d*[{sign}](?:\d\d?|\d{{4,}})",  # Not three digits after it.
-        rf"(?:0|\d{{4,}})?[{sign}]\d+",  # Not a group of digits before it.
-        rf"{thousands}+[{sign}]\d+",  # The other sign comes first.
-        thousands + "{2,}",  # The other sign comes twice.
-    ]
-    return rf"[-+]?(?:{'|'.join(forms)})(?:[eE][-+]?\d+)?"
