@@ -191,9 +191,10 @@ def feature_time(settings, variable, size, length):
 
 
 def import_and_memory():
-    code = "import numpy, time; t = time.perf_counter(); import simplega; print(time.perf_counter() - t)"
-    seconds = min(float(subprocess.check_output([sys.executable, "-c", code])) for _ in range(5))
-    print(f"\nimport simplega, after NumPy: {seconds * 1000:.0f} ms")
+    for statement in ("import simplega", "from simplega import maximize"):
+        code = f"import numpy, time; t = time.perf_counter(); {statement}; print(time.perf_counter() - t)"
+        seconds = min(float(subprocess.check_output([sys.executable, "-c", code])) for _ in range(5))
+        print(f"{statement}, after NumPy: {seconds * 1000:.0f} ms")
     for vectorized in (False, True):
         for generations in (20, 200):
             tracemalloc.start()

@@ -25,7 +25,7 @@ if TYPE_CHECKING:
     from .evolution import Evolution
 
 #: A run works at least this many times as long as its last checkpoint took, before it writes the next.
-WORK_PER_WRITE = 50
+WORK_PER_WRITE = 200
 
 
 def settings_of(evolution: Evolution) -> dict[str, Any]:

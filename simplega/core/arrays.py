@@ -67,3 +67,10 @@ def row_bytes(matrix: Array) -> list[bytes]:
     """Each row as bytes, which can be hashed."""
     matrix = np.ascontiguousarray(matrix)
     return matrix.view(f"V{matrix.shape[1] * matrix.itemsize}").ravel().tolist()
+
+
+def distinct_rows(matrix: Array) -> tuple[Array, Array]:
+    """The different rows, and for each row of `matrix` its place among them."""
+    places: dict[bytes, int] = {}
+    copies = np.array([places.setdefault(row, len(places)) for row in row_bytes(matrix)])
+    return np.frombuffer(b"".join(places), dtype=matrix.dtype).reshape(len(places), -1), copies

@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from ..core.arrays import Array, random_below, row_bytes
+from ..core.arrays import Array, distinct_rows, random_below, row_bytes
 from ..core.checks import check_whole
 from ..core.crossover import NPoint
 from ..core.selection import Roulette, Tournament
@@ -40,6 +40,7 @@ class _Nodes(NamedTuple):
     first_argument: Array
     #: One for each gene.
     roots: Array
+    sizes: Array
 
 
 class Karva(ProgramSpace):
@@ -141,8 +142,11 @@ class Karva(ProgramSpace):
         return mask.take(self._carrier, axis=1) if self.constants else mask
 
     def _expressed(self, genomes: Array) -> _Nodes:
-        """The expressed symbols of every gene, one gene after another."""
+        """The expressed symbols of the genes, one gene after another. Copies of a gene share one set."""
         genes = self.symbols(genomes).reshape(-1, self.gene_length)
+        copies = np.arange(len(genes))
+        if not self.constants:  # With their own arrays, hardly any two are the same.
+            genes, copies = distinct_rows(genes.astype(np.uint8))
         arities = self.arities.take(genes[:, : self.head + 1], mode="clip")
         # Reading stops at the first position that no function before it needs; the tail begins with a terminal.
         needed = 1 + arities.cumsum(axis=1)
@@ -151,7 +155,7 @@ class Karva(ProgramSpace):
         sizes = needed[np.arange(len(genes)), done.argmax(axis=1)]
         roots, gene = sizes.cumsum() - sizes, np.arange(len(genes)).repeat(sizes)
         positions = np.arange(len(gene)) - roots.take(gene)
-        codes = genes.take(gene * self.gene_length + positions)
+        codes = genes.take(gene * self.gene_length + positions).astype(np.intp)
         arities = self.arities.take(codes)
         # Level by level, a node's arguments come right after those of the nodes before it.
         first_argument = arities.cumsum() - arities + gene + 1
@@ -162,7 +166,7 @@ class Karva(ProgramSpace):
             owner = gene[marks]
             digits = genes[owner, self.coding_length + np.arange(len(marks)) - owner.searchsorted(owner)]
             values[marks] = self.arrays(genomes).take(owner * ARRAY_LENGTH + digits)
-        return _Nodes(codes, arities, values, positions, first_argument, roots)
+        return _Nodes(codes, arities, values, positions, first_argument, roots[copies], sizes[copies])
 
     def graph(self, genomes: Array) -> Graph:
         nodes, count, link = self._expressed(genomes), len(genomes), len(self.functions)
@@ -184,8 +188,7 @@ class Karva(ProgramSpace):
         )
 
     def sizes(self, genomes: Array) -> Array:
-        nodes = self._expressed(genomes)
-        return np.diff(nodes.roots[:: self.genes], append=len(nodes.codes)) + len(self.links)
+        return self._expressed(genomes).sizes.reshape(-1, self.genes).sum(axis=1) + len(self.links)
 
     def program(self, genome: Array) -> Expression:
         nodes = self._expressed(genome[None])

@@ -7,6 +7,7 @@ With many, it goes into memory, so each call is made alone and its result droppe
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Sequence
+from operator import itemgetter
 from typing import Any
 
 import numpy as np
@@ -52,7 +53,7 @@ def _blocks(rows: int, most: int) -> Iterator[slice]:
 
 
 def _by_stage(graph: Graph, functions: Functions, columns: Array) -> Iterator[Block]:
-    slots = graph.leaves + len(graph.functions)
+    slots, arities = graph.leaves + len(graph.functions), [primitive.arity for primitive in graph.primitives]
     keys = graph.stages * len(functions) + graph.functions
     edges = [0, *((keys[1:] != keys[:-1]).nonzero()[0] + 1).tolist(), len(keys)] if len(keys) else []
     stages: dict[int, list[tuple[int, int, int]]] = {}
@@ -67,9 +68,8 @@ def _by_stage(graph: Graph, functions: Functions, columns: Array) -> Iterator[Bl
             start = groups[0][1]
             arguments = list(table.take(graph.arguments[:, start : groups[-1][2]], axis=0))
             for function, first, last in groups:
-                own = slice(first - start, last - start)
-                needed = arguments[: graph.primitives[function].arity]
-                results[first:last] = functions[function](*[argument[own] for argument in needed])
+                own_rows = itemgetter(slice(first - start, last - start))
+                results[first:last] = functions[function](*map(own_rows, arguments[: arities[function]]))
         yield rows, slice(None), table.take(graph.roots, axis=0)
 
 
