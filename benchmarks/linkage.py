@@ -31,7 +31,7 @@ def theirs(problem, budget, seed):
     class Objective(gomea.fitness.BBOFitnessFunctionDiscrete):
         def objective_function(self, index, variables):
             calls[0] += 1
-            value = problem.objective(np.asarray(variables))
+            value = problem.objective(np.asarray(variables, dtype=np.int64))
             if value >= problem.optimum:
                 solved_at.append(calls[0])
             return value

@@ -1,10 +1,12 @@
 """The public names. Type checkers read this list, and `__init__.py` loads from it on demand."""
 
-from . import gep as gep, gp as gp, plots as plots, problems as problems
+from . import gep as gep, gp as gp, lab as lab, plots as plots, problems as problems
 from .api.optimize import evolve as evolve, maximize as maximize, minimize as minimize
 from .api.result import Generation as Generation, Result as Result
+from .api.saved import load as load
 from .binary.chromosome import Chromosome as Chromosome
 from .binary.differential import Differential as Differential
+from .binary.mixing import OptimalMixing as OptimalMixing
 from .binary.mutation import BalancedFlip as BalancedFlip, BitFlip as BitFlip, DensityShift as DensityShift
 from .binary.projection import Projection as Projection
 from .binary.space import Bits as Bits
@@ -18,6 +20,7 @@ from .core.feasibility import (
     FeasibilityRules as FeasibilityRules,
     StochasticRanking as StochasticRanking,
 )
+from .core.islands import Islands as Islands
 from .core.objectives import Lexicographic as Lexicographic, Pareto as Pareto, Weighted as Weighted
 from .core.penalties import (
     AdaptivePenalty as AdaptivePenalty,
@@ -46,19 +49,15 @@ from .core.variation import (
 )
 from .gep.karva import Karva as Karva
 from .gp.trees import Trees as Trees
+from .problems.problem import Problem as Problem
 from .programs.batch import program_size as program_size
 from .programs.cases import Cases as Cases
 from .programs.primitives import Primitive as Primitive
 from .programs.program import Program as Program
-
-__version__: str
-from . import lab as lab
-from .api.saved import load as load
-from .binary.mixing import OptimalMixing as OptimalMixing
-from .core.islands import Islands as Islands
-from .problems.problem import Problem as Problem
 from .regression.models import load_model as load_model, save_model as save_model
 from .regression.regress import Regression as Regression, regress as regress
 from .study.configurations import grid as grid, hill_climbing as hill_climbing, random_search as random_search
 from .study.results import Study as Study
 from .study.running import compare as compare
+
+__version__: str

@@ -56,9 +56,9 @@ def test_constraints_are_honoured():
 
 
 def test_a_long_string_needs_no_square_memory(rng):
-    assert sg.problems.onemax(10_000).solve(target=10_000, seed=1).evaluations < 11_000
     solutions = rng.integers(0, 2, (20, 10_000), dtype=np.uint8)
     tracemalloc.start()
+    assert sg.problems.onemax(10_000).solve(target=10_000, seed=1).evaluations < 11_000
     linkage_tree(solutions, rng)
     peak = tracemalloc.get_traced_memory()[1]
     tracemalloc.stop()

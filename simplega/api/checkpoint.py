@@ -60,6 +60,7 @@ class Checkpoint:
             )
         self.evolution, self.path, self.settings = evolution, path, settings_of(evolution)
         self.due = 0.0
+        evolution.evaluator.keeps_journal = True
 
     def mark(self, generation: int) -> None:
         """Note the state after a whole generation; -1 is the state before the first population."""

@@ -20,6 +20,8 @@ MAX_LEVEL_BITS = 2 * 10**6
 #: A position is settled when this share of climbs agree on it. Settled bits are set a group at a time,
 #: except in a few climbs that test every bit.
 SETTLED_SHARE, GROUP, CHECKING_RATE = 0.88, 4, 0.05
+#: Stop rules that count generations wait for a climb to end, so even the first is bounded.
+FIRST_CLIMB_EVALUATIONS = 50_000
 
 
 @dataclass(frozen=True)
@@ -146,8 +148,8 @@ class Pyramid:
         order, bits = rng.permutation(self.length), as_genomes([climber.bits], self.run)[0]
         astray = order[(settled & (bits != (share > 0.5)))[order]].tolist()
         yield from conform(climber, [astray[at : at + GROUP] for at in range(0, len(astray), GROUP)], self.length)
-        # The first climb goes all the way, which solves an easy problem. Later, mixing is the better buy.
-        passes = 1 if self.climbs else self.length
+        # The first climb keeps going, which solves an easy problem. Later, mixing is the better buy.
+        passes = 1 if self.climbs else max(FIRST_CLIMB_EVALUATIONS // self.length, 3)
         yield from climb(climber, order[~settled[order]].tolist(), self.length, passes)
 
     def _mix(self, climbers: list[Climber], donors: list[int]) -> None:

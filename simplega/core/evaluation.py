@@ -56,9 +56,12 @@ class Evaluator:
         #: What was answered in the unfinished generation, and what a resumed run has yet to hear again.
         self.journal: list[Population] = []
         self.replay: Population | None = None
+        self.keeps_journal = False
 
     def __call__(self, genomes: Array) -> Population:
         """Evaluate all of `genomes`, or raise `CutShort` if a stop rule forbids it."""
+        if not self.keeps_journal:  # An improver may ask for very many batches in one generation.
+            self.journal = []
         start = len(self.journal)
         if self.replay is not None:
             genomes = self._hear_again(self.replay, genomes)

@@ -13,7 +13,8 @@ from ..core.crossover import MaskCrossover, NPoint
 from ..core.run import Run
 from ..core.space import Space
 from ..core.variation import Operator, Share, Variation
-from .karva import ARRAY_LENGTH, Karva
+from .karva import Karva
+from .notation import ARRAY_LENGTH
 
 
 class KarvaOperator(Operator):

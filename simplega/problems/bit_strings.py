@@ -73,7 +73,7 @@ def hiff(length: int = 256, shuffle: int | None = None) -> Problem:
         raise ValueError(f"HIFF's length must be a power of two, such as {2 ** length.bit_length()}.")
 
     def agreeing_blocks(bits: Array) -> Array:
-        ones, total = bits, np.full(bits.shape[:-1], length)
+        ones, total = bits.astype(np.int64, copy=False), np.full(bits.shape[:-1], length)
         for level in range(1, length.bit_length()):
             ones = ones[..., 0::2] + ones[..., 1::2]
             total = total + 2**level * (ones % 2**level == 0).sum(axis=-1)
