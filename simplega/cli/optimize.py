@@ -50,13 +50,15 @@ def _run(problem: Problem, given: Namespace, source: str | None, **options: Any)
         return _work_one_generation(problem, given, algorithm)
     watchers = _watchers(problem, given)
     result = problem.solve(algorithm=algorithm, watch=watchers, **options)
-    if given.trace:
-        _show_trace(watchers[0], given)
-    _print(result, given.json)
-    if given.history:
-        result.history.to_csv(given.history)
-    if given.plot:
-        _plot(problem, result, given.plot)
+    try:
+        if given.trace:
+            _show_trace(watchers[0], given)
+        _print(result, given.json)
+    finally:  # A reader such as `head` may close the output early, and the files are still wanted.
+        if given.history:
+            result.history.to_csv(given.history)
+        if given.plot:
+            _plot(problem, result, given.plot)
     for path in filter(None, [given.plot, given.history, trace_file, given.replay, given.gif]):
         print(f"Wrote {path}", file=sys.stderr)
 
