@@ -22,7 +22,7 @@ from ..core.population import join
 from ..core.run import Run
 from ..core.stopping import CutShort
 from . import defaults
-from .options import Options
+from .options import Options, known_seed
 from .progress import Progress, someone_is_watching
 from .result import Generation, Result
 
@@ -47,8 +47,7 @@ class Evolution:
         algorithm = defaults.algorithm_for(self.space, self.goal, self.evaluator.constraints, options)
         self.islands = options.algorithm.running(algorithm) if isinstance(options.algorithm, Islands) else None
         self.algorithm = self.islands or algorithm
-        # A seed is always known, so that any run can be repeated.
-        self.seed = int(np.random.SeedSequence().generate_state(1)[0] if options.seed is None else options.seed)
+        self.seed = known_seed(options.seed)
         self.run = Run(algorithm, self.evaluator, np.random.default_rng(self.seed), options.noisy)
         self.size = self.run.size * (self.islands.count if self.islands else 1)
         defaults.add_default_stop(self.stopping, self.run, aims=options.target is not None)

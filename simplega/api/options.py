@@ -16,6 +16,11 @@ from ..core.constraints import Constraint
 DEFAULT_CACHE_SIZE = 100_000
 
 
+def known_seed(seed: int | None) -> int:
+    """The seed given, or else a fresh one. A seed is always known, so that any run can be repeated."""
+    return int(np.random.SeedSequence().generate_state(1)[0]) if seed is None else seed
+
+
 @dataclass(frozen=True)
 class Options:
     #: `GA(...)` or `Islands(...)`. Left out, the strongest configuration for the space.

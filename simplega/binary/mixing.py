@@ -87,11 +87,9 @@ def _with_newcomer(population: Population, climber: Climber, run: Run) -> Popula
     if climber.bits in as_strings(population.genomes, run):
         return population
     source, row = climber.source
-    everyone = join([population, source.take(np.array([row]))])
-    loser = fittest(run.fitness_of(everyone), len(everyone))[-1]
-    return (
-        population if loser == len(population) else population.replaced(np.array([loser]), source.take(np.array([row])))
-    )
+    newcomer = source.take(np.array([row]))
+    loser = fittest(run.fitness_of(join([population, newcomer])), len(population) + 1)[-1]
+    return population if loser == len(population) else population.replaced(np.array([loser]), newcomer)
 
 
 class Pyramid:

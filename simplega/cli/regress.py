@@ -10,6 +10,7 @@ from typing import Any
 
 import numpy as np
 
+from ..api.options import known_seed
 from ..core.arrays import Array
 from ..core.checks import check_number, check_whole, optional_module
 from ..programs.program import Program
@@ -28,7 +29,7 @@ def fit(given: Namespace) -> None:
     sheet = Sheet(given.file, given.decimal)
     X, y, names, target = sheet.table(given.target, given.ignore)
     _tell(sheet.notes)
-    seed = int(np.random.SeedSequence().generate_state(1)[0]) if given.seed is None else given.seed
+    seed = known_seed(given.seed)
     tested = max(round(given.test_share * len(y)), 2) if given.test_share and len(y) >= LEAST_ROWS_TO_SPLIT else 0
     test, train = np.split(np.random.default_rng([seed, 1]).permutation(len(y)), [tested])
     limits = {name: getattr(given, name) for name in ("max_seconds", "max_evaluations", "max_size")}

@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from ..api.options import known_seed
 from ..api.progress import QUIET_SECONDS, someone_is_watching
 from ..core.checks import check_number, check_whole
 from ..core.stopping import Stopping
@@ -77,7 +78,7 @@ def regress(
     seconds = DEFAULT_SECONDS if max_seconds is None and max_evaluations is None else max_seconds
     limits = Stopping(max_evaluations=max_evaluations, max_seconds=seconds)
     check_whole("max_size", max_size, 1, MAX_SIZE)
-    check_whole("seed", seed := int(np.random.SeedSequence().generate_state(1)[0]) if seed is None else seed)
+    check_whole("seed", seed := known_seed(seed))
     with np.errstate(all="ignore"):
         job = _Job(Cases(X, y, names), max_size, seed)
         # Choosing the answer takes time too.
