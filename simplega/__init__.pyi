@@ -1,9 +1,10 @@
 """The public names. Type checkers read this list, and `__init__.py` loads from it on demand."""
 
 from . import gep as gep, gp as gp, lab as lab, plots as plots, problems as problems
+from .api.constraints import Constraint as Constraint
+from .api.migrations import load as load
 from .api.optimize import evolve as evolve, maximize as maximize, minimize as minimize
 from .api.result import Generation as Generation, Result as Result
-from .api.saved import load as load
 from .binary.chromosome import Chromosome as Chromosome
 from .binary.differential import Differential as Differential
 from .binary.mixing import OptimalMixing as OptimalMixing
@@ -12,7 +13,6 @@ from .binary.projection import Projection as Projection
 from .binary.space import Bits as Bits
 from .binary.variables import Choice as Choice, Integer as Integer, Real as Real
 from .core.algorithm import GA as GA
-from .core.constraints import Constraint as Constraint
 from .core.crossover import NPoint as NPoint, Uniform as Uniform
 from .core.decimation import Decimation as Decimation
 from .core.feasibility import (
@@ -20,6 +20,7 @@ from .core.feasibility import (
     FeasibilityRules as FeasibilityRules,
     StochasticRanking as StochasticRanking,
 )
+from .core.immigrants import Immigrants as Immigrants
 from .core.islands import Islands as Islands
 from .core.objectives import Lexicographic as Lexicographic, Pareto as Pareto, Weighted as Weighted
 from .core.penalties import (

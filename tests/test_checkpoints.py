@@ -56,7 +56,7 @@ def test_an_interrupted_run_loses_no_evaluation(failure, calls, tmp_path):
     with pytest.raises(failure):
         sg.maximize(fragile, sg.Bits(20), checkpoint=tmp_path / "run", **options)
     resumed = sg.maximize(fragile, sg.Bits(20), resume=tmp_path / "run", **options)
-    assert len(made) == 2001
+    assert len(made) == 2000 + 2  # The call that failed, and the one that checks the function on resuming.
     assert_same_run(resumed, sg.maximize(fragile, sg.Bits(20), **options))
 
 
@@ -90,7 +90,7 @@ def test_a_file_opens_and_plots_without_the_users_code(objective, space, tmp_pat
 
 
 def test_the_sample_of_format_1_opens_and_resumes():
-    loaded = sg.load(DATA / "run_format_1.zip")
+    loaded = sg.load(DATA / "format_1/x_squared.zip")
     assert (loaded.evaluations, len(loaded.history), len(loaded.population), loaded.stop_reason) == (
         25,
         3,
@@ -103,7 +103,7 @@ def test_the_sample_of_format_1_opens_and_resumes():
         "constraints": sg.Constraint(lambda x: x, upper=20, name="limit"),
         "max_evaluations": 300,
     }
-    resumed = sg.maximize(lambda x: x**2, sg.Integer(0, 31), resume=DATA / "run_format_1.zip", **options)
+    resumed = sg.maximize(lambda x: x**2, sg.Integer(0, 31), resume=DATA / "format_1/x_squared.zip", **options)
     assert resumed.evaluations == 300 and resumed.history[:2] == loaded.history[:2]
 
 
@@ -131,7 +131,7 @@ def test_a_different_run_is_refused(tmp_path):
 
 def test_a_newer_format_is_refused(tmp_path):
     with zipfile.ZipFile(tmp_path / "run", "w") as archive:
-        archive.writestr("run.json", json.dumps({"format": "simplega run", "version": 2}))
+        archive.writestr("run.json", json.dumps({"format": "simplega run", "version": 99}))
     with pytest.raises(ValueError, match="Upgrade"):
         sg.load(tmp_path / "run")
 

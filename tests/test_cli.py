@@ -198,7 +198,7 @@ def test_regress_then_predict_by_name(run, tmp_path):
 def test_the_sample_model_of_format_1(run):
     from support import DATA
 
-    assert run("predict", str(DATA / "model_format_1.json"), "table.csv").splitlines()[1] == "2,1.5"
+    assert run("predict", str(DATA / "format_1/model.json"), "table.csv").splitlines()[1] == "2,1.5"
 
 
 def test_a_study_from_toml(run, tmp_path):
@@ -240,3 +240,50 @@ def test_a_study_from_toml(run, tmp_path):
 )
 def test_mistakes_get_a_message_and_no_traceback(run, command, message):
     assert message in run(*command.split(), status=2)
+
+
+def test_a_trace_to_the_screen(run):
+    assert "mating pool" in run("maximize", "x", "--var", "x=0..7", "--textbook", "--generations", "1", "--trace", "-")
+
+
+def test_another_formula_is_not_resumed(run):
+    common = ["--var", "x=0..31", "--generations", "2"]
+    run("maximize", "x^2", *common, "--subject-to", "x <= 20", "--checkpoint", "run")
+    for formula, relation in (("-x", "x <= 20"), ("x^2", "2x <= 20")):
+        message = run("maximize", formula, *common, "--subject-to", relation, "--resume", "run", status=2)
+        assert "another formula" in message
+
+
+def test_whole_numbers_that_a_formula_would_round_are_refused(run):
+    assert "2^53" in run("maximize", "x", "--var", f"x=0..{10**18}", status=2)
+    assert "2^53" in run("maximize", "x", "--var", f"x=0..{10**10}", "--subject-to", f"x*x <= {10**18 + 1}", status=2)
+
+
+@pytest.mark.parametrize(
+    "option, name", [("--history", "h"), ("--replay", "r"), ("--trace", "t.md"), ("--plot", "p.png")]
+)
+def test_an_output_replaces_only_its_own_kind(run, tmp_path, option, name):
+    common = ["solve", "onemax:4", "--textbook", "--generations", "1"]
+    run(*common, "--checkpoint", name)
+    checkpoint = (tmp_path / name).read_bytes()
+    assert "--overwrite" in run(*common, option, name, status=2)
+    assert (tmp_path / name).read_bytes() == checkpoint
+    run(*common, option, name, "--overwrite")
+    run(*common, option, name)
+    assert (tmp_path / name).read_bytes() != checkpoint
+
+
+def test_a_study_does_not_replace_its_own_input(run, tmp_path):
+    (tmp_path / "runs.csv").write_text(table := (tmp_path / "table.csv").read_text())
+    (tmp_path / "plan.toml").write_text(STUDY.replace("table.csv", "runs.csv"))
+    assert "runs.csv is named twice" in run("study", "plan.toml", "--folder", ".", "--overwrite", status=2)
+    assert (tmp_path / "runs.csv").read_text() == table
+
+
+def test_a_study_notices_a_changed_relation_beside_a_files_function(run, tmp_path):
+    (tmp_path / "own.py").write_text("def f(x): return x")
+    plan = 'seeds = 2\ngenerations = 1\n[problems.p]\nmaximize = "own.py:f"\nvariables = "x=0..31"\nsubject_to = "{}"\n'
+    (tmp_path / "plan.toml").write_text(plan.format("2x <= 20") + "[configurations.GA]")
+    assert run("study", "plan.toml") == run("study", "plan.toml")
+    (tmp_path / "plan.toml").write_text(plan.format("x <= 20") + "[configurations.GA]")
+    assert "another formula" in run("study", "plan.toml", status=2)

@@ -111,7 +111,9 @@ def test_a_combination(name, parts, size, seed, tmp_path):
     watchers = [lambda generation: sizes.add(len(generation.population)), *[sg.lab.Trace()] * (form == "traced")]
     whole = sg.minimize(goal, space, watch=watchers, **options)
     assert len(sizes) == 1 and (
-        form == "default" or sizes == {min(size * (3 if form == "islands" else 1), whole.evaluations)}
+        form == "default"
+        or "noisy" in options
+        or sizes == {min(size * (3 if form == "islands" else 1), whole.evaluations)}
     )
     assert whole.evaluations <= options.get("max_evaluations", np.inf)
     if "n_jobs" not in options:
@@ -121,5 +123,9 @@ def test_a_combination(name, parts, size, seed, tmp_path):
     calls.clear()
     options.pop("n_jobs", None)
     sg.minimize(goal, space, checkpoint=tmp_path / "run", **options | {"max_evaluations": 1 + seed % whole.evaluations})
-    assert_same_run(sg.minimize(goal, space, resume=tmp_path / "run", **options), whole)
-    assert len(calls) == whole.evaluations
+    resumed = sg.minimize(goal, space, resume=tmp_path / "run", **options)
+    if "noisy" in options:  # The first part has paid for a contest of its own.
+        assert len(calls) == resumed.evaluations <= options.get("max_evaluations", np.inf)
+    else:
+        assert_same_run(resumed, whole)
+        assert len(calls) == whole.evaluations + 1  # One call checks that the function is the same.

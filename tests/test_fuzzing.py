@@ -65,7 +65,10 @@ def targets(path):
         )
 
     def repacked(text):
-        with zipfile.ZipFile(DATA / "run_format_1.zip") as sample, zipfile.ZipFile(buffer := io.BytesIO(), "w") as copy:
+        with (
+            zipfile.ZipFile(DATA / "format_1/x_squared.zip") as sample,
+            zipfile.ZipFile(buffer := io.BytesIO(), "w") as copy,
+        ):
             for name in sample.namelist():
                 copy.writestr(name, text if name == "run.json" else sample.read(name))
         path.write_bytes(buffer.getvalue())
@@ -83,11 +86,13 @@ def targets(path):
     yield from_file(sg.problems.read_multidimensional_knapsack), "1\n3 2 9\n4 5 6\n1 2 3\n3 2 1\n4 5\n"
     yield from_file(sg.problems.read_maxsat), "c x\np cnf 3 2\n1 -2 0\n2 3 0\n%\n0\n"
     yield from_file(lambda path: Sheet(path).table("last")), "Title\na;b;y\n1,5;x;3\n2;y;4\n"
-    yield from_file(sg.load_model), (DATA / "model_format_1.json").read_text()
-    yield from_file(sg.load), (DATA / "run_format_1.zip").read_bytes().decode("latin-1")
+    yield from_file(sg.load_model), (DATA / "format_1/model.json").read_text()
+    yield from_file(sg.load), (DATA / "format_1/x_squared.zip").read_bytes().decode("latin-1")
     yield (
         repacked,
-        json.dumps(json.loads(zipfile.ZipFile(DATA / "run_format_1.zip").read("run.json")), separators=(",", ":")),
+        json.dumps(
+            json.loads(zipfile.ZipFile(DATA / "format_1/x_squared.zip").read("run.json")), separators=(",", ":")
+        ),
     )
 
 

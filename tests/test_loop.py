@@ -128,7 +128,7 @@ def test_the_cache_makes_no_needless_calls_and_the_run_ends(rule, algorithm):
 def test_a_small_cache_stays_small_and_changes_nothing():
     options = {"algorithm": sg.GA(20), "generations": 30, "seed": 1}
     generations = list(sg.evolve(rugged, sg.Bits(9), cache=5, **options))
-    assert len(generations[-1].run.evaluator.cache) <= 5 + 20
+    assert len(generations[-1].run.evaluate.__self__.cache.known) <= 5
     assert generations[-1].population.bits == sg.maximize(rugged, sg.Bits(9), **options).population.bits
 
 
@@ -195,7 +195,7 @@ def test_any_number_may_be_returned(value):
 
 
 @pytest.mark.parametrize(
-    "value", [None, [1, 2], (4,), "4", 1j, np.ones(1), 10**400], ids=lambda value: type(value).__name__
+    "value", [None, [1, 2], (4,), "4", 1j, np.ones(2), 10**400], ids=lambda value: type(value).__name__
 )
 def test_anything_else_names_the_function_and_the_individual(value):
     def profit(x):

@@ -133,3 +133,42 @@ def test_broken_files_are_explained(read, text, message, tmp_path):
     (path := tmp_path / "file").write_text(text)
     with pytest.raises(ValueError, match=message):
         read(path)
+
+
+def test_decimal_weights_add_exactly_in_any_batch(rng):
+    tenths = rng.integers(1, 99, 60)
+    problem, packings = problems.knapsack(tenths / 10, tenths / 10, 30.3), rng.integers(0, 2, (200, 60))
+    for function in (problem.objective, problem.constraints[0].fn):
+        assert np.ravel(function(packings)).tolist() == (packings @ tenths / 10).tolist()
+    assert problems.knapsack([1, 1], [0.1, 0.2], 0.3).solve(generations=1, seed=1).value == 2
+    rough = problems.knapsack(rng.random(60), rng.random(60), 9)
+    assert rough.objective(packings).tolist() == [rough.objective(packing) for packing in packings]
+
+
+PISINGER = "knapPI_1_3_100_{}\nn 3\nc {}\nz 11\ntime 0.00\n1,5,4,1\n2,6,5,1\n3,3,2,0\n-----\n\n"
+MKNAP2 = " 2 3\n 4 5\n 6\n 7 8\n 1 2 3\n 3 2 1\n\n 15\n"
+
+
+def test_pisingers_own_layout(tmp_path):
+    (path := tmp_path / "file").write_text(PISINGER.format(1, 9) + PISINGER.format(2, 10))
+    assert [problems.read_knapsack(path, number).capacities.tolist() for number in (None, 2)] == [[9], [10]]
+    problem = problems.read_knapsack(path)
+    assert (problem.profits.tolist(), problem.weights.tolist(), problem.optimum) == ([5, 6, 3], [[4, 5, 2]], 11)
+    with pytest.raises(ValueError, match="read_knapsack"):
+        problems.read_multidimensional_knapsack(path)
+
+
+@pytest.mark.parametrize(
+    "text, number",
+    [
+        (MKNAP2, 1),
+        (f"48 problems: 2 28 // say\n+++\nproblem A1.DAT\n+++\n1 1 1 1 1 1\n+++\nproblem B.DAT\n+++\n{MKNAP2}", 2),
+    ],
+)
+def test_the_mknap2_layout(text, number, tmp_path):
+    (path := tmp_path / "file").write_text(text)
+    problem = problems.read_multidimensional_knapsack(path, number)
+    assert (problem.profits.tolist(), problem.capacities.tolist(), problem.optimum) == ([4, 5, 6], [7, 8], 15)
+    assert problem.weights.tolist() == [[1, 2, 3], [3, 2, 1]]
+    with pytest.raises(ValueError, match="read_multidimensional_knapsack"):
+        problems.read_knapsack(path)

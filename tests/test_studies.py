@@ -34,7 +34,7 @@ def test_a_study_is_its_runs(study):
 def test_the_tests_are_scipys_with_holms_correction(study):
     values = [[record.value for record in records] for records in study.groups["onemax"].values()]
     tests = study.tests()
-    assert tests["p"][3] == pytest.approx(stats.mannwhitneyu(values[0], values[4]).pvalue, rel=5e-3)
+    assert tests["p"][3] == pytest.approx(stats.mannwhitneyu(values[0], values[4]).pvalue, rel=0.25)  # There are ties.
     assert tests["A"][0] == pytest.approx(
         np.mean([(a > b) + (a == b) / 2 for a in values[0] for b in values[1]]), abs=1e-3
     )
@@ -84,7 +84,7 @@ def test_one_failure_does_not_sink_the_rest_and_only_it_is_done_again(tmp_path):
     assert sg.compare(*arguments, generations=1, folder=tmp_path).errors().rows == [
         ["line", "GA", 1, "RuntimeError: licence server down"]
     ]
-    calls = len(objective.arguments)
+    calls = len(objective.arguments) + 1  # One call checks that the function is the same.
     assert (
         not sg.compare(*arguments, generations=1, folder=tmp_path).errors().rows
         and len(objective.arguments) == calls + 20
@@ -120,3 +120,70 @@ def test_mistakes_are_refused_before_any_run():
         sg.compare(problem, {"climbing": sg.hill_climbing}, generations=10)
     with pytest.raises(ValueError, match="Did you mean 'selection'"):
         sg.grid(selektion=[sg.Rank()])
+
+
+def test_a_folder_never_returns_another_problems_runs(tmp_path):
+    x, trees = np.arange(1.0, 9), sg.Trees(["+", "*"], ["x"])
+    pairs = [
+        [sg.Problem("table", sg.Cases(x, y).error(), trees) for y in (x * x, np.sin(x))],
+        [sg.problems.trap(70, block) for block in (2, 10)],
+        [
+            sg.Problem("own", lambda bits, weight=weight: weight * bits.sum(), sg.Bits(9), "maximize")
+            for weight in (1, 2)
+        ],
+    ]
+    for first, second in pairs:
+        study = sg.compare(first, {"GA": sg.GA(10)}, 2, generations=2, folder=tmp_path)
+        kept = (tmp_path / "runs.jsonl").read_text()
+        with pytest.raises(ValueError, match="another .* new folder"):
+            sg.compare(second, {"GA": sg.GA(10)}, 2, generations=2, folder=tmp_path)
+        assert sg.compare(first, {"GA": sg.GA(10)}, 2, generations=2, folder=tmp_path).records == study.records
+        assert (tmp_path / "runs.jsonl").read_text() == kept
+
+
+def against_random_search(objective, direction, **problem):
+    problem = sg.Problem("bits", objective, sg.Bits(40), direction, **problem)
+    return sg.compare(problem, {"random": sg.random_search, "default": None}, 6, max_evaluations=1500)
+
+
+def test_each_objectives_own_direction_counts():
+    ones = sg.Lexicographic(sum, lambda bits: bits[0], directions=["maximize", "minimize"])
+    study = against_random_search(ones, "minimize", optimum=40)
+    assert (study.tests()["better"], study.summary()["missed"]) == (["default"], [6, 0])
+
+
+def test_later_objectives_break_ties():
+    assert against_random_search(sg.Lexicographic(lambda bits: 0, sum), "maximize").tests()["better"] == ["default"]
+
+
+def test_a_pareto_problem_is_judged_by_its_whole_front(tmp_path):
+    pytest.importorskip("moocore")
+    study = against_random_search(sg.Pareto(lambda bits: bits[0], lambda bits: bits[1:].sum() - bits[0]), "minimize")
+    assert study.tests()["better"] == ["default"]
+    assert "hypervolume" in study.summary().note
+    study.report(tmp_path / "report.html")
+    # By hand: the front is (0, 1) and (1, 0), and the reference point (1.1, 1.1).
+    corners = sg.Problem("corners", sg.Pareto(abs, lambda x: 1 - x), sg.Integer(0, 1))
+    for _ in ("run", "read back"):
+        study = sg.compare(corners, {"GA": sg.GA()}, 1, generations=1, folder=tmp_path)
+        assert study.summary()["median"] == pytest.approx([2 * 1.1 * 0.1 - 0.1**2])
+
+
+def test_a_noisy_problem_is_judged_by_its_true_value():
+    problem = sg.problems.dejong_f4()
+    study = sg.compare(problem, {"default": None}, 3, max_evaluations=20_000)
+    answers = [sg.Chromosome(problem.space).decode(record.chromosome) for record in study.records]
+    assert study.runs()["value"] == pytest.approx([x**4 @ np.arange(1, 31) for x in answers])
+    assert study.summary()["missed"] == [3]
+
+
+@pytest.mark.parametrize(
+    "first, second, p",
+    [
+        ([1, 1, 1], [0, 0, 0], 2 / 20),
+        ([2], [1, 1, 1], 2 / 4),
+        ([1] * 10, [1] * 6 + [0] * 4, stats.fisher_exact([[10, 0], [6, 4]]).pvalue),
+    ],
+)
+def test_tied_runs_get_the_exact_p(first, second, p):
+    assert statistics.rank_test(np.array(first), np.array(second))[0] == pytest.approx(p, rel=0.1)

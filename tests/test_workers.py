@@ -1,4 +1,5 @@
 import os
+import random
 import signal
 import subprocess
 import sys
@@ -7,7 +8,7 @@ import time
 import joblib
 import numpy as np
 import pytest
-from support import assert_same_run
+from support import Counted, assert_same_run
 
 import simplega as sg
 
@@ -83,3 +84,78 @@ def test_the_best_migrate_and_the_worst_make_room(topology, expected):
     first = [1, 2, 3, 5, 6, 7, 9, 10, 11]
     _, before, after = sg.evolve(lambda x: x, sg.Integer(0, 15), algorithm=islands, initial=first, generations=2)
     assert sorted(before.population.x) == first and np.reshape(after.population.x, (3, 3)).tolist() == expected
+
+
+@pytest.mark.parametrize("owned", [np.random.default_rng(0), np.random.RandomState(0), random.Random(0)], ids=type)
+def test_workers_draw_fresh_noise_and_a_seed_repeats_it(owned):
+    def measurements():
+        run = sg.evolve(lambda bits: owned.random(), sg.Bits(4), n_jobs=2, **OPTIONS)
+        return np.concatenate([generation.population.objective for generation in run]).tolist()
+
+    first = measurements()
+    assert len(set(first)) == 160
+    assert measurements() == first
+
+
+def test_a_generator_at_the_top_of_a_module_is_fresh_too(tmp_path):
+    (tmp_path / "simulator.py").write_text(
+        "import numpy\nrng = numpy.random.default_rng(0)\ndef f(x): return rng.random()"
+    )
+    code = (
+        "import simplega as sg, simulator, time\n"
+        "run = sg.evolve(lambda x: time.sleep(0.003) or simulator.f(x), sg.Bits(4), algorithm=sg.GA(), n_jobs=2, "
+        "generations=5)\n"
+        "print(len({value for generation in run for value in generation.population.objective}))"
+    )
+    assert subprocess.check_output([sys.executable, "-c", code], cwd=tmp_path, text=True) == "300\n"
+
+
+def test_each_seed_of_a_study_has_its_own_noise():
+    noise = np.random.default_rng(0)
+    problem = sg.Problem("noise", lambda bits: noise.random(), sg.Bits(4))
+    assert len(set(sg.compare(problem, {"GA": sg.GA(4)}, 6, generations=1, n_jobs=2).runs()["value"])) == 6
+
+
+def test_an_exception_with_two_arguments_arrives_whole():
+    class Failure(Exception):
+        def __init__(self, code, detail):
+            super().__init__(f"code {code}: {detail}")
+            self.code = code
+
+    def fail(bits):
+        raise Failure(7, "no mesh")
+
+    with pytest.raises(Failure, match="code 7: no mesh") as caught:
+        sg.maximize(fail, sg.Bits(4), n_jobs=2, **OPTIONS)
+    assert caught.value.code == 7
+
+
+def test_what_another_worker_finished_is_not_paid_for_again(tmp_path):
+    options = OPTIONS | {"initial": [0] + [2] * 39, "checkpoint": tmp_path / "run"}
+    with pytest.raises(ZeroDivisionError):
+        sg.maximize(lambda x: 1 / x, sg.Integer(0, 3), n_jobs=2, **options)
+    mended = Counted(lambda x: 1 / x if x else 0)
+    result = sg.maximize(mended, sg.Integer(0, 3), resume=tmp_path / "run", **options)
+    assert (result.evaluations, len(mended.values)) == (160, 1 + 140)
+
+
+def test_batches_do_not_pile_up_in_shared_memory(tmp_path):
+    with joblib.parallel_config(temp_folder=str(tmp_path)):
+        for _ in sg.evolve(lambda bits: bits[0], sg.Bits(60_000), n_jobs=2, **OPTIONS):
+            assert not [path for path in tmp_path.rglob("*") if path.is_file()]
+
+
+def test_a_run_that_kills_its_worker_is_recorded_by_seed(tmp_path):
+    space, algorithm = sg.Integer(0, 10**6), sg.GA(2)
+    fatal = sg.maximize(abs, space, algorithm=algorithm, generations=0, seed=2).x
+    problem = sg.Problem("mortal", lambda x: os._exit(1) if x == fatal else x, space)
+    study = sg.compare(problem, {"GA": algorithm}, 6, generations=0, n_jobs=2, folder=tmp_path)
+    assert [(record.seed, "died" in record.error) for record in study.records if record.error] == [(2, True)]
+    assert len(study.records) == 6
+
+
+def test_a_study_under_the_multiprocessing_back_end():
+    arguments = (sg.problems.onemax(12), {"GA": sg.GA(10)}, 4)
+    with joblib.parallel_config(backend="multiprocessing"):
+        study = sg.compare(*arguments, generations=2, n_jobs=2)
+    assert study.runs()["chromosome"] == sg.compare(*arguments, generations=2).runs()["chromosome"]

@@ -2,19 +2,19 @@
 
 from __future__ import annotations
 
+import io
 import json
-import os
 import re
 import zipfile
+from fractions import Fraction
 from typing import Any
 
 import numpy as np
 
 from ..core.arrays import Array
-from ..core.files import written_atomically
+from ..support.files import FilePath, written_atomically
 
-FORMAT, VERSION = "simplega run", 1
-Path = str | os.PathLike[str]
+FORMAT, VERSION = "simplega run", 2
 
 
 def stable_repr(thing: Any) -> str:
@@ -22,15 +22,17 @@ def stable_repr(thing: Any) -> str:
     return re.sub(r" at 0x[0-9a-fA-F]+", "", repr(thing))
 
 
-def write_archive(path: Path, document: dict[str, Any]) -> None:
+def write_archive(path: FilePath, document: dict[str, Any]) -> None:
     arrays: list[Array] = []
 
-    def refer_to(array: Array | np.generic) -> Any:
+    def refer_to(array: object) -> Any:
+        if isinstance(array, Fraction):
+            return {"$fraction": [array.numerator, array.denominator]}
         if isinstance(array, np.generic):
             return array.item()
         if not isinstance(array, np.ndarray):
             raise TypeError(f"A checkpoint holds numbers, text, lists and arrays; not {array!r:.80}.")
-        if array.dtype == object:  # Whole numbers too wide for NumPy.
+        if array.dtype == object:  # Exact numbers that NumPy cannot hold.
             return {"$integers": array.ravel().tolist(), "shape": array.shape}
         arrays.append(array)
         return {"$array": f"{len(arrays) - 1}.npy"}
@@ -39,11 +41,11 @@ def write_archive(path: Path, document: dict[str, Any]) -> None:
     with written_atomically(path) as file, zipfile.ZipFile(file, "w") as archive:
         archive.writestr("run.json", text)
         for number, array in enumerate(arrays):
-            with archive.open(f"{number}.npy", "w", force_zip64=True) as member:
-                np.lib.format.write_array(member, array, allow_pickle=False)
+            np.lib.format.write_array(member := io.BytesIO(), array, allow_pickle=False)
+            archive.writestr(f"{number}.npy", member.getbuffer())
 
 
-def read_archive(path: Path) -> dict[str, Any]:
+def read_archive(path: FilePath) -> dict[str, Any]:
     with open(path, "rb") as file:
         try:
             document = _read(zipfile.ZipFile(file))
@@ -64,6 +66,8 @@ def _read(archive: zipfile.ZipFile) -> dict[str, Any]:
         raise zipfile.BadZipFile
 
     def resolve(entry: dict[str, Any]) -> Any:
+        if "$fraction" in entry:
+            return Fraction(*entry["$fraction"])
         if "$array" in entry:
             with archive.open(entry["$array"]) as member:
                 return np.lib.format.read_array(member, allow_pickle=False)
@@ -72,5 +76,5 @@ def _read(archive: zipfile.ZipFile) -> dict[str, Any]:
     return json.loads(archive.read("run.json"), object_hook=resolve)
 
 
-def damaged(path: Path) -> ValueError:
+def damaged(path: FilePath) -> ValueError:
     return ValueError(f"{path} is damaged, or is not a simplega run. Use an earlier copy, or start the run again.")

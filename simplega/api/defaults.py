@@ -13,21 +13,24 @@ from ..binary.mutation import BalancedFlip, DensityShift
 from ..binary.projection import Projection
 from ..binary.space import BitSpace
 from ..core.algorithm import GA
-from ..core.calls import takes_population
+from ..core.best import Goal
 from ..core.checks import check_instance
-from ..core.constraints import Constraint
 from ..core.crossover import Uniform
 from ..core.feasibility import EpsilonLevels
+from ..core.immigrants import Immigrants
 from ..core.islands import Islands
-from ..core.objectives import Goal, Pareto
+from ..core.objectives import Pareto, SeveralGoals
 from ..core.penalties import AdaptivePenalty
 from ..core.replacement import OneToOne, Plus
 from ..core.restart import Restart
 from ..core.run import Run
 from ..core.selection import Everyone, Tournament
 from ..core.space import Space
-from ..core.stopping import Stopping
+from ..support.functions import KnownFunction
+from .constraints import Constraint
+from .evaluation import Caller
 from .options import Options
+from .stopping import Stopping
 
 LONG_STRING = 2000
 
@@ -37,7 +40,7 @@ def as_space(space: Any) -> Space:
     return space if isinstance(space, Space) else Chromosome(space)
 
 
-def algorithm_for(space: Space, goal: Goal, constraints: Sequence[Constraint], options: Options) -> GA:
+def algorithm_for(space: Space, goal: Goal, constraints: Sequence[Constraint], options: Options, supplied: int) -> GA:
     """The user's GA or else the strongest, with no setting left open. Under `Islands`, that of each island."""
     check_instance("algorithm", options.algorithm)
     given = options.algorithm.algorithm if isinstance(options.algorithm, Islands) else options.algorithm
@@ -46,25 +49,23 @@ def algorithm_for(space: Space, goal: Goal, constraints: Sequence[Constraint], o
     if given is not None:
         return given.completed(space)
     chosen = strongest(space, goal, constraints, options).completed(space)
-    return replace(chosen, population_size=max(chosen.population_size or 0, len(options.initial)))
+    return replace(chosen, population_size=max(chosen.population_size or 0, supplied))
 
 
-def stopping_for(space: Space, goal: Goal, options: Options) -> Stopping:
+def stopping_for(caller: Caller, direction: str, goal: Goal, options: Options) -> Stopping:
     """The user's stop rules. An objective made by `Cases` knows its direction and its perfect score."""
     target = options.target
-    measures: list[Any] = [each for each in goal.functions if takes_population(each) and hasattr(each, "ideal")]
-    for measure in measures:
-        measure.check(space)
-    if measures and goal.several is None:
-        if measures[0].direction != goal.direction:
-            raise ValueError(f"{measures[0]!r} is meant for {measures[0].direction}, not {goal.direction}.")
-        target = measures[0].ideal if target is None else target
+    for function, role, _ in caller.functions:
+        if isinstance(function, KnownFunction):
+            function.check(caller.space)
+            perfect = function.perfect_value(direction) if role == "objective" else None
+            target = perfect if target is None else target
     return Stopping(options.generations, options.max_evaluations, options.max_seconds, target, options.stall, goal.sign)
 
 
 def strongest(space: Space, goal: Goal, constraints: Sequence[Constraint], options: Options) -> GA:
     """The algorithm for a call that names none. It depends on the kind of problem, never on which one."""
-    if isinstance(goal.several, Pareto):
+    if isinstance(goal, SeveralGoals) and isinstance(goal.objectives, Pareto):
         variation = {"variation": Differential()} if _holds_numbers(space) else {}
         return GA(100, Tournament(2), replacement=Plus(distinct=True), **variation)  # type: ignore[arg-type]
     if _holds_numbers(space):
@@ -81,14 +82,19 @@ def _holds_numbers(space: Space) -> bool:
 def _for_numbers(equalities: bool, goal: Goal, options: Options) -> GA:
     """Differential variation on the genes. Nothing depends on the budget, so any run can be extended."""
     improvers: list[Any] = [Projection()] if equalities else []
+    if options.noisy:  # Restart judges by single values, which noise would blur.
+        improvers.append(Immigrants())
+    elif not isinstance(goal, SeveralGoals):  # It also judges by the first objective alone.
+        improvers.append(Restart())
+    # Under noise a generation costs twice as much, and the very best of one are only the luckiest.
+    size, differential = (40, Differential(good_share=0.5)) if options.noisy else (100, Differential())
     return GA(
-        population_size=100,
+        population_size=size,
         selection=Everyone(),
-        variation=Differential(),
+        variation=differential,
         replacement=OneToOne(),
         penalty=EpsilonLevels(generations=380, share=0.65) if equalities else None,
-        # Restart judges by the first objective alone, and by values that noise would blur.
-        improver=improvers if options.noisy or goal.several else [*improvers, Restart()],
+        improver=improvers,
     )
 
 
@@ -107,7 +113,7 @@ def _for_bits(space: BitSpace, goal: Goal, constrained: bool, noisy: bool) -> GA
         selection=Tournament(3 if is_long else 1),
         variation=[Uniform(), BalancedFlip(), *[DensityShift()] * constrained],
         replacement=Plus(distinct=True),
-        penalty=penalty if constrained and not goal.several else None,
+        penalty=penalty if constrained and not isinstance(goal, SeveralGoals) else None,
         improver=None if noisy else mixing,  # Mixing trusts single comparisons, which noise would spoil.
     )
 
@@ -122,5 +128,5 @@ def add_default_stop(stopping: Stopping, run: Run, aims: bool) -> None:
     patience = min(max(4 * run.space.length, 30), 500) * (10 if aims else 1)
     # A steady-state step makes only a few children, so it takes many to match one generation.
     stopping.stall = patience * -(-run.size // run.child_count)
-    stopping.stall_evaluations = patience * run.size if run.improvers and not run.evaluator.constraints else None
+    stopping.stall_evaluations = patience * run.size if run.improvers and not run.setup.constraints else None
     stopping.generations = 20 * stopping.stall

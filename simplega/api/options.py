@@ -3,17 +3,16 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, fields
 from typing import Any
 
 import numpy as np
 
-from ..core.algorithm import GA
+from ..core.algorithm import GA, RENAMED_SETTINGS
 from ..core.checks import check_name, check_number, check_whole
-from ..core.constraints import Constraint
-
-DEFAULT_CACHE_SIZE = 100_000
+from .cache import DEFAULT_SIZE
+from .constraints import Constraint
 
 
 def known_seed(seed: int | None) -> int:
@@ -44,7 +43,7 @@ class Options:
     keep: int = 1
     #: True, or how many chromosomes to remember the values of.
     cache: bool | int = False
-    #: Whether to measure survivors again in each generation.
+    #: Whether to measure survivors again, and to choose the answer by repeated measurement.
     noisy: bool = False
     n_jobs: int = 1
     #: None shows a bar once a run proves long, True shows it at once, and False never.
@@ -64,6 +63,13 @@ class Options:
         for name in given:
             if name in {field.name for field in fields(GA)}:
                 raise TypeError(f"{name} is a setting of the algorithm. Write algorithm=GA({name}=...).")
+            if name in ("args", "kwargs"):
+                raise TypeError(
+                    f"There is no {name}=. Bind your function's other arguments yourself, "
+                    "as in lambda x: f(x, data) or functools.partial(f, data=data)."
+                )
+            if name in RENAMED_SETTINGS:
+                raise TypeError(f"{name} is a setting of the algorithm. Write algorithm=GA({RENAMED_SETTINGS[name]}).")
             check_name("option", name, [field.name for field in fields(cls)])
         plain = {name: value.item() if isinstance(value, np.generic) else value for name, value in given.items()}
         return cls(**{name: value for name, value in plain.items() if value is not None})
@@ -72,7 +78,7 @@ class Options:
         if self.seed is not None:
             check_whole("seed", self.seed)
         check_whole("keep", self.keep, 1)
-        check_whole("cache", self.cache_size)
+        check_whole("cache", 0 if isinstance(self.cache, bool) else self.cache)
         check_whole("n_jobs", self.n_jobs, -1024, 100_000)
         check_number("checkpoint_seconds", self.checkpoint_seconds, 0)
         if self.n_jobs == 0:
@@ -82,15 +88,10 @@ class Options:
         for name, function in (("repair", self.repair), *(("watch", watcher) for watcher in self.watchers)):
             if function is not None and (not callable(function) or isinstance(function, type)):
                 raise TypeError(f"{name} must be a function or an object to call, not {function!r}.")
-        if isinstance(self.initial, str | dict) or not isinstance(self.initial, Iterable):
-            raise TypeError(f"initial is a list of individuals. For just one, write [{self.initial!r}].")
-        if hasattr(self.initial, "columns"):
-            raise TypeError('Give a DataFrame\'s rows as initial=frame.to_dict("records"), or frame.to_numpy().')
-        object.__setattr__(self, "initial", list(self.initial))
 
     @property
     def cache_size(self) -> int:
-        return DEFAULT_CACHE_SIZE * self.cache if isinstance(self.cache, bool) else self.cache
+        return DEFAULT_SIZE if self.cache is True else int(self.cache)
 
     @property
     def watchers(self) -> list[Any]:

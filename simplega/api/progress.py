@@ -6,8 +6,8 @@ import sys
 import time
 from typing import Any
 
-from ..core.stopping import Stopping
 from .result import Generation
+from .stopping import Stopping
 
 QUIET_SECONDS = 1.0
 
@@ -36,7 +36,7 @@ class Progress:
             self.bar = tqdm(total=self.total, initial=done, unit=unit, leave=False)
         if best := generation.best:
             note = "" if best.feasible else " (infeasible)"
-            self.bar.set_postfix_str(f"best {generation.run.goal.sign * best.key[1]:.6g}{note}", refresh=False)
+            self.bar.set_postfix_str(f"best {generation.run.goal.sign * float(best.score):.6g}{note}", refresh=False)
         self.bar.update(done - self.bar.n)
 
     def close(self) -> None:

@@ -3,16 +3,20 @@
 from __future__ import annotations
 
 import html
-from dataclasses import dataclass, field
-from typing import Any, NamedTuple
+import math
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Any, Generic, NamedTuple, TypeVar
 
 import numpy as np
 
-from ..core.history import History
+from ..core.best import Solution
 from ..core.loop import Breeding
 from ..core.population import Population
-from ..core.records import Solution
 from ..core.run import Run
+from .history import History
+
+Value = TypeVar("Value")
 
 
 class Generation(NamedTuple):
@@ -32,21 +36,30 @@ class Generation(NamedTuple):
     stop_reason: str | None
 
 
+class _OfTheBest(Generic[Value]):
+    """An attribute of the best solution; `otherwise` if the run failed before it had one."""
+
+    def __init__(self, otherwise: Value) -> None:
+        self.otherwise = otherwise
+
+    def __set_name__(self, owner: type, name: str) -> None:
+        self.name = name
+
+    def __get__(self, result: Result | None, owner: type) -> Value:
+        if result is None:
+            return self.otherwise
+        value = getattr(result.top[0], self.name) if result.top else self.otherwise
+        return vars(result).setdefault(self.name, value)
+
+
 @dataclass(frozen=True, repr=False, eq=False)
 class Result:
     """The best solution ever evaluated, and the run that found it."""
 
-    x: Any
-    #: In the user's own sign, and never penalised.
-    value: Any
-    bits: str
-    feasible: bool
-    violation: float
-    #: Each constraint's value and violation at `x`, by name.
-    constraints: dict[str, float]
-    violations: dict[str, float]
-    #: The generation in which `x` was found.
-    generation: int
+    #: The `keep` best distinct solutions, best first.
+    top: list[Solution]
+    #: Under `Pareto`, the feasible solutions that nothing evaluated dominates.
+    front: list[Solution]
     evaluations: int
     stop_reason: str
     history: History
@@ -54,21 +67,28 @@ class Result:
     algorithm: Any
     seed: int
     seconds: float
-    #: The `keep` best distinct solutions, best first.
-    top: list[Solution]
-    #: Under `Pareto`, the feasible solutions that nothing evaluated dominates.
-    front: list[Solution] = field(default_factory=list)
+    noisy: bool = False
 
-    @classmethod
-    def of(cls, top: list[Solution], **rest: Any) -> Result:
-        names = ("x", "value", "bits", "feasible", "violation", "constraints", "violations", "generation")
-        return cls(**{name: getattr(top[0], name) for name in names}, top=top, **rest)
+    x = _OfTheBest[Any](None)
+    #: In the user's own sign, and never penalised. Under noise, a mean, with its `standard_error`.
+    value = _OfTheBest[Any](math.nan)
+    standard_error = _OfTheBest[Any](None)
+    bits = _OfTheBest("")
+    feasible = _OfTheBest(False)
+    violation = _OfTheBest(math.nan)
+    #: Each constraint's value and violation at `x`, by name.
+    constraints = _OfTheBest[Mapping[str, float]]({})
+    violations = _OfTheBest[Mapping[str, float]]({})
+    #: The generation in which `x` was found.
+    generation = _OfTheBest(0)
 
     def _rows(self) -> list[tuple[str, str]]:
+        if not self.top:
+            return [("x", "none: nothing with a defined value was evaluated"), ("seed", str(self.seed))]
         rows = [
             (name, _brief(value)) for name, value in (self.x if isinstance(self.x, dict) else {"x": self.x}).items()
         ]
-        rows += [("value", _brief(self.value)), ("chromosome", _brief(self.bits))]
+        rows += [("value", _brief(self.value) + self._doubt()), ("chromosome", _brief(self.bits))]
         if self.constraints:
             rows.append(("feasible", "yes" if self.feasible else "NO: nothing evaluated met every constraint"))
         # Of many constraints, the broken ones matter most.
@@ -86,6 +106,12 @@ class Result:
             ("stopped by", self.stop_reason),
             ("seed", str(self.seed)),
         ]
+
+    def _doubt(self) -> str:
+        if self.standard_error is None or np.isnan(self.standard_error).any():
+            return " (a single noisy measurement)" if self.noisy else ""
+        errors = ", ".join(f"{error:.2g}" for error in np.ravel(self.standard_error))
+        return f" (a mean of fresh measurements; standard error {errors})"
 
     def __repr__(self) -> str:
         rows = self._rows()

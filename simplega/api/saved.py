@@ -1,9 +1,10 @@
-"""The parts of a run as plain data, and back. `load` opens a saved run without the user's code."""
+"""The parts of a run as plain data, and back."""
 
 from __future__ import annotations
 
 import json
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -12,39 +13,18 @@ from ..binary.chromosome import Chromosome
 from ..binary.space import Bits
 from ..binary.variables import Choice, Integer, Real
 from ..core.arrays import Array
-from ..core.history import COLUMNS, History
-from ..core.population import Population
-from ..core.records import Solution
+from ..core.best import Solution
+from ..core.population import Limits, Population, widened
 from ..core.space import Space
 from ..programs.primitives import BUILT_IN, Primitive
-from .archive import Path, damaged, read_archive, stable_repr
-from .result import Result
+from .archive import stable_repr
+from .batches import Answers
+from .history import COLUMNS, History
 
 #: What a document with the right checksums but the wrong contents raises.
 MALFORMED = (KeyError, IndexError, TypeError, ValueError, AttributeError, OverflowError)
-SOLUTION_FIELDS = ("value", "generation", "evaluation", "key")
-
-
-def load(path: Path) -> Result:
-    """The result so far of a run that wrote `checkpoint=path`. Its `algorithm` is a description."""
-    document = read_archive(path)
-    try:
-        space = space_from(document["settings"]["space"])
-        population = document["population"] or document["journal"]
-        result = Result.of(
-            solutions_from(document["top"], space),
-            front=solutions_from(document["front"], space),
-            history=history_from(document["history"], document["sign"]),
-            population=population_from(population, space),
-            algorithm=document["settings"]["algorithm"],
-            **{name: document[name] for name in ("evaluations", "stop_reason", "seed", "seconds")},
-        )
-        repr(result)
-    except MALFORMED as error:
-        if document.get("top") == []:
-            raise ValueError(f"{path} holds no solution yet: every objective value so far was NaN.") from None
-        raise damaged(path) from error
-    return result
+SOLUTION_FIELDS = ("value", "generation", "evaluation", "standing", "standard_error")
+MEASUREMENTS = ("objective", "violations", "constraints", "evaluation")
 
 
 def space_data(space: Space) -> Any:
@@ -111,18 +91,30 @@ def keys_from(data: Mapping[str, Array]) -> list[bytes]:
     return [joined[start:stop] for start, stop in zip(edges, edges[1:])]
 
 
+def measurements_data(population: Population) -> dict[str, Array]:
+    return {name: getattr(population, name) for name in MEASUREMENTS}
+
+
 def population_data(population: Population | None) -> dict[str, Any] | None:
     if population is None:
         return None
-    genomes = genomes_data(population.space.to_bytes(population.genomes))
-    return {"genomes": genomes, "objective": population.objective, "violations": population.violations}
+    return {"genomes": genomes_data(population.space.to_bytes(population.genomes)), **measurements_data(population)}
 
 
-def population_from(data: Mapping[str, Any], space: Space) -> Population:
-    population = Population(space, space.from_bytes(keys_from(data["genomes"])), data["objective"], data["violations"])
-    if not len(population) == len(population.objective) == len(population.violation):
+def population_from(data: Mapping[str, Any], space: Space, limits: Limits | None = None) -> Population:
+    genomes = space.from_bytes(keys_from(data["genomes"]))
+    population = Population(space, genomes, *(data[name] for name in MEASUREMENTS))
+    if not len(population) == len(population.objective) == len(population.violation) == len(population.evaluation):
         raise ValueError("The arrays of a population differ in length.")
-    return population
+    return widened(replace(population, limits=limits), limits) if limits else population
+
+
+def answers_data(answers: Answers | None) -> dict[str, Any] | None:
+    return answers and {"rows": answers.rows, **(population_data(answers.population) or {})}
+
+
+def answers_from(data: Mapping[str, Any] | None, space: Space, limits: Limits | None) -> Answers | None:
+    return Answers(data["rows"], population_from(data, space, limits)) if data else None
 
 
 def solutions_data(solutions: Sequence[Solution]) -> list[dict[str, Any]]:
@@ -143,13 +135,14 @@ def solutions_from(data: Sequence[Mapping[str, Any]], space: Space) -> list[Solu
             space.from_bytes([bytes.fromhex(each["genome"])]),
             constraints={name: value for name, value, _ in each["constraints"]},
             violations={name: violation for name, _, violation in each["constraints"]},
-            value=tuple(each["value"]) if isinstance(each["value"], list) else each["value"],
-            generation=each["generation"],
-            evaluation=each["evaluation"],
-            key=tuple(each["key"]),
+            **{name: _list_as_tuple(each[name]) for name in SOLUTION_FIELDS},
         )
         for each in data
     ]
+
+
+def _list_as_tuple(value: Any) -> Any:
+    return tuple(value) if isinstance(value, list) else value
 
 
 def history_from(data: Mapping[str, Array], sign: float) -> History:

@@ -51,6 +51,7 @@ class Chromosome(BitSpace):
         self._any_gray = bool(self.gray.any())
         self._spare_codes = any(gene.last != 2**gene.length - 1 for gene in self.genes)
         self.groups = _groups(self.genes)
+        self._has_integers = any(isinstance(part, Integer | Choice) for part in self.parts)
 
     def __repr__(self) -> str:
         return f"Chromosome({self.variables!r})"
@@ -98,7 +99,7 @@ class Chromosome(BitSpace):
         return isinstance(given, str) and not any(isinstance(each, str) and each == given for each in options)
 
     def encode_values(self, solutions: Sequence[Any]) -> Array:
-        rows = [self._gene_values(solution) for solution in solutions]
+        rows = [self.gene_values(solution) for solution in solutions]
         numbers = [gene.numbers_of(values) for gene, values in zip(self.genes, zip(*rows))]
         return self.from_numbers(np.column_stack(numbers).astype(self.fields.dtype))
 
@@ -107,7 +108,7 @@ class Chromosome(BitSpace):
             solutions = [dict(zip(solutions, row)) for row in zip(*solutions.values())]
         return self.encode_values(solutions)
 
-    def _gene_values(self, solution: Any) -> list[Any]:
+    def gene_values(self, solution: Any) -> list[Any]:
         if self.single:
             return [solution]
         if not self.named:
@@ -123,8 +124,11 @@ class Chromosome(BitSpace):
             raise ValueError(f"A solution here has {len(self.genes)} values; {solution!r:.80} does not.")
         return values
 
-    def identity(self, one: Array) -> bytes:
-        return super().identity(self.from_numbers(self.numbers(one)))
+    def identities(self, genomes: Array) -> list[bytes]:
+        return self.to_bytes(self.from_numbers(self.numbers(genomes)) if self._spare_codes else genomes)
+
+    def gives_integer_arrays(self, vectorized: bool) -> bool:
+        return self._has_integers and (vectorized or not (self.single or self.named))
 
     def describe(self) -> dict[str, Any]:
         parts = [
@@ -194,9 +198,14 @@ def _in_order(options: Sequence[Any]) -> bool:
 def _option_array(options: Sequence[Any]) -> Array:
     """Numbers make a numeric array, which arithmetic can use; anything else is kept as it is."""
     kinds = {np.dtype(type(each)).kind if isinstance(each, int | float | np.number) else "O" for each in options}
-    if kinds <= set("iuf") and all(abs(each) < 2**53 for each in options):
+    if kinds <= set("iuf") and all(abs(each) < 2**53 for each in options) and not _has_twins(options):
         return np.array(options, dtype=float if "f" in kinds else np.int64)
     return np.fromiter(options, dtype=object, count=len(options))
+
+
+def _has_twins(options: Sequence[Any]) -> bool:
+    """1 and 1.0 are different options, as they are to scikit-learn, and a numeric array would make them one."""
+    return len(set(options)) < len({(type(option), option) for option in options})
 
 
 def _side_by_side(blocks: list[tuple[Array, Array]], shape: tuple[int, ...]) -> Array:

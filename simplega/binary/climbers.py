@@ -10,8 +10,6 @@ from collections.abc import Generator, Iterable, Sequence
 from dataclasses import dataclass
 from typing import Any
 
-import numpy as np
-
 from ..core.arrays import Array
 from ..core.population import Population
 from ..core.run import Run
@@ -43,14 +41,9 @@ def as_strings(genomes: Array, run: Run) -> list[int]:
 
 
 def as_climbers(population: Population, run: Run, strings: Sequence[int] | None = None) -> list[Climber]:
-    keys = np.fmax(run.goal.keys(population.objective), -np.inf).tolist()
-    violations = population.violation.tolist() if population.violations.size else [0.0] * len(keys)
-    return [
-        Climber(bits, (-violation if key[0] > -np.inf else -np.inf, *key), (population, row))
-        for row, (bits, violation, key) in enumerate(
-            zip(strings or as_strings(population.genomes, run), violations, keys)
-        )
-    ]
+    standings = zip(*(key.tolist() for key in run.goal.standing(population)))
+    strings = strings or as_strings(population.genomes, run)
+    return [Climber(bits, key, (population, row)) for row, (bits, key) in enumerate(zip(strings, standings))]
 
 
 def run_in_step(climbers: list[Climber], searches: list[Search], run: Run) -> int:
@@ -69,7 +62,7 @@ def run_in_step(climbers: list[Climber], searches: list[Search], run: Run) -> in
             return count
         count, active = count + len(strings), []
         # A repair may change a string, and then it must be read back.
-        trials = as_climbers(run.evaluator(as_genomes(strings, run)), run, None if run.evaluator.repair else strings)
+        trials = as_climbers(run.evaluate(as_genomes(strings, run)), run, None if run.setup.repair else strings)
         for (climber, search), trial in zip(proposing, trials):
             gained = trial.key > climber.key
             if trial.key >= climber.key:  # Keeping ties lets a search drift across a plateau.

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from ..core.arrays import Array, fittest, random_below
+from ..core.best import index_of_best
 from ..core.checks import check_number, check_whole
 from ..core.population import Population, join
 from ..core.run import Run
@@ -77,10 +78,9 @@ class OptimalMixing:
 
 
 def _standing(population: Population, run: Run) -> list[float]:
-    """The least violation in the population, negated, and the best score that goes with it."""
-    violation = population.violation
-    scores = run.goal.score(population.objective)[violation == violation.min()]
-    return [-float(violation.min()), float(np.fmax.reduce(scores, initial=-np.inf))]
+    keys = run.goal.standing(population)
+    best = int(index_of_best(keys))
+    return [key.item(best) for key in keys]
 
 
 def _with_newcomer(population: Population, climber: Climber, run: Run) -> Population:
@@ -109,7 +109,7 @@ class Pyramid:
     def round(self, leader: Climber) -> list[Climber]:
         """Send a batch up the pyramid. Batches grow with experience, since one more then teaches little."""
         run, count = self.run, min(max(self.climbs // 4, 4), 32) if self.climbs else 1
-        climbers = as_climbers(run.evaluator(run.space.random(count, run.rng)), run)
+        climbers = as_climbers(run.evaluate(run.space.random(count, run.rng)), run)
         if not self.spent and leader.bits not in self.seen:  # What the GA has found should be mixed in too.
             climbers[0] = Climber(leader.bits, leader.key, leader.source)
         self.spent += count + run_in_step(climbers, [self._climb(climber) for climber in climbers], run)

@@ -54,13 +54,13 @@ def _newton_step(point: Population, run: Run) -> Population:
     probes = numbers.repeat(len(free), axis=0)
     probes[np.arange(len(free)), free] += nudges
     broken = point.violations[0] > 0
-    changes = run.evaluator(space.from_numbers(probes)).violations[:, broken] - point.violations[0, broken]
+    changes = run.evaluate(space.from_numbers(probes)).violations[:, broken] - point.violations[0, broken]
     if not np.isfinite(changes).all():
         return point
     # Overshooting a little lands inside the allowed range, not on its edge.
     wanted = -point.violations[0, broken] * 1.001
     numbers[0, free] = _moved(numbers[0, free], _least_move(changes.T, wanted) * nudges, last)
-    return run.evaluator(space.from_numbers(numbers))
+    return run.evaluate(space.from_numbers(numbers))
 
 
 def _least_move(slopes: Array, wanted: Array) -> Array:

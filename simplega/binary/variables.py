@@ -159,10 +159,17 @@ class Choice(Variable):
         return np.array([self._place_of(value) for value in values], dtype=object)
 
     def _place_of(self, value: Any) -> int:
-        if not isinstance(value, np.ndarray):
-            with suppress(ValueError):
-                return self.options.index(value)
-        for place, option in enumerate(self.options):
-            if np.array_equal(option, value):
+        """1, 1.0 and True are equal, so an option of the value's own type comes first."""
+        with suppress(ValueError):  # An array cannot be compared this way.
+            if type(self.options[place := self.options.index(value)]) is type(value):
                 return place
-        raise self._refuse(value)
+        places = [place for place, option in enumerate(self.options) if _are_equal(option, value)]
+        if not places:
+            raise self._refuse(value)
+        return next((place for place in places if type(self.options[place]) is type(value)), places[0])
+
+
+def _are_equal(option: Any, value: Any) -> bool:
+    if isinstance(option, np.ndarray) or isinstance(value, np.ndarray):
+        return np.array_equal(option, value)
+    return option is value or (option == value) is True or (option == value) is np.True_

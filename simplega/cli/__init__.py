@@ -25,6 +25,9 @@ def main(arguments: Sequence[str] | None = None) -> int:
     except KeyboardInterrupt as interruption:
         _report("interrupted", interruption)
         return 130
+    except SystemExit as termination:
+        _report("stopped", termination)
+        raise
     except Exception as error:
         place = _place_in_users_file(error, getattr(options, "formula", ""))
         if not place and not isinstance(error, MISTAKES):
@@ -45,5 +48,6 @@ def _place_in_users_file(error: Exception, objective: str) -> str:
 
 def _report(message: str, error: BaseException) -> None:
     print(f"simplega: {message}", file=sys.stderr)
-    if best := getattr(error, "partial_result", None):
+    best = getattr(error, "partial_result", None)
+    if best and best.x is not None:
         print(f"\nThe best so far:\n{best!r}", file=sys.stderr)

@@ -24,7 +24,14 @@ SETTINGS = {
     "penalty": "constant, logarithmic, linear, quadratic or exponential, each [:WEIGHT]; death, dynamic, adaptive, "
     "feasibility-rules, stochastic-ranking, epsilon[:GENERATIONS]",
 }
-STOP_RULES = {"generations": float, "max_evaluations": float, "max_seconds": float, "target": float, "stall": float}
+
+
+def number(text: str) -> float:
+    """A whole number stays exact, however large."""
+    return int(text) if re.fullmatch(r"\s*[-+]?\d+", text) else float(text)
+
+
+STOP_RULES = {"generations": float, "max_evaluations": float, "max_seconds": float, "target": number, "stall": float}
 
 
 def parse(arguments: Sequence[str]) -> argparse.Namespace:
@@ -45,7 +52,7 @@ def parse(arguments: Sequence[str]) -> argparse.Namespace:
     solve = command("solve", "optimize.solve", "run a ready-made problem, or one from a file")
     solve.add_argument(
         "problem",
-        help="a name from simplega.problems, such as g06 or rastrigin:5; or knapsack, mknap[:NUMBER] or maxsat",
+        help="a name from simplega.problems, such as g06 or rastrigin:5; or knapsack[:N], mknap[:N] or maxsat",
     )
     solve.add_argument("file", nargs="?", help="the file, for knapsack, mknap and maxsat")
     solve.add_argument("--repair", action="store_true", help="use a knapsack's greedy repair")
@@ -54,7 +61,7 @@ def parse(arguments: Sequence[str]) -> argparse.Namespace:
     _add_regress(command("regress", "regress.fit", "find a formula for a column of a table"))
     _add_predict(command("predict", "regress.predict", "apply a saved formula to a table"))
     # With a space in front, argparse takes "-x^2" for a value and not for an option.
-    return parser.parse_args([" " + each if re.match(r"-(?!-|h$)", each) else each for each in arguments])
+    return parser.parse_args([" " + each if re.match(r"-(?!-|h$|$)", each) else each for each in arguments])
 
 
 def _add_formula(parser: argparse.ArgumentParser) -> None:
@@ -83,11 +90,11 @@ def _add_run(parser: argparse.ArgumentParser) -> None:
     group.add_argument("--seed", type=int)
     group.add_argument("--initial", nargs="+", metavar="BITS", help="chromosomes for the first population")
     group.add_argument("--cache", action="store_true", help="evaluate each chromosome only once")
-    group.add_argument("--noisy", action="store_true", help="measure survivors again in each generation")
+    group.add_argument("--noisy", action="store_true", help="choose the answer by repeated measurement")
     group.add_argument("--n-jobs", type=int, metavar="N", help="worker processes, for a costly function")
     group.add_argument("--checkpoint", metavar="FILE", help="save the run as it goes")
     group.add_argument("--resume", metavar="FILE", help="continue a saved run")
-    group.add_argument("--overwrite", action="store_true", help="let --checkpoint replace another run's file")
+    group.add_argument("--overwrite", action="store_true", help="let an output replace a file of another run or kind")
     group = parser.add_argument_group("output")
     group.add_argument("--json", action="store_true", help="print one JSON object")
     group.add_argument(
@@ -118,6 +125,7 @@ def _add_study(parser: argparse.ArgumentParser) -> None:
         "--folder", help="for the runs, the tables and the report (the file's name, ending in -results)"
     )
     parser.add_argument("--n-jobs", type=int, metavar="N", help="worker processes; -1 for one on every core")
+    parser.add_argument("--overwrite", action="store_true", help="let the tables and the report replace other files")
 
 
 def _add_table(parser: argparse.ArgumentParser) -> None:

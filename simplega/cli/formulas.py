@@ -14,12 +14,15 @@ from typing import Any
 
 import numpy as np
 
+from ..api.constraints import Constraint
+from ..api.returns import EXACT_IN_FLOATS
 from ..binary.space import Bits
 from ..binary.variables import Choice, Integer, Real
 from ..core.checks import check_name
-from ..core.constraints import Constraint
 from ..problems.problem import Problem
+from ..programs.parsing import tokens
 from ..programs.program import Program
+from ..support.functions import Fingerprinted, KnownFunction, digest
 
 FORMS = "x=0..31 (whole numbers), x=-1.0..2.0 (reals), x=-1..2:0.001 (reals to a precision), x=a,b,c or x=bits:20"
 
@@ -75,12 +78,16 @@ def _constant(text: str) -> float:
 
 
 @dataclass(frozen=True)
-class Formula:
+class Formula(KnownFunction):
     """A program as a vectorised function of named variables."""
 
     program: Program
 
-    def __call__(self, /, **values: Any) -> Any:
+    @property
+    def fingerprint(self) -> str:
+        return digest(self.program.to_prefix())
+
+    def __call__(self, /, *_: Any, **values: Any) -> Any:
         rows = len(next(iter(values.values())))
         return self.program(**{name: values[name] for name in self.program.variables}) + np.zeros(rows)
 
@@ -99,7 +106,21 @@ def _program(text: str, variables: Mapping[str, Any]) -> Program:
                 f"{name} is not a single number, so a formula cannot use it. "
                 "Write a function, and give file.py:function."
             )
+    _refuse_rounding(text, [variables[name] for name in program.variables])
     return program
+
+
+def _refuse_rounding(text: str, variables: Sequence[Any]) -> None:
+    """A formula is worked out in floats, which would take neighbouring whole numbers for the same."""
+    if not variables or not all(isinstance(variable, Integer) for variable in variables):
+        return
+    ends = [end for variable in variables for end in (variable.low, variable.high) if abs(end) > EXACT_IN_FLOATS]
+    typed = [int(token.text) for token in tokens(text) if token.kind == "number" and token.text.isdigit()]
+    if rounded := [*ends, *(number for number in typed if number != float(number))]:
+        raise ValueError(
+            f"A formula holds whole numbers exactly only up to 2^53, and {rounded[0]} is beyond that. "
+            "Write a function, and give file.py:function; or make the variables real."
+        )
 
 
 def constraints_from(text: str, variables: Mapping[str, Any], vectorized: bool) -> list[Constraint]:
@@ -110,6 +131,7 @@ def constraints_from(text: str, variables: Mapping[str, Any], vectorized: bool) 
     constraints = []
     for left, relation, right in zip(pieces[::2], pieces[1::2], pieces[2::2]):
         name, sides = (f"{left}{relation}{right}".strip(), [_program(side, variables) for side in (left, right)])
+        _refuse_rounding(name, [variables[used] for each in sides for used in each.variables])
         side = "upper" if "<" in relation else "lower" if ">" in relation else "equals"
         quantity, limit = (
             (_program(f"({left}) - ({right})", variables), 0.0) if sides[1].variables else (sides[0], sides[1]())
@@ -122,7 +144,9 @@ def constraints_from(text: str, variables: Mapping[str, Any], vectorized: bool) 
 
 
 def _one_at_a_time(program: Program) -> Callable[..., float]:
-    return lambda **values: program(**{name: values[name] for name in program.variables})
+    return Fingerprinted(
+        lambda **values: program(**{name: values[name] for name in program.variables}), program.to_prefix()
+    )
 
 
 def _users_function(path: str, name: str, variables: Mapping[str, Any]) -> Callable[..., Any]:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import sys
+import warnings
 from argparse import Namespace
 from pathlib import Path
 from typing import Any
@@ -13,7 +14,7 @@ from ..problems.problem import Problem
 from .arguments import SETTINGS, STOP_RULES
 from .formulas import number_or_text, typed_problem, variables_from, whole_number_note
 from .operators import algorithm_from, ready_made_problem
-from .output import check_outputs, new_figure, print_json
+from .output import checked_outputs, new_figure, print_json, save_figure
 
 PASSED_ON = (*STOP_RULES, "seed", "initial", "cache", "noisy", "n_jobs", "checkpoint", "resume", "overwrite")
 
@@ -40,27 +41,36 @@ def solve(given: Namespace) -> None:
 
 def _run(problem: Problem, given: Namespace, source: str | None, **options: Any) -> None:
     trace_file = None if given.trace == "-" else given.trace
-    check_outputs(
-        [given.history, trace_file, given.replay, given.gif], [source, given.checkpoint, given.resume], given.plot
-    )
+    kinds = {"history": given.history, "trace": trace_file, "replay": given.replay, "animation": given.gif}
+    outputs = [*kinds.items(), ("figure", given.plot)]
+    history, trace, *_, plot = checked_outputs(outputs, [source, given.checkpoint, given.resume], given.overwrite)
+    checked_outputs([("checkpoint", given.checkpoint)], [source], given.overwrite)
     options |= {name: value for name in PASSED_ON if (value := getattr(given, name)) is not None and value is not False}
     settings = {name: value for name in SETTINGS if (value := getattr(given, name)) is not None}
     algorithm = algorithm_from(settings) if settings or given.textbook else None
     if any(choice is not None for choice in (given.picks, given.spins, given.cuts, given.flips)):
         return _work_one_generation(problem, given, algorithm)
     watchers = _watchers(problem, given)
-    result = problem.solve(algorithm=algorithm, watch=watchers, **options)
+    with warnings.catch_warnings():
+        warnings.filterwarnings("ignore", ".* was not written")  # That is reported below, as an error.
+        result = problem.solve(algorithm=algorithm, watch=watchers, **options)
     try:
-        if given.trace:
+        if given.trace == "-":
             _show_trace(watchers[0], given)
         _print(result, given.json)
     finally:  # A reader such as `head` may close the output early, and the files are still wanted.
-        if given.history:
-            result.history.to_csv(given.history)
-        if given.plot:
-            _plot(problem, result, given.plot)
-    for path in filter(None, [given.plot, given.history, trace_file, given.replay, given.gif]):
-        print(f"Wrote {path}", file=sys.stderr)
+        if trace:
+            watchers[0].write(trace)
+        if history:
+            result.history.to_csv(history)
+        if plot:
+            save_figure(_figure(problem, result), plot, given.plot)
+    for watcher in watchers:
+        if failure := getattr(watcher, "failure", None):
+            raise failure
+    for _, path in outputs:
+        if path:
+            print(f"Wrote {path}", file=sys.stderr)
 
 
 def _watchers(problem: Problem, given: Namespace) -> list[Any]:
@@ -120,12 +130,13 @@ def _print(result: Result, as_json: bool) -> None:
         "generation",
         "stop_reason",
         "seed",
+        "standard_error",
     ]
     x = result.x if isinstance(result.x, dict) else {"x": result.x}
     print_json({"x": x, **{name: getattr(result, name) for name in names}, "algorithm": repr(result.algorithm)})
 
 
-def _plot(problem: Problem, result: Result, path: str) -> None:
+def _figure(problem: Problem, result: Result) -> Any:
     from .. import plots
     from ..plots.landscapes import has_landscape
     from ..plots.style import literal
@@ -137,4 +148,4 @@ def _plot(problem: Problem, result: Result, path: str) -> None:
     if with_landscape:
         plots.landscape(problem.objective, result, panels[1], problem.constraints, vectorized=True)
     figure.suptitle(literal(f"{problem.direction} {problem.name:.100}"))
-    figure.savefig(path)
+    return figure

@@ -5,14 +5,18 @@ from __future__ import annotations
 import json
 import math
 import os
+import re
 from collections.abc import Sequence
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
 from ..core.checks import check_name
-from ..core.files import check_writable
+from ..support.files import FilePath, writable, written_atomically
+
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
 
 
 def print_json(document: dict[str, Any]) -> None:
@@ -30,16 +34,54 @@ def _plain(value: Any) -> Any:
     return None if isinstance(value, float) and not math.isfinite(value) else value
 
 
-def check_outputs(paths: Sequence[str | None], inputs: Sequence[str | None], figure: str | None) -> None:
-    """Before the run: each file can be written, and none would replace an input or another output."""
+#: How each kind of output begins. A file that begins otherwise is somebody's work, and is not replaced unasked.
+BEGINNINGS = {
+    "figure": rb"\x89PNG|\xff\xd8|%PDF|<\?xml",
+    "history": rb"generation,evaluations,",
+    "trace": rb".{0,80}(Generation \d+: selection|No generation was bred)",
+    "replay": rb"(?i)<!doctype html>.{0,400}<title>simplega replay",
+    "animation": rb"GIF8",
+    "table of runs": rb"problem,configuration,seed,",
+    "set of tables": rb"\*\*Summary\*\*|\\noindent\\textbf\{Summary",
+    "report": rb"<!doctype html>.{0,400}<title>simplega study",
+    "model": rb"(?!)",
+    "checkpoint": rb"",  # The run has its own rule for these.
+}
+
+
+def checked_outputs(
+    outputs: Sequence[tuple[str, FilePath | None]], inputs: Sequence[FilePath | None], overwrite: bool
+) -> list[Path | None]:
+    """Before the run: where each output, given with its kind, will go. None may replace an input or another's file."""
     taken = {os.path.realpath(path) for path in inputs if path}
-    for path in filter(None, [*paths, figure]):
-        check_writable(path)
-        if os.path.realpath(path) in taken:
+    places: list[Path | None] = []
+    for kind, path in outputs:
+        places.append(place := writable(path) if path else None)
+        if not path or not place:
+            continue
+        if kind == "figure":
+            check_name("ending for a figure", Path(path).suffix.lower(), [".png", ".svg", ".pdf", ".jpg"])
+        if str(place) in taken:
             raise ValueError(f"{path} is named twice, so writing it would destroy something. Choose another name.")
-        taken.add(os.path.realpath(path))
-    if figure:
-        check_name("ending for a figure", Path(figure).suffix.lower(), [".png", ".svg", ".pdf", ".jpg"])
+        if not overwrite and not _is_replaceable(place, kind):
+            what = "already exists" if kind == "model" else f"already exists, and is not an earlier {kind}"
+            raise FileExistsError(f"{path} {what}. Choose another name, or add --overwrite.")
+        taken.add(str(place))
+    return places
+
+
+def _is_replaceable(place: Path, kind: str) -> bool:
+    if not place.is_file():
+        return True
+    with open(place, "rb") as file:
+        beginning = file.read(1000)
+    return not beginning or bool(re.match(BEGINNINGS[kind], beginning, re.DOTALL))
+
+
+def save_figure(figure: Figure, place: Path, name: FilePath) -> None:
+    """The ending of the `name` that the user gave decides the format."""
+    with written_atomically(place) as file:
+        figure.savefig(file, format=Path(name).suffix.lower().lstrip("."))
 
 
 def new_figure(panels: int) -> tuple[Any, Any]:

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import math
-import os
 import sys
 from argparse import Namespace
 from typing import Any
@@ -18,13 +17,14 @@ from ..regression.models import load_model, save_model
 from ..regression.reading import Sheet
 from ..regression.regress import Regression, regress
 from ..tables import Table
-from .output import check_outputs, new_figure, print_json
+from .output import checked_outputs, new_figure, print_json, save_figure
 
 #: A table with fewer rows than this has none to spare for testing.
 LEAST_ROWS_TO_SPLIT = 8
 
 
 def fit(given: Namespace) -> None:
+    model, plot = checked_outputs([("model", given.save), ("figure", given.plot)], [given.file], given.overwrite)
     _check(given)
     sheet = Sheet(given.file, given.decimal)
     X, y, names, target = sheet.table(given.target, given.ignore)
@@ -35,8 +35,8 @@ def fit(given: Namespace) -> None:
     limits = {name: getattr(given, name) for name in ("max_seconds", "max_evaluations", "max_size")}
     result = regress(X[train], y[train], names=names, seed=seed, **limits)
     errors = {name: _errors(result.x, X[rows], y[rows]) for name, rows in (("train", train), ("test", test))}
-    if given.save:
-        save_model(result.x, given.save, target)
+    if model:
+        save_model(result.x, model, target)
     if given.json:
         _print_json(result, target, errors, sheet.notes, _exported(result.x, given.export))
     else:
@@ -47,18 +47,16 @@ def fit(given: Namespace) -> None:
             *_exported(result.x, given.export).values(),
             sep="\n\n",
         )
-    if given.plot:
+    if plot:
         shown = test if tested else train
-        _plot(result, X[shown], y[shown], target, "Test rows" if tested else "Training rows", given.plot)
+        figure = _figure(result, X[shown], y[shown], target, "Test rows" if tested else "Training rows")
+        save_figure(figure, plot, given.plot)
     _tell([f"Wrote {path}" for path in (given.save, given.plot) if path])
 
 
 def _check(given: Namespace) -> None:
-    check_outputs([given.save], [given.file], given.plot)
     check_number("--test-share", given.test_share, 0, 0.75)
     check_whole("--seed", given.seed or 0)
-    if given.save and os.path.exists(given.save) and not given.overwrite:
-        raise FileExistsError(f"{given.save} already exists. Choose another name, or add --overwrite.")
     if given.export == "sympy":
         optional_module("sympy")
 
@@ -95,14 +93,14 @@ def _print_json(
     })  # fmt: skip
 
 
-def _plot(result: Regression, X: Array, y: Array, target: str, title: str, path: str) -> None:
+def _figure(result: Regression, X: Array, y: Array, target: str, title: str) -> Any:
     from .. import plots
 
     figure, panels = new_figure(3)
     plots.predicted_against_actual(result.x, X, y, panels[0], target).set_title(title)
     plots.residuals(result.x, X, y, panels[1], target).set_title("Their residuals")
     plots.size_against_error(result, panels[2]).set_title("The front")
-    figure.savefig(path)
+    return figure
 
 
 def predict(given: Namespace) -> None:

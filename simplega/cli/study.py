@@ -10,7 +10,6 @@ from pathlib import Path
 from typing import Any
 
 from ..core.checks import check_name, check_number
-from ..core.files import read_text
 from ..gep.karva import Karva
 from ..gp.trees import Trees
 from ..problems.problem import Problem
@@ -18,9 +17,11 @@ from ..programs.cases import Cases
 from ..regression.reading import Sheet
 from ..study.configurations import BASELINES, grid
 from ..study.running import compare
+from ..support.files import read_text, write_text
 from .arguments import SETTINGS, STOP_RULES
 from .formulas import typed_problem, variables_from, whole_number_note
 from .operators import algorithm_from, ready_made_problem, setting
+from .output import checked_outputs
 
 if sys.version_info >= (3, 11):
     import tomllib
@@ -28,6 +29,12 @@ else:
     import tomli as tomllib
 
 MAX_BYTES = 10**6
+OUTPUTS = {
+    "runs.csv": "table of runs",
+    "tables.md": "set of tables",
+    "tables.tex": "set of tables",
+    "report.html": "report",
+}
 NUMBER = (int, float)
 KINDS: dict[Any, str] = {
     NUMBER: "a number, without quotes",
@@ -67,20 +74,27 @@ def run_study(given: Namespace) -> None:
         plan = _checked(tomllib.loads(source), STUDY_KEYS, str(path))
     except (tomllib.TOMLDecodeError, RecursionError) as error:
         raise ValueError(f"{path} is not valid TOML: {error}.") from None
-    problems = [_problem(name, section, path.parent) for name, section in plan.pop("problems", {}).items()]
+    sections = plan.pop("problems", {})
+    problems = [_problem(name, section, path.parent) for name, section in sections.items()]
     configurations = _configurations(plan.pop("configurations", {}), plan.pop("grid", {}), plan.pop("baselines", []))
     if not problems or not configurations:
         raise ValueError(f"{path} needs a [problems.NAME] section, and [configurations.NAME] or [grid].")
     folder = Path(given.folder or path.with_name(f"{path.stem}-results"))
-    study = compare(
-        problems, configurations, folder=folder, **plan | ({"n_jobs": given.n_jobs} if given.n_jobs else {})
-    )
-    study.to_csv(folder / "runs.csv")
-    (folder / "tables.md").write_text("\n".join(table.to_markdown() for table in study.tables()), encoding="utf-8")
-    (folder / "tables.tex").write_text("\n".join(table.to_latex() for table in study.tables()), encoding="utf-8")
-    study.report(folder / "report.html", source)
+    place = folder.absolute()  # The user's function may change the working folder.
+    place.mkdir(parents=True, exist_ok=True)
+    inputs = [path, *(path.parent / name for section in sections.values() for name in _files_named_in(section))]
+    checked_outputs([(kind, folder / name) for name, kind in OUTPUTS.items()], inputs, given.overwrite)
+    study = compare(problems, configurations, folder=place, **plan | ({"n_jobs": given.n_jobs} if given.n_jobs else {}))
+    study.to_csv(place / "runs.csv")
+    write_text(place / "tables.md", "\n".join(table.to_markdown() for table in study.tables()))
+    write_text(place / "tables.tex", "\n".join(table.to_latex() for table in study.tables()))
+    study.report(place / "report.html", source)
     print(study)
     print(f"\nWrote {folder / 'report.html'}, with runs.csv, tables.md and tables.tex beside it", file=sys.stderr)
+
+
+def _files_named_in(section: Mapping[str, Any]) -> list[str]:
+    return [value for key, value in section.items() if key.lower() in ("table", "file")]
 
 
 def _checked(section: Any, types: Mapping[str, Any], place: str) -> dict[str, Any]:

@@ -6,7 +6,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, fields, replace
 from typing import Any
 
-from .checks import check_arguments, check_instance, check_probability, check_whole
+from .checks import check_arguments, check_instance, check_name, check_probability, check_whole
 from .replacement import Generational, OwnReplacement, Replacement
 from .selection import Selection
 from .space import Space
@@ -15,6 +15,8 @@ from .variation import Chance, OwnCrossover, Variation, as_variation
 MAX_POPULATION = 10_000_000
 #: Shorthand for the usual `variation`: a crossover at a rate, then a mutation.
 SHORTHAND = ("crossover", "crossover_rate", "mutation")
+#: Names that people try, from the command line or from other libraries, and what to write here.
+RENAMED_SETTINGS = {"mutation_rate": "mutation=BitFlip(rate)", "mutation_probability": "mutation=BitFlip(rate)"}
 
 
 @dataclass(frozen=True, repr=False)
@@ -41,6 +43,13 @@ class GA:
     penalty: Any = None
     #: An optional last step of each generation, `(population, run) -> population`, or a list of them.
     improver: Any = None
+
+    def __new__(cls, *_: object, **settings: object) -> GA:
+        for name in settings:
+            if name in RENAMED_SETTINGS:
+                raise TypeError(f"GA has no {name}. A mutation holds its own rate: write GA({RENAMED_SETTINGS[name]}).")
+            check_name("setting of GA", name, [field.name for field in fields(cls)], TypeError)
+        return super().__new__(cls)
 
     def __post_init__(self) -> None:
         for name, value in self.given().items():

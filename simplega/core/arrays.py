@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from typing import Any
 
 import numpy as np
@@ -74,3 +75,20 @@ def distinct_rows(matrix: Array) -> tuple[Array, Array]:
     places: dict[bytes, int] = {}
     copies = np.array([places.setdefault(row, len(places)) for row in row_bytes(matrix)])
     return np.frombuffer(b"".join(places), dtype=matrix.dtype).reshape(len(places), -1), copies
+
+
+def as_floats(numbers: Array) -> Array:
+    """Floats in the same strict order, even of exact numbers that differ only past a float's 16 digits.
+
+    >>> floats = as_floats(np.array([10**30, 10**30 + 1]))
+    >>> bool(floats[0] < floats[1])
+    True
+    """
+    if numbers.dtype != object:
+        return numbers.astype(float, copy=False)
+    floats: dict[float, float] = {}
+    least = -np.inf
+    for number in sorted({number for number in numbers.tolist() if number == number}):
+        floats[number] = max(float(number), least)
+        least = math.nextafter(floats[number], np.inf)
+    return np.array([floats.get(number, np.nan) for number in numbers.tolist()])

@@ -38,7 +38,7 @@ def check_probability(name: str, value: Any) -> None:
     check_number(f"{name} is a probability, and", value, 0, 1)
 
 
-def check_name(kind: str, name: Any, known: Collection[str]) -> None:
+def check_name(kind: str, name: Any, known: Collection[str], error: type[Exception] = ValueError) -> None:
     """Refuse a name that is not known, suggesting the nearest that is."""
     if isinstance(name, str) and name in known:
         return
@@ -47,7 +47,7 @@ def check_name(kind: str, name: Any, known: Collection[str]) -> None:
     by_lower_case = {option.lower(): option for option in known}
     nearest = difflib.get_close_matches(str(name).lower(), by_lower_case, n=1, cutoff=0.5)
     hint = f" Did you mean {by_lower_case[nearest[0]]!r}?" if nearest else ""
-    raise ValueError(f"Unknown {kind} {name!r}.{hint} Choose from: {', '.join(known)}.")
+    raise error(f"Unknown {kind} {name!r}.{hint} Choose from: {', '.join(known)}.")
 
 
 def check_instance(name: str, value: Any) -> None:

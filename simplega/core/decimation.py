@@ -26,5 +26,5 @@ class Decimation:
     def __call__(self, population: Population, run: Run) -> Population:
         if run.generation != self.generation:
             return population
-        crowd = join([population, run.evaluator(run.space.random((self.factor - 1) * len(population), run.rng))])
+        crowd = join([population, run.evaluate(run.space.random((self.factor - 1) * len(population), run.rng))])
         return crowd.take(fittest(run.fitness_of(crowd), len(population)))

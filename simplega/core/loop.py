@@ -41,7 +41,7 @@ def canonical_loop(run: Run) -> Iterator[Breeding]:
         steps = vary(pool, run)
 
         # Evaluate: the only step that costs calls of the objective.
-        children = run.evaluator(pool[: run.child_count])
+        children = run.evaluate(pool[: run.child_count])
 
         # Replace: choose who lives on.
         population, survivors = run.replace(parents, children, picks)

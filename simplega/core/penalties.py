@@ -14,7 +14,6 @@ import numpy as np
 
 from .arrays import Array
 from .checks import check_name, check_number, check_probability, check_whole, name_of
-from .constraints import constraint_names
 from .population import Population
 
 if TYPE_CHECKING:
@@ -37,7 +36,7 @@ def in_common_units(violations: Array, run: Run) -> Array:
     The typical violation is the median among those who break the constraint when it is first seen broken.
     """
     units = run.memory.get("violation_units")
-    if units is None:
+    if units is None or len(units) != violations.shape[1]:
         units = np.zeros(violations.shape[1])
     if units.all():
         return violations / units
@@ -104,17 +103,17 @@ class Penalty(PenaltyMethod):
 
     def _weights(self, run: Run) -> Any:
         weight: Any = self.weight
-        widths = run.evaluator.limits.widths
+        owners = run.limits.owners
+        names = list(dict.fromkeys(owners))
         if isinstance(weight, Mapping):
-            names = constraint_names(run.evaluator.constraints)
             for name in weight:
                 check_name("constraint", name, names)
             weight = [weight[name] for name in names if name in weight]
-        if np.ndim(weight) == 0 or len(weight) == sum(widths):
+        if np.ndim(weight) == 0 or len(weight) == len(owners):
             return weight
-        if len(weight) != len(widths):
-            raise ValueError(f"The penalty has {len(weight)} weights for {len(widths)} constraints. Give one each.")
-        return np.repeat(weight, widths)
+        if len(weight) != len(names):
+            raise ValueError(f"The penalty has {len(weight)} weights for {len(names)} constraints. Give one each.")
+        return [weight[names.index(owner)] for owner in owners]
 
 
 @dataclass(frozen=True)

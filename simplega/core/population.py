@@ -3,13 +3,26 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from dataclasses import dataclass
-from typing import Any
+from dataclasses import dataclass, field, replace
+from functools import partial
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from .arrays import Array, row_sums
 from .space import Space
+
+#: Stands for an array that a problem has no use for, as `violations` where there are no constraints.
+absent = partial(np.empty, (0, 0))
+
+
+class Limits(NamedTuple):
+    """An entry for each number that the constraints return: its name, its constraint's, and its allowed range."""
+
+    names: Sequence[str] = ()
+    owners: Sequence[str] = ()
+    lower: Array = np.empty(0)
+    upper: Array = np.empty(0)
 
 
 @dataclass(slots=True, eq=False, repr=False)
@@ -20,8 +33,12 @@ class Population:
     genomes: Array
     #: What the user's function returned; one column each if there are several objectives.
     objective: Array
-    #: How far each constraint is broken, one column each; 0 where it holds.
-    violations: Array
+    #: For each of `limits`, a column: how far it is broken (0 where it holds), and what the constraint returned.
+    violations: Array = field(default_factory=absent)
+    constraints: Array = field(default_factory=absent)
+    #: Which evaluation of the run measured each individual, counting from 1.
+    evaluation: Array = field(default_factory=absent)
+    limits: Limits = Limits()
 
     def __len__(self) -> int:
         return len(self.genomes)
@@ -41,19 +58,18 @@ class Population:
 
     @property
     def violation(self) -> Array:
-        return row_sums(self.violations)
+        return row_sums(self.violations) if self.violations.size else np.zeros(len(self))
 
     @property
     def feasible(self) -> Array:
         return self.violation == 0
 
+    def arrays(self) -> tuple[Array, Array, Array, Array, Array]:
+        return self.genomes, self.objective, self.violations, self.constraints, self.evaluation
+
     def take(self, indices: Array) -> Population:
-        return Population(
-            self.space,
-            self.genomes.take(indices, axis=0),
-            self.objective.take(indices, axis=0),
-            self.violations.take(indices, axis=0),
-        )
+        taken = [array.take(indices, axis=0) if array.size else array for array in self.arrays()]
+        return Population(self.space, *taken, self.limits)  # type: ignore[call-arg, arg-type]
 
     def replaced(self, places: Array, newcomers: Population) -> Population:
         """A copy with `newcomers` in these places."""
@@ -64,9 +80,16 @@ class Population:
 
 def join(populations: Sequence[Population]) -> Population:
     """One population holding the members of all, in order."""
-    return Population(
-        populations[0].space,
-        np.concatenate([population.genomes for population in populations]),
-        np.concatenate([population.objective for population in populations]),
-        np.concatenate([population.violations for population in populations]),
-    )
+    limits = max((population.limits for population in populations), key=lambda limits: len(limits.names))
+    columns = zip(*(widened(population, limits).arrays() for population in populations))
+    joined = [np.concatenate(arrays) if arrays[0].size else arrays[0] for arrays in columns]
+    return Population(populations[0].space, *joined, limits)  # type: ignore[call-arg, arg-type]
+
+
+def widened(population: Population, limits: Limits) -> Population:
+    """While a constraint has been undefined for everyone, nobody knows how many numbers it will return."""
+    if population.violations.shape[1] == len(limits.names):
+        return population
+    shape = (len(population), len(limits.names))
+    violations, constraints = np.full(shape, np.inf), np.full(shape, np.nan)
+    return replace(population, violations=violations, constraints=constraints, limits=limits)

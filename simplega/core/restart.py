@@ -6,6 +6,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from .arrays import as_floats
 from .checks import check_number, check_whole
 from .population import Population
 from .run import Run
@@ -32,14 +33,16 @@ class Restart:
     def __call__(self, population: Population, run: Run) -> Population:
         if run.generation % LOOK_EVERY:
             return population
-        scores = np.sort(np.fmax(run.goal.score(population.objective), -HUGE).clip(max=HUGE)).tolist()
+        scores = np.sort(np.fmax(as_floats(run.goal.scores(population)[0]), -HUGE).clip(max=HUGE)).tolist()
         violations = np.sort(population.violation.clip(max=HUGE)).tolist()
         middle = len(scores) // 2
         median = [scores[-1 - middle], violations[middle]]
-        if not self._stagnant(median, run) and not _converged([scores[-1], violations[0]], median, run):
+        # Exact numbers past a float's reach can still differ in the digits that matter.
+        is_exact = population.objective.dtype == object and scores[-1] > median[0]
+        if not self._stagnant(median, run) and (is_exact or not _converged([scores[-1], violations[0]], median, run)):
             return population
         run.memory.clear()  # What the operators learned belongs to the place that is being left.
-        return run.evaluator(run.space.random(len(population), run.rng))
+        return run.evaluate(run.space.random(len(population), run.rng))
 
     def _stagnant(self, median: list[float], run: Run) -> bool:
         first = run.memory.setdefault("first_median", median)
@@ -54,7 +57,7 @@ class Restart:
 
 def _converged(top: list[float], median: list[float], run: Run) -> bool:
     """`top` and `median` are each a score and a violation."""
-    best = run.evaluator.records.best
-    shortfall = best.key[1] - top[0] if best and best.feasible else 0.0
+    best = run.best_ever.best
+    shortfall = best.score - top[0] if best and best.feasible else 0.0
     same_violation = median[1] - top[1] <= 1e-12 * median[1]
     return same_violation and top[0] - median[0] <= max(1e-12 * abs(top[0]), 1e-3 * shortfall)

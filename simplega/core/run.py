@@ -8,7 +8,7 @@ import numpy as np
 
 from .algorithm import GA
 from .arrays import Array, fittest
-from .evaluation import Evaluator
+from .best import BestEver
 from .feasibility import FeasibilityRules
 from .objectives import Lexicographic, Pareto
 from .penalties import ConstraintMethod, DeathPenalty, OwnPenalty, PenaltyMethod
@@ -25,9 +25,9 @@ class Run:
     #: The population's fitness, as last scored.
     fitness: Array
 
-    def __init__(self, algorithm: GA, evaluator: Evaluator, rng: np.random.Generator, noisy: bool = False) -> None:
-        self.algorithm, self.evaluator, self.rng, self.noisy = algorithm, evaluator, rng, noisy
-        self.space, self.goal = evaluator.space, evaluator.goal
+    def __init__(self, algorithm: GA, setup: Any, evaluate: Any, best_ever: BestEver, rng: np.random.Generator) -> None:
+        self.algorithm, self.setup, self.evaluate, self.best_ever, self.rng = algorithm, setup, evaluate, best_ever, rng
+        self.space, self.goal, self.generation = setup.space, setup.goal, 0
         #: What adaptive operators have learned: numbers, lists and arrays, replaced but never edited.
         self.memory: dict[str, Any] = {}
         self.size = algorithm.population_size or 0
@@ -45,22 +45,19 @@ class Run:
             if not callable(penalty):
                 raise TypeError(f'penalty must be such as Penalty("linear", weight=10), not {penalty!r}.')
             penalty = OwnPenalty(penalty)
-        if not self.evaluator.constraints:
+        if not self.setup.constraints:
             return None
         charges = isinstance(penalty, PenaltyMethod) and not isinstance(penalty, DeathPenalty)
-        if charges and isinstance(self.goal.several, Pareto | Lexicographic):
+        if charges and isinstance(getattr(self.goal, "objectives", None), Pareto | Lexicographic):
             raise ValueError("Ranked objectives have no sum to add a penalty to. Use penalty=FeasibilityRules().")
         return penalty or FeasibilityRules()
-
-    @property
-    def generation(self) -> int:
-        return self.evaluator.generation
 
     def fitness_of(self, population: Population) -> Array:
         """Objective and violation become fitness here and nowhere else. Larger is better."""
         merit = self.goal.merit(population)
         if self.method is None:
             return merit
+        self.limits = population.limits
         return np.where(merit == -np.inf, merit, self.method.fitness(merit, population.violations, self))
 
     def leader(self, population: Population) -> Population:
@@ -104,11 +101,7 @@ class Run:
                 fitness = np.where(_is_last_copy(self.space.to_bytes(everyone.genomes)), fitness, -np.inf)
             survivors = rule.survivors(fitness[:size], fitness[size:], picks, self.rng)
             following = everyone.take(survivors)
-        return self._measured_again(following, survivors < size) if self.noisy else following, survivors
-
-    def _measured_again(self, population: Population, old: Array) -> Population:
-        """Under noise, one lucky measurement would otherwise keep an individual alive for ever."""
-        return population.replaced(old, self.evaluator(population.genomes[old])) if old.any() else population
+        return following, survivors
 
 
 def _is_last_copy(keys: list[bytes]) -> Array:

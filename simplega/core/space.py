@@ -44,7 +44,7 @@ class Space(ABC):
 
     @abstractmethod
     def to_bytes(self, genomes: Array) -> list[bytes]:
-        """Each genome as bytes: its key in the cache, and its form in a file."""
+        """Each genome as bytes: its form in a file."""
 
     @abstractmethod
     def from_bytes(self, keys: Sequence[bytes]) -> Array:
@@ -70,9 +70,13 @@ class Space(ABC):
         """The inverse of `decode_all`."""
         return self.encode_each(solutions)
 
-    def identity(self, one: Array) -> bytes:
-        """For an array of one genome, bytes that all spellings of the same solution share."""
-        return self.to_bytes(one)[0]
+    def identities(self, genomes: Array) -> list[bytes]:
+        """For each genome, bytes that all codes of the same solution share."""
+        return self.to_bytes(genomes)
+
+    def gives_integer_arrays(self, vectorized: bool) -> bool:
+        """Whether the user's functions get 64-bit integers that their arithmetic could make wrap round."""
+        return False
 
     def editable(self, genome: Any) -> Any:
         """One genome as a user's own operator receives it."""

@@ -220,8 +220,14 @@ class Karva(ProgramSpace):
             raise TypeError("A Karva chromosome is given as its text, or as what Karva.parse returned.")
         return np.array([notation.read(self, text) for text in texts])
 
-    def identity(self, one: Array) -> bytes:
-        return str(self.program(one[0])).encode()
+    def identities(self, genomes: Array) -> list[bytes]:
+        """Only what a gene expresses counts."""
+        nodes = self._expressed(genomes)
+        symbols = np.column_stack([nodes.codes, nodes.values])
+        genes = [
+            symbols[root : root + size].tobytes() for root, size in zip(nodes.roots.tolist(), nodes.sizes.tolist())
+        ]
+        return [b"".join(genes[first : first + self.genes]) for first in range(0, len(genes), self.genes)]
 
     def diversity(self, genomes: Array) -> float:
         """The share of positions at which neighbours in the population differ."""

@@ -167,8 +167,10 @@ class Trees(ProgramSpace):
     def text(self, genome: bytes) -> str:
         return str(self.program(genome))
 
-    def identity(self, one: Array) -> bytes:
-        return self.grammar.encode(self.grammar.decode(one[0]))  # Without the marks of encapsulation.
+    def identities(self, genomes: Array) -> list[bytes]:
+        if not Forest(genomes, self.grammar).nodes["sealed"].any():
+            return genomes.tolist()
+        return [self.grammar.encode(self.grammar.decode(tree)) for tree in genomes]  # Without the capsules' marks.
 
     def to_bytes(self, genomes: Array) -> list[bytes]:
         return genomes.tolist()

@@ -9,15 +9,18 @@ import numpy as np
 
 from ..api.result import Generation
 from ..binary.space import BitSpace
-from ..plots.landscapes import draw_ground, draw_population, places
+from ..plots.landscapes import draw_population, places
 from ..plots.runs import bit_matrix
+from ..support.files import written_atomically
 from .film import Film
 
 
 class Animation(Film):
     """For `watch=`: the population on its landscape, or else its bits, in at most 60 frames."""
 
-    def __init__(self, path: str | os.PathLike[str], frames_per_second: float = 4, landscape: bool = True) -> None:
+    def __init__(
+        self, path: str | os.PathLike[str], frames_per_second: float = 4, landscape: bool | None = None
+    ) -> None:
         super().__init__(path, 60, landscape)
         self.milliseconds = round(1000 / frames_per_second)
 
@@ -33,9 +36,9 @@ class Animation(Film):
         from matplotlib.figure import Figure
         from PIL import Image
 
-        canvas, ground, images = FigureCanvasAgg(Figure((7.2, 4.8), layout="constrained")), self.ground(), []
+        canvas, images = FigureCanvasAgg(Figure((7.2, 4.8), layout="constrained")), []
         axes = canvas.figure.subplots()
-        dots = ground and draw_population(self.frames[0].population, draw_ground(ground, axes))
+        dots = self.has_ground and draw_population(self.frames[0].population, self.draw_ground(axes))
         for generation in self.frames:
             if dots:
                 dots.set_offsets(places(generation.population).T)
@@ -46,4 +49,5 @@ class Animation(Film):
             canvas.draw()
             canvas.figure.set_layout_engine("none")  # Laid out once, so that nothing jitters.
             images.append(Image.fromarray(np.array(canvas.buffer_rgba())).convert("RGB"))
-        images[0].save(self.path, "GIF", save_all=True, append_images=images[1:], duration=self.milliseconds, loop=0)
+        with written_atomically(self.path) as file:
+            images[0].save(file, "GIF", save_all=True, append_images=images[1:], duration=self.milliseconds, loop=0)

@@ -2,26 +2,37 @@
 
 from __future__ import annotations
 
-import os
+import time
+import warnings
 from abc import ABC, abstractmethod
 from typing import Any
 
+import numpy as np
+
 from ..api.result import Generation
-from ..core.files import check_writable
-from ..plots.landscapes import Survey, has_landscape, survey
+from ..api.same_problem import fingerprints
+from ..core.population import Population, join
+from ..plots.landscapes import Survey, draw_evaluated, draw_ground, has_landscape, survey
+from ..support.files import FilePath, writable
 
 #: Surveying the landscape may take about this long, going by the run's own pace.
 SURVEY_SECONDS = 10
+#: Points along each variable, by the count of variables; and the fewest that still make a picture.
+SURVEY_POINTS, FEWEST_POINTS = {1: 600, 2: 150}, 12
+#: Of each frame's population, this many are kept to stand in for the landscape.
+POINTS_PER_FRAME = 120
 
 
 class Film(ABC):
     """A watcher that keeps evenly spaced generations, and writes its file when the run ends."""
 
-    def __init__(self, path: str | os.PathLike[str], most: int, landscape: bool) -> None:
-        check_writable(path)
-        self.path, self.most, self.landscape = path, most, landscape
+    def __init__(self, path: FilePath, most: int, landscape: bool | None) -> None:
+        self.path, self.most, self.landscape = writable(path), most, landscape
         self.frames: list[Any] = []
-        self.stride, self.seen = 1, 0
+        self.evaluated: list[Population] = []
+        self.stride, self.seen, self.started = 1, 0, time.time()
+        #: Why the file was not written at the end of the run, if it was not.
+        self.failure: Exception | None = None
 
     @abstractmethod
     def frame(self, generation: Generation) -> Any: ...
@@ -34,33 +45,44 @@ class Film(ABC):
         self.latest = generation
         if self.seen % self.stride == 0 or generation.stop_reason:
             self.frames.append(self.frame(generation))
+            if has_landscape(generation.population.space):
+                self.evaluated.append(
+                    generation.population.take(np.arange(len(generation.population))[:POINTS_PER_FRAME])
+                )
         self.seen += 1
         if generation.stop_reason:
-            self.write()
+            self._write_or_warn()
         elif len(self.frames) > self.most:
             self.thin()
+
+    def _write_or_warn(self) -> None:
+        try:
+            self.write()
+        except Exception as error:  # The run is finished, and its result is worth more than a picture of it.
+            self.failure = error
+            warnings.warn(f"{self.path} was not written ({error}). Mend that, and call its write().", stacklevel=2)
 
     def thin(self) -> None:
         """Drop every second frame, but never the last."""
         self.frames, self.stride = self.frames[:-1:2] + self.frames[-1:], 2 * self.stride
 
-    def ground(self) -> Survey | None:
-        """The landscape, if there is one and it is affordable. Its evaluations are not part of the run."""
-        run = self.latest.run
-        if not self.landscape or not has_landscape(run.space):
-            return None
-        evaluator, dimensions = run.evaluator, len(getattr(run.space, "parts", ()))
-        affordable = SURVEY_SECONDS * evaluator.count / max(evaluator.stopping.seconds, 1e-6)
-        points = min(600 if dimensions == 1 else 150, int(affordable ** (1 / dimensions)))
-        if points < 12:
-            return None
+    @property
+    def has_ground(self) -> bool:
+        return self.landscape is not False and bool(self.evaluated)
+
+    def draw_ground(self, axes: Any) -> Any:
+        """The landscape where that is free or was asked for, and otherwise the points that the run evaluated."""
+        ground = self._survey() if self.landscape or all(fingerprints(self.latest.run.setup.caller)) else None
+        return draw_ground(ground, axes) if ground else draw_evaluated(join(self.evaluated), axes)
+
+    def _survey(self) -> Survey | None:
+        setup = self.latest.run.setup
+        dimensions = len(setup.space.parts)
+        affordable = SURVEY_SECONDS * self.latest.evaluations / max(time.time() - self.started, 1e-6)
+        points = SURVEY_POINTS[dimensions]
+        if not all(fingerprints(setup.caller)):
+            points = min(points, int(affordable ** (1 / dimensions)))
         try:
-            return survey(
-                run.goal.several or run.goal.functions[0],
-                run.space,
-                evaluator.constraints,
-                evaluator.caller.vectorized,
-                points,
-            )
-        except (ArithmeticError, ValueError):  # Undefined somewhere that the run never went; the run must not be lost.
+            return survey(setup.caller, setup.constraints, points) if points >= FEWEST_POINTS else None
+        except Exception:  # The function fails somewhere that the run never went.
             return None

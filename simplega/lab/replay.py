@@ -9,7 +9,6 @@ import json
 import math
 import os
 from importlib import resources
-from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -18,11 +17,12 @@ from ..api.archive import stable_repr
 from ..api.result import Generation
 from ..binary.space import BitSpace
 from ..core.arrays import Array
+from ..core.best import Solution
 from ..core.loop import Breeding
 from ..core.population import Population
-from ..core.records import Solution
 from ..core.space import Space
-from ..plots.landscapes import draw_ground, has_landscape, places
+from ..plots.landscapes import has_landscape, places
+from ..support.files import write_text
 from .film import Film
 from .steps import refuse_islands, retell
 
@@ -32,12 +32,13 @@ MAX_FRAMES, MAX_ROWS, MAX_SYMBOLS, MAX_BYTES = 256, 120, 80, 2_900_000
 class Replay(Film):
     """For `watch=`: write the run to `path` as a page that works offline.
 
-    With one or two variables, the objective is called up to 22,500 more times after the run, to draw
-    its landscape; `landscape=False` prevents that. Long runs and large populations are thinned.
+    With one or two variables, it draws the landscape of a formula or a ready-made problem. For your own function
+    it draws the points that were evaluated, unless `landscape=True` allows up to 22,500 more calls after the run.
+    Long runs and large populations are thinned.
     """
 
     def __init__(
-        self, path: str | os.PathLike[str], title: str = "A run of the genetic algorithm", landscape: bool = True
+        self, path: str | os.PathLike[str], title: str = "A run of the genetic algorithm", landscape: bool | None = None
     ) -> None:
         super().__init__(path, MAX_FRAMES, landscape)
         self.title = title
@@ -76,7 +77,7 @@ class Replay(Film):
         picture = self._picture()
         while len(page := self._page(picture)) > MAX_BYTES and len(self.frames) > 2:
             self.thin()
-        Path(self.path).write_text(page, encoding="utf-8")
+        write_text(self.path, page)
 
     def _page(self, picture: dict[str, Any] | None) -> str:
         history, space = self.latest.history, self.latest.run.space
@@ -112,13 +113,13 @@ class Replay(Film):
         from matplotlib import rc_context
         from matplotlib.figure import Figure
 
-        if (ground := self.ground()) is None:
+        if not self.has_ground:
             return None
         with rc_context({"font.size": 13}):
             figure, image = Figure((6.4, 4.2), layout="constrained"), io.BytesIO()
-            axes = draw_ground(ground, figure.subplots())
-            if not ground.feasible.all():
-                axes.legend(loc="lower right", bbox_to_anchor=(1, 0.98), frameon=False)
+            axes = self.draw_ground(figure.subplots())
+            if axes.get_legend_handles_labels()[1]:
+                axes.legend(loc="lower right", bbox_to_anchor=(1, 0.98), ncols=2, frameon=False)
             figure.savefig(image, format="png", dpi=150)
         source = "data:image/png;base64," + base64.b64encode(image.getvalue()).decode()
         return {

@@ -16,6 +16,7 @@ from ..core.population import Population
 from ..core.run import Run
 from ..core.selection import Roulette
 from ..programs.batch import ProgramSpace
+from ..support.files import write_text
 from ..tables import Table
 from .steps import refuse_islands, retell
 
@@ -85,7 +86,7 @@ class Trace:
         """The file's ending chooses the form: .txt, .md, .tex, .csv or .html."""
         check_name("file ending", ending := Path(path).suffix.lower(), FORMATS)
         start = '<!doctype html><meta charset="utf-8">\n' if ending == ".html" else ""
-        Path(path).write_text(start + self._as(FORMATS[ending]) + "\n", encoding="utf-8")
+        write_text(path, start + self._as(FORMATS[ending]) + "\n")
 
 
 def _table(title: str, columns: dict[str, Any], note: str = "") -> Table:
@@ -143,7 +144,7 @@ def _variation_table(title: str, breeding: Breeding) -> Table:
 def _totals_table(title: str, breeding: Breeding, after: Population, run: Run) -> Table:
     sign, rows = run.goal.sign, []
     for name, population in (("before", breeding.parents), ("after", after)):
-        every = run.goal.score(population.objective)
+        every = run.goal.scores(population)[0].astype(float)
         scores = every[~np.isnan(every)].tolist() or [np.nan]
         rows.append([name, sign * sum(scores), sign * sum(scores) / len(scores), sign * max(scores)])
     kept = np.sort(breeding.survivors[breeding.survivors < len(breeding.parents)]) + 1

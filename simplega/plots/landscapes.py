@@ -7,15 +7,15 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from ..api.constraints import Constraint, as_constraints
+from ..api.evaluation import Caller
+from ..api.evolution import caller_for
+from ..api.same_problem import measured_apart
 from ..binary.chromosome import Chromosome
 from ..binary.variables import Integer, Real
 from ..core.arrays import Array
-from ..core.constraints import Constraint, as_constraints
-from ..core.evaluation import Evaluator
-from ..core.objectives import Goal
 from ..core.population import Population
 from ..core.space import Space
-from ..core.stopping import Stopping
 from .style import BLUE, GREY, ORANGE, RED, axes_or_new, literal
 
 
@@ -42,10 +42,9 @@ def coordinates(space: Any, genomes: Array) -> Array:
     return np.array(list(values.values()) if space.named else values.reshape(len(genomes), -1).T, dtype=float)
 
 
-def survey(
-    objective: Any, space: Any, constraints: Sequence[Constraint], vectorized: bool, points: int, window: Any = None
-) -> Survey:
+def survey(caller: Caller, constraints: Sequence[Constraint], points: int, window: Any = None) -> Survey:
     """Evaluate at up to `points` values of each variable, apart from any run and its budget."""
+    space: Any = caller.space
     if not has_landscape(space):
         raise ValueError("A landscape needs one or two Real or Integer variables. Try plots.bit_matrix.")
     numbers = []
@@ -58,19 +57,22 @@ def survey(
     grid = np.meshgrid(*numbers)
     genomes = space.from_numbers(np.column_stack([each.ravel() for each in grid]))
     with np.errstate(all="ignore"):
-        measured = Evaluator(Goal(objective, "maximize"), space, constraints, Stopping(), vectorized=vectorized)(
-            genomes
-        )
+        measured = measured_apart(caller, constraints, genomes)
     ticks = [
         values[:: len(numbers[0])] if axis else values[: len(numbers[0])]
         for axis, values in enumerate(coordinates(space, genomes))
     ]
-    names = space.names or (["x"] if len(ticks) == 1 else ["x[0]", "x[1]"])
-    return Survey(names, ticks, _heights(measured).reshape(grid[0].shape), measured.feasible.reshape(grid[0].shape))
+    return Survey(
+        _names(space), ticks, _heights(measured).reshape(grid[0].shape), measured.feasible.reshape(grid[0].shape)
+    )
+
+
+def _names(space: Any) -> list[str]:
+    return space.names or (["x"] if len(space.parts) == 1 else ["x[0]", "x[1]"])
 
 
 def _heights(population: Population) -> Array:
-    first = population.objective.reshape(len(population), -1)[:, 0]
+    first = population.objective.reshape(len(population), -1)[:, 0].astype(float)
     return np.where(np.isfinite(first), first, np.nan)
 
 
@@ -84,7 +86,8 @@ def landscape(
     """
     space = result.population.space
     points = 1000 if len(getattr(space, "parts", ())) == 1 else 200
-    ground = survey(objective, space, as_constraints(constraints), vectorized, points, window)
+    constraints = as_constraints(constraints)
+    ground = survey(caller_for(objective, space, constraints, vectorized), constraints, points, window)
     axes = draw_ground(ground, axes_or_new(axes))
     draw_population(result.population, axes)
     if best := result.top[0] if hasattr(result, "top") else result.best:
@@ -101,6 +104,27 @@ def landscape(
         )
     axes.legend(loc="lower center", bbox_to_anchor=(0.5, 1), ncols=3, frameon=False)
     return axes
+
+
+def draw_evaluated(points: Population, axes: Any) -> Any:
+    """In place of a landscape, the points at which the run itself has called the objective."""
+    space: Any = points.space
+    (across, up), feasible = places(points), points.feasible
+    shades = {"color": BLUE} if len(space.parts) == 1 else {"c": _heights(points)[feasible], "cmap": "viridis"}
+    dots = axes.scatter(across[feasible], up[feasible], s=9, linewidth=0, label="evaluated", **shades)
+    if not feasible.all():
+        axes.scatter(across[~feasible], up[~feasible], s=12, marker="x", color=GREY, linewidth=0.7, label="infeasible")
+    axes.update_datalim(_corners(space), updatey=len(space.parts) == 2)
+    if len(space.parts) == 2:
+        axes.figure.colorbar(dots, ax=axes, label="objective", format="%.3g")
+    axes.autoscale_view()
+    axes.set(xlabel=literal(_names(space)[0]), ylabel=literal([*_names(space), "objective"][1]))
+    return axes
+
+
+def _corners(space: Any) -> Array:
+    across, up = space.genes[0], space.genes[-1]
+    return np.array([(across.low, up.low), (across.high, up.high)], dtype=float)
 
 
 def draw_ground(ground: Survey, axes: Any) -> Any:

@@ -9,6 +9,8 @@ import numpy as np
 
 from ..binary.mixing import learned_linkage
 from ..binary.space import BitSpace
+from ..core.arrays import as_floats
+from ..core.best import standing
 from .style import BLUE, GREEN, GREY, ORANGE, axes_or_new, whole_ticks
 
 LINES: dict[str, dict[str, Any]] = {
@@ -47,7 +49,8 @@ def bit_matrix(result: Any, axes: Any = None) -> Any:
     if not isinstance(population.space, BitSpace):
         raise TypeError("bit_matrix shows bit strings. For a program, use plots.tree(result.x).")
     axes, objective = axes_or_new(axes), population.objective.reshape(len(population), -1)[:, 0]
-    order = np.lexsort((-result.history.sign * objective, population.violation))
+    keys = standing([result.history.sign * as_floats(objective)], population.violations)
+    order = np.lexsort([-key for key in reversed(keys)])
     extent = (0.5, population.space.length + 0.5, len(population) + 0.5, 0.5)
     axes.imshow(population.genomes[order], cmap="Blues", vmin=0, vmax=1.2, aspect="auto", extent=extent)
     axes.set(xlabel="bit (dark is 1)", ylabel="individual, best first")

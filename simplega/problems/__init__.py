@@ -20,7 +20,8 @@ from .classic import (
     x_squared,
 )
 from .engineering import pressure_vessel, spring, welded_beam
-from .knapsacks import knapsack, random_knapsack, read_knapsack, read_multidimensional_knapsack
+from .knapsack_files import read_knapsack, read_multidimensional_knapsack
+from .knapsacks import knapsack, random_knapsack
 from .problem import Problem
 from .satisfiability import maxsat, read_maxsat
 

@@ -16,17 +16,22 @@ from .problem import Problem, ready_made
 
 
 def bit_problem(
-    name: str, function: Callable[[Array], Array], length: int, optimum: float | None, shuffle: int | None
+    name: str,
+    function: Callable[[Array], Array],
+    length: int,
+    optimum: float | None,
+    shuffle: int | None,
+    *facts: object,
 ) -> Problem:
     space = Bits(length)
     if shuffle is None:
-        return ready_made(name, function, space, "maximize", optimum=optimum)
+        return ready_made(name, function, space, "maximize", optimum=optimum, facts=facts)
     order = np.random.default_rng(shuffle).permutation(length)
 
     def shuffled(bits: Array) -> Array:
         return function(bits.take(order, axis=-1))
 
-    return ready_made(name, shuffled, space, "maximize", optimum=optimum)
+    return ready_made(name, shuffled, space, "maximize", optimum=optimum, facts=(*facts, order))
 
 
 def _check_blocks(length: int, block: int) -> None:
@@ -51,7 +56,7 @@ def royal_road(length: int = 64, block: int = 8, shuffle: int | None = None) -> 
     def complete_blocks(bits: Array) -> Array:
         return block * (_ones_in_blocks(bits, block) == block).sum(axis=-1)
 
-    return bit_problem("royal_road", complete_blocks, length, length, shuffle)
+    return bit_problem("royal_road", complete_blocks, length, length, shuffle, block)
 
 
 def leading_ones(length: int = 100, shuffle: int | None = None) -> Problem:
@@ -63,7 +68,9 @@ def trap(length: int = 105, block: int = 7, shuffle: int | None = None) -> Probl
     """Deceptive traps: a block of all ones scores its size, and any other scores more the fewer ones it has."""
     _check_blocks(length, block)
     scores = np.array([*range(block - 1, -1, -1), block])
-    return bit_problem("trap", lambda bits: row_sums(scores[_ones_in_blocks(bits, block)]), length, length, shuffle)
+    return bit_problem(
+        "trap", lambda bits: row_sums(scores[_ones_in_blocks(bits, block)]), length, length, shuffle, block
+    )
 
 
 def hiff(length: int = 256, shuffle: int | None = None) -> Problem:
@@ -92,7 +99,7 @@ def nk_landscape(length: int = 100, k: int = 4, seed: int = 0, shuffle: int | No
     def contributions(bits: Array) -> Array:
         return row_sums(tables.take(starts + bits.take(windows, axis=-1) @ 2 ** np.arange(k, -1, -1)))
 
-    return bit_problem("nk_landscape", contributions, length, _nk_optimum(tables, k), shuffle)
+    return bit_problem("nk_landscape", contributions, length, _nk_optimum(tables, k), shuffle, tables)
 
 
 def _nk_optimum(tables: Array, k: int) -> float:

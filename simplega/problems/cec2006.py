@@ -13,9 +13,9 @@ from typing import Any
 import numpy as np
 from numpy import cos, exp, pi, sin, sqrt
 
+from ..api.constraints import Constraint
 from ..binary.variables import Real
 from ..core.arrays import Array
-from ..core.constraints import Constraint
 from .problem import Problem, ready_made
 
 

@@ -63,11 +63,16 @@ def dejong_f4(seed: int = 0) -> Problem:
     """A quartic with Gaussian noise; the optimum is that without noise. Make a new one to repeat a run."""
     noise = np.random.default_rng(seed)
 
+    def quartic(x: Array) -> Array:
+        return (x * x) ** 2 @ np.arange(1, 31)
+
     def noisy_quartic(x: Array) -> Array:
-        return (x * x) ** 2 @ np.arange(1, 31) + noise.standard_normal(x.shape[:-1])
+        return quartic(x) + noise.standard_normal(x.shape[:-1])
 
     space = [Real(-1.28, 1.28, bits=8)] * 30
-    return ready_made("dejong_f4", noisy_quartic, space, optimum=0, solution=[0] * 30, noisy=True)
+    return ready_made(
+        "dejong_f4", noisy_quartic, space, optimum=0, solution=[0] * 30, noisy=True, true_objective=quartic
+    )
 
 
 def dejong_f5() -> Problem:

@@ -6,9 +6,9 @@ from typing import Any
 
 from numpy import pi, sqrt
 
+from ..api.constraints import Constraint
 from ..binary.variables import Choice, Real
 from ..core.arrays import Array
-from ..core.constraints import Constraint
 from .cec2006 import by_variable
 from .problem import Problem, ready_made
 

@@ -1,21 +1,19 @@
-"""The 0/1 knapsack, with one capacity or several, and readers for the public collections."""
+"""The 0/1 knapsack, with one capacity or several."""
 
 from __future__ import annotations
 
-import os
+import math
 from collections.abc import Callable
 from dataclasses import dataclass, field
-from pathlib import Path
 from typing import Any
 
 import numpy as np
 
+from ..api.constraints import Constraint
 from ..binary.space import Bits
 from ..core.arrays import Array
-from ..core.checks import check_whole
-from ..core.constraints import Constraint
+from ..support.functions import Fingerprinted
 from .problem import Problem
-from .reading import Line, count_in, numeric_lines
 
 
 @dataclass(frozen=True)
@@ -28,13 +26,14 @@ class Knapsack(Problem):
     def greedy_repair(self) -> Callable[[Array], Array]:
         """For `repair=`: drop the least worthwhile items until the rest fit, then add the best that still fit."""
         order = np.argsort(-self.profits / np.maximum(self._prices() @ self.weights, 1e-300), kind="stable")
-        weights = self.weights.T[order]
+        whole, _ = _in_whole_units(np.column_stack([self.weights, self.capacities]))
+        weights, capacities = whole[:, :-1].T[order], whole[:, -1]
 
         def repair(bits: Array) -> Array:
             packed = np.atleast_2d(bits)[:, order] == 1
             loads = (packed[:, :, None] * weights).cumsum(axis=1)
-            packed &= (loads <= self.capacities).all(axis=2)
-            room = self.capacities - packed @ weights
+            packed &= (loads <= capacities).all(axis=2)
+            room = capacities - packed @ weights
             for item in np.flatnonzero((weights <= room.max(axis=0)).all(axis=1)):
                 added = ~packed[:, item] & (weights[item] <= room).all(axis=1)
                 packed[added, item] = True
@@ -63,11 +62,26 @@ def knapsack(
         raise ValueError(f"weights needs {len(capacities)} row(s) of {len(profits)}: one weight for each item.")
     if not ((weights >= 0).all() and (capacities >= 0).all()):
         raise ValueError(f"{name}: weights and capacities cannot be negative.")
-    load = Constraint(lambda bits: bits.astype(float) @ weights.T, upper=capacities, name="weight")
+    worth, profit_scale = _in_whole_units(profits)
+    loads, weight_scale = _in_whole_units(np.column_stack([weights, capacities]))
+    profit = Fingerprinted(lambda bits: bits.astype(float) @ worth / profit_scale, "knapsack", profits)
+    load = Fingerprinted(lambda bits: bits.astype(float) @ loads[:, :-1].T / weight_scale, "knapsack", weights)
     return Knapsack(
-        name, lambda bits: bits.astype(float) @ profits, Bits(len(profits)), "maximize", [load], optimum,
+        name, profit, Bits(len(profits)), "maximize", [Constraint(load, upper=capacities, name="weight")], optimum,
         vectorized=True, profits=profits, weights=weights, capacities=capacities,
     )  # fmt: skip
+
+
+def _in_whole_units(numbers: Array) -> tuple[Array, float]:
+    """The numbers times a scale that makes them whole, and that scale.
+
+    Sums of decimals depend on the order of adding, and then so does whether a packing fits. Whole numbers add exactly.
+    """
+    total = float(np.abs(numbers[np.isfinite(numbers)]).sum()) or 1.0
+    finest = math.ldexp(1.0, min(52 - math.frexp(total)[1], 1000))
+    decimal = (10.0**digits for digits in range(16) if 10.0**digits <= finest)
+    scale = next((each for each in decimal if (np.round(numbers * each) / each == numbers).all()), finest)
+    return np.round(numbers * scale), scale
 
 
 def random_knapsack(items: int = 100, seed: int = 0) -> Knapsack:
@@ -79,41 +93,3 @@ def random_knapsack(items: int = 100, seed: int = 0) -> Knapsack:
     for profit, weight in zip(profits, weights):
         best[weight:] = np.maximum(best[weight:], best[:-weight] + profit)
     return knapsack(profits, weights, capacity, float(best[-1]), "random_knapsack")
-
-
-def read_knapsack(path: str | os.PathLike[str]) -> Knapsack:
-    """Pisinger's format: "n capacity", then n lines of "profit weight", and perhaps the best packing."""
-    first, *lines = numeric_lines(path)
-    if len(first.values) != 2:
-        raise ValueError(f"{path}, line {first.number}: expected two numbers, the count of items and the capacity.")
-    count = count_in(first, 0, "the count of items", path)
-    items, packing = lines[:count], [value for line in lines[count:] for value in line.values]
-    for line in items:
-        if len(line.values) != 2:
-            raise ValueError(f"{path}, line {line.number}: expected two numbers, a profit and a weight.")
-    if len(items) < count or (packing and (len(packing) != count or not set(packing) <= {0, 1})):
-        raise ValueError(f"{path} announces {count} items but has {len(lines)} lines of them. Correct the count.")
-    profits, weights = np.array([line.values for line in items]).T
-    return knapsack(profits, weights, first.values[1], float(profits @ packing) if packing else None, Path(path).name)
-
-
-def read_multidimensional_knapsack(path: str | os.PathLike[str], number: int = 1) -> Knapsack:
-    """Problem `number`, from 1, of an OR-Library file.
-
-    After the count of problems, each has "n m optimum", n profits, m rows of n weights, and m capacities.
-    """
-    cells = [Line(line.number, [value]) for line in numeric_lines(path) for value in line.values]
-    problems, at = [], 1
-    for _ in range(count_in(cells[0], 0, "the count of problems", path)):
-        if len(cells) < at + 3:
-            break
-        items, rows = (count_in(cell, 0, "a count of items or capacities", path) for cell in cells[at : at + 2])
-        problems.append((at + 2, items, rows))
-        at += 3 + items + items * rows + rows
-    if at != len(cells) or len(problems) != cells[0].values[0]:
-        raise ValueError(f"{path} has {len(cells):,} numbers, which is not what its counts announce. Is it whole?")
-    check_whole(f"The problem's number in {path}", number, 1, len(problems))
-    at, items, rows = problems[number - 1]
-    optimum, *values = (cell.values[0] for cell in cells[at : at + 1 + items + items * rows + rows])
-    weights = np.reshape(values[items:-rows], (rows, items))
-    return knapsack(values[:items], weights, values[-rows:], optimum or None, f"{Path(path).name} {number}")

@@ -3,12 +3,11 @@
 from __future__ import annotations
 
 import math
-import os
 import re
 from collections.abc import Callable
 from typing import NamedTuple
 
-from ..core.files import read_text
+from ..support.files import FilePath, read_text
 
 
 class Line(NamedTuple):
@@ -16,9 +15,13 @@ class Line(NamedTuple):
     values: list[float]
 
 
-def numeric_lines(path: str | os.PathLike[str]) -> list[Line]:
-    """The file's lines of numbers. Empty lines, # comments and titles above the numbers are passed over."""
-    texts = [line.partition("#")[0].replace('"', "").strip() for line in read_text(path).splitlines()]
+def text_lines(path: FilePath) -> list[str]:
+    """The file's lines, without # comments and quotes."""
+    return [line.partition("#")[0].replace('"', "").strip() for line in read_text(path).splitlines()]
+
+
+def numeric_lines(texts: list[str], path: FilePath) -> list[Line]:
+    """The lines of numbers. Empty lines, and titles above the numbers, are passed over."""
     split = _splitter(texts)
     decimal_commas = any(re.search(r"\d,(\d{1,2}|\d{4,})\b|\b0,\d", text) for text in texts)
     lines: list[Line] = []
@@ -56,7 +59,7 @@ def _number(cell: str, decimal_commas: bool) -> float:
         return math.nan
 
 
-def count_in(line: Line, place: int, meaning: str, path: str | os.PathLike[str]) -> int:
+def count_in(line: Line, place: int, meaning: str, path: FilePath) -> int:
     value = line.values[place]
     if value < 1 or value % 1:
         raise ValueError(f"{path}, line {line.number}: {meaning} must be a positive whole number, not {value:g}.")

@@ -5,12 +5,13 @@ from __future__ import annotations
 import os
 import re
 from collections.abc import Sequence
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
 
 from ..core.arrays import Array
-from ..core.files import read_text
+from ..support.files import read_text
 from .bit_strings import bit_problem
 from .problem import Problem
 
@@ -34,7 +35,7 @@ def maxsat(
     def satisfied(bits: Array) -> Array:
         return np.logical_or.reduceat(bits.take(places, axis=-1) == wanted, starts, axis=-1).sum(axis=-1)
 
-    return bit_problem(name, satisfied, variables, optimum, shuffle)
+    return replace(bit_problem("maxsat", satisfied, variables, optimum, shuffle, literals, starts), name=name)
 
 
 def read_maxsat(path: str | os.PathLike[str], shuffle: int | None = None) -> Problem:

@@ -12,6 +12,7 @@ import numpy as np
 from ..core.arrays import Array
 from ..core.checks import check_number
 from ..core.space import Space
+from ..support.functions import Fingerprinted
 from .evaluation import evaluate
 from .graph import Graph
 from .primitives import BUILT_IN, Primitive
@@ -86,12 +87,14 @@ def _function_of(primitive: Primitive, strict: bool) -> Callable[..., Any]:
     return lambda *arguments: np.asarray(function(*arguments), dtype=float)  # A user's may return booleans.
 
 
-def program_size(programs: Program | Programs) -> Any:
+def _size(programs: Program | Programs) -> Any:
     """An objective: the count of nodes."""
     return programs.sizes if isinstance(programs, Programs) else programs.size
 
 
-program_size.takes_population = True  # type: ignore[attr-defined]
+_size.__name__ = _size.__qualname__ = "program_size"
+program_size = Fingerprinted(_size, "program size")
+program_size.takes_population = True
 
 
 class RandomConstants:

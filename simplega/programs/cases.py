@@ -12,6 +12,7 @@ import numpy as np
 from ..core.arrays import Array
 from ..core.checks import check_name, check_number, check_probability
 from ..core.space import Space
+from ..support.functions import KnownFunction, digest
 from .batch import Programs, ProgramSpace, checked_names, functions_of
 from .evaluation import evaluate
 from .graph import Graph, graph_of
@@ -68,7 +69,7 @@ class Cases:
         def total(outputs: Array, targets: Array) -> Array:
             return np.add.reduce(np.abs(outputs - targets) <= tolerance, axis=-1, dtype=float)
 
-        return Measure(self, "hits", "maximize", len(self), 0, total, whole=True)
+        return Measure(self, "hits", "maximize", len(self), 0, total, whole=True, details=(tolerance,))
 
     def all_hit(self, tolerance: float = 1e-9) -> Callable[[Program], bool]:
         """For `target=`: stop once the best program hits every case."""
@@ -113,7 +114,14 @@ class Cases:
         # Fractions can add up to a hair under the product, and a perfect program must still be seen as one.
         ideal = limit * len(self)
         return Measure(
-            self, "selection range", "maximize", ideal, 0, total, lambda s: np.where(s > ideal * (1 - 1e-14), ideal, s)
+            self,
+            "selection range",
+            "maximize",
+            ideal,
+            0,
+            total,
+            lambda s: np.where(s > ideal * (1 - 1e-14), ideal, s),
+            details=(relative, precision),
         )
 
     def boolean_threshold(self, share: float = 0.5, fallback: float = 1) -> Measure:
@@ -126,7 +134,14 @@ class Cases:
 
         bar = share * len(self)
         return Measure(
-            self, "cases right", "maximize", len(self), 0, total, lambda right: np.where(right >= bar, right, fallback)
+            self,
+            "cases right",
+            "maximize",
+            len(self),
+            0,
+            total,
+            lambda right: np.where(right >= bar, right, fallback),
+            details=(share, fallback),
         )
 
     def column_order(self, names: Sequence[str]) -> list[int]:
@@ -175,7 +190,7 @@ class Cases:
 
 
 @dataclass(frozen=True, repr=False)
-class Measure:
+class Measure(KnownFunction):
     """An objective made by `Cases`. A run with no other target stops when it reaches `ideal`."""
 
     cases: Cases
@@ -187,10 +202,22 @@ class Measure:
     total: Total
     finish: Callable[[Array], Array] = np.asarray
     whole: bool = False
+    #: The settings that its name leaves out.
+    details: tuple[float | str, ...] = ()
     takes_population = True
 
     def __repr__(self) -> str:
         return f"<{self.name} on {len(self.cases)} cases>"
+
+    @property
+    def fingerprint(self) -> str:
+        cases = self.cases
+        return digest(self.name, self.nonviable, *self.details, cases.X, cases.y, *(cases.names or ()))
+
+    def perfect_value(self, direction: str) -> float:
+        if direction != self.direction:
+            raise ValueError(f"{self!r} is meant for {self.direction}, not {direction}.")
+        return self.ideal
 
     def __call__(self, programs: Program | Programs) -> Any:
         graph = programs.graph if isinstance(programs, Programs) else graph_of([programs])
@@ -204,7 +231,14 @@ class Measure:
         """A measure that is a function of this one."""
         ideal, nonviable = float(change(self.ideal)), float(change(self.nonviable))
         return Measure(
-            self.cases, name, direction, ideal, nonviable, self.total, lambda total: change(self.finish(total))
+            self.cases,
+            name,
+            direction,
+            ideal,
+            nonviable,
+            self.total,
+            lambda total: change(self.finish(total)),
+            details=(self.fingerprint,),
         )
 
     def check(self, space: Space) -> None:

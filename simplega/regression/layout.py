@@ -13,7 +13,7 @@ from pathlib import Path
 from typing import Any
 
 from ..core.checks import optional_module
-from ..core.files import MAX_TEXT_BYTES, read_text
+from ..support.files import MAX_TEXT_BYTES, read_text
 
 SAMPLE_ROWS = 1000
 EMPTY = {"", "na", "n/a", "#n/a", "nan", "null", "?"}

@@ -5,9 +5,9 @@ from __future__ import annotations
 import json
 import os
 
-from ..core.files import read_text, written_atomically
 from ..programs.batch import checked_names
 from ..programs.program import Program
+from ..support.files import read_text, write_text
 
 FORMAT, VERSION, MAX_BYTES = "simplega model", 1, 5 * 10**6
 
@@ -17,8 +17,7 @@ def save_model(program: Program, path: str | os.PathLike[str], target: str = "y"
         raise TypeError("save_model takes a program, such as result.x.")
     Program.parse(str(program), program.names)  # A user's own primitive could not be read back; better to learn so now.
     document = {"format": FORMAT, "version": VERSION, "target": target, "names": program.names, "formula": str(program)}
-    with written_atomically(path) as file:
-        file.write((json.dumps(document, indent=2, ensure_ascii=False) + "\n").encode())
+    write_text(path, json.dumps(document, indent=2, ensure_ascii=False) + "\n")
 
 
 def load_model(path: str | os.PathLike[str]) -> tuple[Program, str]:

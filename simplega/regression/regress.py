@@ -10,8 +10,8 @@ import numpy as np
 
 from ..api.options import known_seed
 from ..api.progress import QUIET_SECONDS, someone_is_watching
+from ..api.stopping import Stopping
 from ..core.checks import check_number, check_whole
-from ..core.stopping import Stopping
 from ..programs.cases import Cases
 from ..programs.program import Program
 from ..tables import Table

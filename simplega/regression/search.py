@@ -88,8 +88,8 @@ class Search:
             self.evaluations = before + generation.evaluations
             self._note(generation)
             yield generation
-            if generation.best and generation.best.key[1] > record + 0.02:
-                record, last_gain = generation.best.key[1], generation.number
+            if generation.best and generation.best.score > record + 0.02:
+                record, last_gain = generation.best.score, generation.number
             is_long = generation.number >= BRIEF_ROUND and self.least_error < NOISELESS
             if self.least_error < EXACT or is_long or generation.number - last_gain > PATIENCE:
                 return

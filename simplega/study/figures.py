@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 
 from ..core.arrays import Array
-from ..core.objectives import SIGNS
+from ..core.objectives import SIGNS, Pareto
 from ..plots.style import COLOURS, GREY, axes_or_new, literal
 from ..problems.problem import Problem
 from .configurations import Configuration
@@ -68,7 +68,8 @@ def _box(group: Group, problem: Problem, axes: Any) -> None:
     )
     if problem.optimum is not None:
         axes.axvline(problem.optimum, color=GREY, linestyle=":", zorder=0)
-    axes.set_xlabel("final value" + ("" if problem.optimum is None else " (dotted: the optimum)"))
+    quantity = "hypervolume of the front" if isinstance(problem.objective, Pareto) else "final value"
+    axes.set_xlabel(quantity + ("" if problem.optimum is None else " (dotted: the optimum)"))
     axes.tick_params(axis="y", labelsize="small")
     axes.locator_params(axis="x", nbins=5)
 

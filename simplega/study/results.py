@@ -6,14 +6,14 @@ import itertools
 import math
 import os
 from collections.abc import Mapping, Sequence
-from pathlib import Path
 from typing import Any
 
 import numpy as np
 
 from ..core.checks import check_name, optional_module
-from ..core.objectives import SIGNS
+from ..core.objectives import SIGNS, Pareto
 from ..problems.problem import Problem
+from ..support.files import write_text
 from ..tables import Table
 from . import figures, statistics
 from .configurations import Configuration
@@ -76,7 +76,7 @@ class Study:
         return Table("Runs", ["problem", "configuration", "seed", *parameters, *COLUMNS], rows)
 
     def to_csv(self, path: str | os.PathLike[str]) -> None:
-        Path(path).write_text(self.runs().to_csv(), encoding="utf-8")
+        write_text(path, self.runs().to_csv())
 
     def to_pandas(self) -> Any:
         table = self.runs()
@@ -109,6 +109,8 @@ class Study:
             "'To target' is the median evaluations of "
             "the runs that succeeded; 'expected cost' is all evaluations spent, the missed runs' too, per success."
         )
+        if fronts := [name for name, problem in self.problems.items() if isinstance(problem.objective, Pareto)]:
+            note += f" For {', '.join(fronts)}, a run's value is the hypervolume of its Pareto front; larger is better."
         return Table("Summary", header, rows, note)
 
     def _spread(self, problem: str, records: list[Record]) -> list[float]:
@@ -135,7 +137,7 @@ class Study:
         """Every pair of configurations on every problem."""
         pairs, outcomes = [], []
         for problem, group in self.groups.items():
-            scores = {name: statistics.scores(records, self._sign(problem)) for name, records in group.items()}
+            scores = dict(zip(group, statistics.standings(list(group.values()), self._sign(problem))))
             for first, second in itertools.combinations(group, 2):
                 pairs.append((problem, first, second))
                 outcomes.append(statistics.rank_test(scores[first], scores[second]))
@@ -170,16 +172,17 @@ class Study:
         return figures.draw(kind, self.groups[problem], self.problems[problem], self.configurations, axes)
 
     def figures(self, problem: str) -> list[str]:
-        """The kinds that can be drawn: run lengths need an optimum, and a heat map needs a grid."""
-        has_grid = any(configuration.parameters for configuration in self.configurations.values())
-        return (
-            ["convergence", "box"]
-            + ["run_length"] * (self.problems[problem].optimum is not None)
-            + ["heat_map"] * has_grid
-        )
+        """The kinds that can be drawn. A front is judged only at the end, so it has no convergence."""
+        possible = {
+            "convergence": not isinstance(self.problems[problem].objective, Pareto),
+            "box": True,
+            "run_length": self.problems[problem].optimum is not None,
+            "heat_map": any(configuration.parameters for configuration in self.configurations.values()),
+        }
+        return [kind for kind in possible if possible[kind]]
 
     def report(self, path: str | os.PathLike[str], source: str = "") -> None:
         """Write everything as one HTML file. `source` is text to include, such as the study's TOML."""
         from .report import report_html
 
-        Path(path).write_text(report_html(self, source), encoding="utf-8")
+        write_text(path, report_html(self, source))

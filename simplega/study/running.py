@@ -5,23 +5,29 @@ from __future__ import annotations
 import hashlib
 import os
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import replace
 from typing import Any
 
 from ..api.archive import stable_repr
-from ..api.checkpoint import settings_of
 from ..api.defaults import as_space
 from ..api.evolution import Evolution
 from ..api.options import Options
 from ..api.progress import QUIET_SECONDS, someone_is_watching
+from ..api.released import earlier_defaults
+from ..api.same_problem import fingerprints
+from ..api.saving import settings_of
+from ..api.setup import Setup
 from ..core.checks import check_number, check_whole, optional_module
-from ..core.objectives import SIGNS
+from ..core.objectives import Pareto
 from ..problems.problem import Problem
 from .configurations import BASELINES, Configuration, as_configuration
+from .journal import Journal
+from .judging import judged_by_hypervolume, judged_under_noise
+from .performing import Job, performed
 from .results import Study
-from .runs import Journal, Record, perform
+from .runs import Record
 
 MAX_RUNS = 1_000_000
-Job = tuple[Record, Problem, dict[str, Any], float | None]
 
 
 def compare(
@@ -48,16 +54,79 @@ def compare(
     check_number("tolerance", tolerance, 0)
     check_whole("The number of runs", len(problems) * len(configurations) * len(seeds), 1, MAX_RUNS)
     named = {str(name): as_configuration(given) for name, given in configurations.items()}
-    jobs, algorithms = [], {}
-    for problem in problems:
-        for name, configuration in named.items():
-            own, evolution = _checked_options(problem, configuration, options)
-            target, digest = _target(problem, tolerance), _digest(problem, evolution, tolerance)
-            algorithms[problem.name, name] = stable_repr(evolution.algorithm)
-            jobs += [(Record(problem.name, name, seed, digest), problem, own, target) for seed in seeds]
-    records = _all_records(jobs, Journal(folder) if folder is not None else None, n_jobs, progress)
+    plans = [_Plan(problem, named, options, tolerance) for problem in problems]
+    journal = Journal(folder) if folder is not None else None
+    kept = _kept_records(journal, plans, seeds) if journal else {}
+    jobs = [job for plan in plans for job in plan.jobs(seeds)]
+    records = kept | _new_records(
+        [job for job in jobs if job.record.key not in kept], len(jobs), journal, n_jobs, progress
+    )
+    judged = [plan.judged([records[job.record.key] for job in plan.jobs(seeds)]) for plan in plans]
+    algorithms = {(plan.problem.name, name): plan.algorithms[name] for plan in plans for name in named}
     settings = {"seeds": seeds, "tolerance": tolerance, **options}
-    return Study([records[record.key] for record, *_ in jobs], problems, named, algorithms, settings)
+    return Study(
+        [record for own in judged for record in own], [plan.as_judged() for plan in plans], named, algorithms, settings
+    )
+
+
+class _Plan:
+    """The runs of one problem. Each is set up without being started, so that a mistake is refused before any work."""
+
+    def __init__(
+        self, problem: Problem, configurations: Mapping[str, Configuration], common: dict[str, Any], tolerance: float
+    ) -> None:
+        self.problem, self.has_fronts = problem, isinstance(problem.objective, Pareto)
+        if self.has_fronts:
+            optional_module("moocore")
+        self.options = {name: _checked_options(problem, each, common) for name, each in configurations.items()}
+        self.setups = {
+            name: Evolution(
+                problem.objective, problem.space, problem.direction, Options.checked(problem.options | own)
+            ).setup
+            for name, own in self.options.items()
+        }
+        self.tolerance = tolerance
+        #: What each configuration runs, or ran: kept runs may be those of an earlier default.
+        self.algorithms = {name: stable_repr(setup.algorithm) for name, setup in self.setups.items()}
+        self.digests = {name: self._digest(name, algorithm) for name, algorithm in self.algorithms.items()}
+        self.sign = next(iter(self.setups.values())).goal.sign
+        self.target = None
+        if problem.optimum is not None and not self.has_fronts:
+            allowance = tolerance * (abs(problem.optimum) or 1)
+            self.target = problem.optimum - self.sign * allowance if allowance else problem.optimum
+
+    def _digest(self, name: str, algorithm: str) -> str:
+        return _digest(self.problem, self.setups[name], algorithm, self.options[name], self.tolerance)
+
+    def adopt_earlier_default(self, name: str, digest: str) -> bool:
+        """If runs with this digest are this configuration's under an earlier default, describe it as that."""
+        for algorithm in earlier_defaults(self.setups[name]):
+            if self._digest(name, algorithm) == digest:
+                self.algorithms[name], self.digests[name] = algorithm, digest
+                return True
+        return False
+
+    def jobs(self, seeds: Sequence[int]) -> Iterator[Job]:
+        for name, options in self.options.items():
+            task, known = (self.problem, options, self.target), fingerprints(self.setups[name].caller)
+            for seed in seeds:
+                yield Job(Record(self.problem.name, name, seed, self.digests[name], fingerprints=known), task)
+
+    def judged(self, records: list[Record]) -> list[Record]:
+        if self.has_fronts:
+            return judged_by_hypervolume(records)
+        return [
+            judged_under_noise(record, self.problem, self.sign, self.target)
+            if self.setups[record.configuration].noisy or self.problem.true_objective
+            else record
+            for record in records
+        ]
+
+    def as_judged(self) -> Problem:
+        """The problem, with the direction and the optimum of the values in its records."""
+        if self.has_fronts:
+            return replace(self.problem, direction="maximize", optimum=None)
+        return replace(self.problem, direction="maximize" if self.sign > 0 else "minimize")
 
 
 def _checked_problems(given: Any) -> list[Problem]:
@@ -82,10 +151,7 @@ def _checked_seeds(given: Any) -> list[int]:
     return [int(seed) for seed in seeds]
 
 
-def _checked_options(
-    problem: Problem, configuration: Configuration, common: dict[str, Any]
-) -> tuple[dict[str, Any], Evolution]:
-    """Set a run up without starting it, so that a mistake is refused before any work."""
+def _checked_options(problem: Problem, configuration: Configuration, common: dict[str, Any]) -> dict[str, Any]:
     options = {**common, **configuration.options}
     if taken := options.keys() & {"seed", "watch", "checkpoint", "resume"}:
         raise TypeError(f"A study sets {taken.pop()} itself. Use its seeds= and folder=.")
@@ -96,23 +162,17 @@ def _checked_options(
         )
     if callable(algorithm) and not isinstance(algorithm, type):
         options["algorithm"] = algorithm(as_space(problem.space))
-    return options, Evolution(
-        problem.objective, problem.space, problem.direction, Options.checked(problem.options | options)
-    )
+    return options
 
 
-def _target(problem: Problem, tolerance: float) -> float | None:
-    if problem.optimum is None:
-        return None
-    return problem.optimum - SIGNS[problem.direction] * tolerance * (abs(problem.optimum) or 1)
-
-
-def _digest(problem: Problem, evolution: Evolution, tolerance: float) -> str:
-    names = ("generations", "max_evaluations", "max_seconds", "target", "stall", "initial")
-    functions = evolution.evaluator.caller.functions
+def _digest(problem: Problem, setup: Setup, algorithm: str, options: Mapping[str, Any], tolerance: float) -> str:
+    """Journals hold this, so its form stays as it is."""
+    given = Options.checked(dict(options))
+    rules = [getattr(given, name) for name in ("generations", "max_evaluations", "max_seconds", "target", "stall")]
+    functions = [function.call for function in setup.caller.functions]
     described = [
-        settings_of(evolution),
-        [getattr(evolution.options, name) for name in names],
+        settings_of(setup) | {"algorithm": algorithm},
+        [*rules, list(given.initial)],
         functions,
         problem.optimum,
         tolerance,
@@ -120,37 +180,41 @@ def _digest(problem: Problem, evolution: Evolution, tolerance: float) -> str:
     return hashlib.sha256(stable_repr(described).encode()).hexdigest()[:16]
 
 
-def _all_records(
-    jobs: list[Job], journal: Journal | None, n_jobs: int, progress: bool
+def _kept_records(journal: Journal, plans: Sequence[_Plan], seeds: Sequence[int]) -> dict[tuple[str, str, int], Record]:
+    """The journal's runs that need not be done again. One of another problem or other settings is refused."""
+    saved, kept = journal.read(), []
+    for plan in plans:
+        own = [
+            each for each in saved.values() if each.problem == plan.problem.name and each.configuration in plan.digests
+        ]
+        # Format 1 kept no fronts, so those runs are made again, as crashed ones are.
+        own = [record for record in own if not record.error and (record.fingerprints or not plan.has_fronts)]
+        for record in own:
+            name = record.configuration
+            if record.settings == plan.digests[name]:
+                continue
+            if not plan.adopt_earlier_default(name, record.settings):
+                raise journal.refusal(record, "other settings")
+            if not set(seeds) <= {each.seed for each in own if each.configuration == name}:
+                raise journal.refusal(record, "an earlier release's default, which new runs cannot join")
+        if own:
+            journal.check_same_problem(own, plan.setups[own[0].configuration])
+        kept += own
+    return {record.key: record for record in kept}
+
+
+def _new_records(
+    jobs: list[Job], total: int, journal: Journal | None, n_jobs: int, progress: bool
 ) -> dict[tuple[str, str, int], Record]:
     from tqdm import tqdm
 
-    records = {key: record for key, record in journal.read().items() if not record.error} if journal else {}
-    for record, *_ in jobs:
-        if journal and records.get(record.key, record).settings != record.settings:
-            raise ValueError(
-                f"{journal.path} has runs of {record.configuration!r} on {record.problem!r} with other settings. "
-                "Use a new folder, or a new name for what you changed."
-            )
-    missing = [job for job in jobs if job[0].key not in records]
-    hidden = not (progress and someone_is_watching())
+    records, hidden = {}, not (progress and someone_is_watching())
     with tqdm(
-        total=len(jobs),
-        initial=len(jobs) - len(missing),
-        unit=" runs",
-        disable=hidden,
-        delay=QUIET_SECONDS,
-        leave=False,
+        total=total, initial=total - len(jobs), unit=" runs", disable=hidden, delay=QUIET_SECONDS, leave=False
     ) as bar:
-        for record in _performed(missing, n_jobs):
+        for record in performed(jobs, n_jobs):
             records[record.key] = record
             if journal:
                 journal.add(record)
             bar.update()
     return records
-
-
-def _performed(jobs: list[Job], n_jobs: int) -> Iterator[Record]:
-    import joblib
-
-    return joblib.Parallel(n_jobs, return_as="generator_unordered")(joblib.delayed(perform)(*job) for job in jobs)

@@ -1,19 +1,19 @@
-"""One run of a study, and the file that keeps the finished ones."""
+"""One run of a study, and its record."""
 
 from __future__ import annotations
 
-import json
 import math
-import os
 from collections.abc import Mapping
-from dataclasses import asdict, dataclass, field
-from pathlib import Path
+from dataclasses import dataclass, field
 from typing import Any
 
+import numpy as np
+
 from ..api.result import Generation
+from ..core.arrays import Array
+from ..core.best import index_of_best
 from ..problems.problem import Problem
 
-VERSION = 1
 CURVE_POINTS = 60
 
 
@@ -22,8 +22,9 @@ class Record:
     problem: str
     configuration: str
     seed: int
-    #: A digest of all that decides the run, so that a changed study cannot pass for the old one.
+    #: A digest of the run's settings, so that a changed study cannot pass for the old one.
     settings: str
+    #: That of the first objective, or the weighted sum.
     value: float = math.nan
     feasible: bool = False
     violation: float = math.nan
@@ -34,8 +35,14 @@ class Record:
     stop_reason: str = "error"
     chromosome: str = ""
     error: str = ""
-    #: The evaluations at which the best feasible value improved, and the values.
+    #: The evaluations at which the best feasible value changed, and the values.
     curve: list[list[float]] = field(default_factory=lambda: [[], []])
+    #: The rest is absent from journals of format 1. The fingerprints are those of the library's own functions.
+    fingerprints: list[str | None] | None = None
+    constraints: list[float] | None = None
+    #: Larger is better in these: the later objectives at the answer, and all objectives along a Pareto front.
+    tie_breakers: list[float] | None = None
+    front: Array | None = None
 
     @property
     def key(self) -> tuple[str, str, int]:
@@ -44,11 +51,14 @@ class Record:
 
 def perform(record: Record, problem: Problem, options: Mapping[str, Any], target: float | None) -> Record:
     """Fill in a record. A failure goes into it, and does not sink the study."""
-    improvements: dict[int, float] = {}
+    curve: dict[int, float] = {}
+    is_noisy = options.get("noisy", problem.noisy)
 
     def watch(generation: Generation) -> None:
-        if (best := generation.best) and best.feasible:
-            improvements[best.evaluation] = generation.run.goal.sign * best.key[1]
+        if is_noisy:
+            curve.update(_progress_under_noise(generation, problem))
+        elif (best := generation.best) and best.feasible:
+            curve[best.evaluation] = int(generation.history.sign) * best.score
 
     try:
         result = problem.solve(**options, seed=record.seed, watch=watch, progress=False)
@@ -56,49 +66,29 @@ def perform(record: Record, problem: Problem, options: Mapping[str, Any], target
         record.error = f"{type(error).__name__}: {error}"
         record.evaluations = getattr(getattr(error, "partial_result", None), "evaluations", 0)
         return record
-    sign = result.history.sign
-    record.value, record.chromosome = sign * result.top[0].key[1], result.bits
+    sign, best = int(result.history.sign), result.top[0]
+    _, score, *tie_breakers = map(float, best.standing)
+    record.value, record.chromosome = sign * score, result.bits
     for name in ("feasible", "violation", "evaluations", "seconds", "stop_reason"):
         setattr(record, name, getattr(result, name))
+    record.constraints, record.tie_breakers = [*map(float, best.constraints.values())] or None, tie_breakers or None
+    if result.front:
+        record.front = np.array([member.standing for member in result.front], dtype=float)[:, 1:]
     if target is not None:
-        record.evaluations_to_target = next(
-            (at for at, value in improvements.items() if sign * value >= sign * target), None
-        )
-    points = list(improvements.items())
+        record.evaluations_to_target = next((at for at, value in curve.items() if sign * value >= sign * target), None)
+    points = list(curve.items())
     kept = sorted({*points[:: len(points) // CURVE_POINTS + 1], *points[-1:]})
-    record.curve = [[at for at, _ in kept], [value for _, value in kept]]
+    record.curve = [[at for at, _ in kept], [float(value) for _, value in kept]]
     return record
 
 
-class Journal:
-    """One line of JSON for each finished run. A line that a crash cut short is dropped, and its run done again."""
-
-    def __init__(self, folder: str | os.PathLike[str]) -> None:
-        Path(folder).mkdir(parents=True, exist_ok=True)
-        self.path = Path(folder) / "runs.jsonl"
-
-    def read(self) -> dict[tuple[str, str, int], Record]:
-        if not self.path.exists():
-            return {}
-        *lines, unfinished = self.path.read_bytes().split(b"\n")
-        records = [self._record(line, number) for number, line in enumerate(lines, start=1) if line.strip()]
-        if unfinished:
-            os.truncate(self.path, self.path.stat().st_size - len(unfinished))
-        return {record.key: record for record in records}
-
-    def _record(self, line: bytes, number: int) -> Record:
-        try:
-            fields = json.loads(line)
-            if (version := fields.pop("version")) <= VERSION:
-                return Record(**fields)
-        except (ValueError, TypeError, KeyError, AttributeError, RecursionError):
-            raise ValueError(
-                f"{self.path}, line {number} is damaged. Delete the line, and that run will be done again."
-            ) from None
-        raise ValueError(
-            f"{self.path} has format version {version}, and this simplega reads up to {VERSION}. Upgrade simplega."
-        )
-
-    def add(self, record: Record) -> None:
-        with open(self.path, "a", encoding="utf-8") as file:
-            file.write(json.dumps({"version": VERSION, **asdict(record)}) + "\n")
+def _progress_under_noise(generation: Generation, problem: Problem) -> dict[int, float]:
+    """The best measurement is mostly luck. So: the true value of its owner if that is known, or else the median."""
+    population, goal = generation.population, generation.run.goal
+    if not population.feasible.any():
+        return {}
+    if problem.true_objective:
+        leader = population.genomes[index_of_best(goal.standing(population))[None]]
+        return {generation.evaluations: problem.true_value(population.space, leader)}
+    scores = np.sort(goal.scores(population)[0][population.feasible].astype(float))
+    return {generation.evaluations: goal.sign * scores[len(scores) // 2]}

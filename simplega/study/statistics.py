@@ -2,15 +2,21 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Sequence
+from functools import lru_cache
 
 import numpy as np
 
-from ..core.arrays import Array
+from ..core.arrays import Array, ranks
 from ..core.checks import optional_module
 from .runs import Record
 
 HUGE = 1e300
+#: Tied runs are tested on every arrangement up to nine against nine, and on a sample of arrangements beyond that.
+ALL_ARRANGEMENTS, RESAMPLES = 50_000, 9999
+#: A sample cannot resolve a p below this, and with more runs than this the normal curve is close enough.
+PLAIN_P, FEW_RUNS = 1e-3, 50
 
 
 def scores(records: Sequence[Record], sign: float) -> Array:
@@ -30,12 +36,43 @@ def rate_with_interval(successes: int, trials: int) -> str:
     return f"{successes / trials:.2f} ({interval.low:.2f} to {interval.high:.2f})"
 
 
+def standings(groups: Sequence[Sequence[Record]], sign: float) -> list[Array]:
+    """For each group, its runs' ranks among all. Later objectives break ties, if every run has kept them."""
+    records = [record for group in groups for record in group]
+    keys = [scores(records, sign)]
+    later = [record.tie_breakers for record in records if record.feasible and record.front is None]
+    if later and all(later):
+        unused = [0.0] * len(later[0] or ())
+        keys += list(np.array([record.tie_breakers if record.feasible else unused for record in records]).T)
+    return np.split(ranks(*keys), np.cumsum([len(group) for group in groups])[:-1])
+
+
 def rank_test(first: Array, second: Array) -> tuple[float, float]:
     """Mann and Whitney's two-sided p, and Vargha and Delaney's A: the chance that `first` wins, ties counting half."""
-    if len({*first, *second}) == 1:
+    distinct = len({*first, *second})
+    if distinct == 1:
         return 1.0, 0.5
-    test = optional_module("scipy.stats").mannwhitneyu(np.clip(first, -HUGE, HUGE), np.clip(second, -HUGE, HUGE))
-    return float(test.pvalue), float(test.statistic) / (len(first) * len(second))
+    stats = optional_module("scipy.stats")
+    test = stats.mannwhitneyu(first, second)
+    p, effect = float(test.pvalue), float(test.statistic) / (len(first) * len(second))
+    # With ties SciPy falls back on the normal curve, which is far off for few runs or few distinct values.
+    is_small = math.comb(len(first) + len(second), len(first)) <= ALL_ARRANGEMENTS
+    if distinct < len(first) + len(second) and (is_small or (p > PLAIN_P and min(len(first), len(second)) <= FEW_RUNS)):
+        samples = np.split(stats.rankdata(np.concatenate([first, second])), [len(first)])
+        p = _permutation_p(*(tuple(sorted(sample)) for sample in samples), ALL_ARRANGEMENTS if is_small else RESAMPLES)
+    return p, effect
+
+
+@lru_cache(maxsize=1024)
+def _permutation_p(first: tuple[float, ...], second: tuple[float, ...], resamples: int) -> float:
+    """Exact if there are at most `resamples` ways to deal the ranks into the two groups."""
+    if min(len(first), len(second)) == 1:  # SciPy asks for two in each group; a lone run is equally likely anywhere.
+        (lone,), everyone = min(first, second, key=len), np.array([*first, *second])
+        return min(2 * min((everyone <= lone).mean(), (everyone >= lone).mean()), 1.0)
+    test = optional_module("scipy.stats").permutation_test(
+        (first, second), lambda own, _, axis: own.sum(axis=axis), vectorized=True, n_resamples=resamples, random_state=0
+    )
+    return float(test.pvalue)
 
 
 def holm(p_values: Sequence[float]) -> Array:

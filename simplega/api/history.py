@@ -3,14 +3,16 @@
 from __future__ import annotations
 
 import csv
-import os
+import io
 from collections.abc import Iterator
 from typing import Any
 
 import numpy as np
 
-from .arrays import Array, row_sums
-from .checks import check_name
+from ..core.arrays import Array, row_sums
+from ..core.best import index_of_best, standing
+from ..core.checks import check_name
+from ..support.files import FilePath, write_text
 
 COLUMNS = (
     "generation", "evaluations", "best", "mean", "worst", "deviation", "diversity",
@@ -39,19 +41,21 @@ class History:
         A score is an objective value times `sign`. Summarising many generations at once is far
         cheaper than one at a time, so they wait.
         """
-        if len(self._waiting) * len(scores) > 10_000:
+        if len(self._waiting) * len(scores) > 10_000 or (
+            self._waiting and violations.shape != self._waiting[-1][1].shape
+        ):
             self._summarise()
         self._waiting.append((scores, violations, known))
 
     def _summarise(self) -> None:
         if self._waiting:
-            scores, violations, known = map(np.array, zip(*self._waiting))
-            columns = dict(zip(("generation", "evaluations", "diversity", "best_ever"), known.T))
-            columns.update(_statistics(scores, row_sums(violations)))
+            scores, violations, known = zip(*self._waiting)
+            columns = dict(zip(("generation", "evaluations", "diversity", "best_ever"), np.array(known, dtype=float).T))
+            columns.update(_statistics(np.array(scores, dtype=float), np.array(violations)))
             for name in ("best", "mean", "worst", "best_ever"):
                 columns[name] = columns[name] * self.sign + 0.0  # Adding zero turns -0.0 into 0.0.
-            self._blocks.append(np.column_stack([columns[name] for name in COLUMNS]))
-            self._waiting = []
+            block = np.column_stack([columns[name] for name in COLUMNS])
+            self._blocks, self._waiting = [*self._blocks, block], []  # In one step, which Ctrl-C cannot split.
 
     @property
     def table(self) -> Array:
@@ -85,17 +89,18 @@ class History:
     def __repr__(self) -> str:
         return f"<History of {len(self)} generations: {', '.join(COLUMNS)}>"
 
-    def to_csv(self, path: str | os.PathLike[str]) -> None:
-        with open(path, "w", newline="", encoding="utf-8") as file:
-            writer = csv.DictWriter(file, COLUMNS)
-            writer.writeheader()
-            writer.writerows(self)
+    def to_csv(self, path: FilePath) -> None:
+        writer = csv.DictWriter(text := io.StringIO(), COLUMNS)
+        writer.writeheader()
+        writer.writerows(self)
+        write_text(path, text.getvalue())
 
 
-def _statistics(scores: Array, violation: Array) -> dict[str, Array]:
+def _statistics(scores: Array, violations: Array) -> dict[str, Array]:
     """Statistics along each row, which is one generation."""
     undefined, finite = np.isnan(scores), np.isfinite(scores)
-    least = np.where(undefined, np.inf, violation).min(axis=1, keepdims=True)
+    violation = row_sums(violations) if violations.size else np.zeros(scores.shape)
+    best = np.arange(len(scores)), index_of_best(standing([scores], violations))
     values, count = np.where(finite, scores, 0), finite.sum(axis=1, keepdims=True)
     # A power of two near the largest value: dividing by it is exact, and keeps sums and squares finite.
     unit = np.ldexp(1.0, np.frexp(np.abs(values).max(axis=1, keepdims=True))[1] - 1)
@@ -103,11 +108,11 @@ def _statistics(scores: Array, violation: Array) -> dict[str, Array]:
         mean = (values / unit).sum(axis=1, keepdims=True) / count
         variance = ((values / unit - mean) ** 2 * finite).sum(axis=1, keepdims=True) / count
     return {
-        "best": np.fmax.reduce(np.where(violation == least, scores, np.nan), axis=1),
+        "best": scores[best],
         "mean": mean * unit,
         "worst": np.fmin.reduce(scores, axis=1),
         "deviation": np.sqrt(variance) * unit,
         "feasible_share": (violation == 0).mean(axis=1),
-        "violation": least,
+        "violation": np.where(undefined, np.inf, violation)[best],
         "undefined": undefined.sum(axis=1),
     }

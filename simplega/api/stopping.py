@@ -7,12 +7,12 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import Any
 
-from .checks import check_number, check_whole
-from .records import Solution
+from ..core.best import Solution
+from ..core.checks import check_number, check_whole
+from .returns import as_typed
 
-
-class CutShort(Exception):
-    """A stop rule was reached in the middle of a generation. Its argument names the rule."""
+#: With a cache, a run that has met no new solution among this many children is over.
+IDLE_CHILDREN = 20_000
 
 
 @dataclass
@@ -41,7 +41,7 @@ class Stopping:
         if self.max_seconds is not None:
             check_number("max_seconds", self.max_seconds, 0)
         if self.target is not None and not callable(self.target):
-            check_number("target", self.target)
+            check_number("target", as_typed(self.target))
 
     @property
     def seconds(self) -> float:
@@ -51,31 +51,23 @@ class Stopping:
     def deadline(self) -> float | None:
         return None if self.max_seconds is None else self.started + self.max_seconds
 
-    def reason(self, generation: int, evaluations: int, best: Solution | None) -> str | None:
+    def reason(self, generation: int, evaluations: int, best: Solution | None, idle_children: int) -> str | None:
         """The rule that ends the run after this generation, if any."""
-        if urgent := self._urgent_reason(evaluations, best):
+        if urgent := self.urgent_reason(evaluations, best):
             return urgent
         if self.generations is not None and generation >= self.generations:
             return "generations"
         if self.stall is not None and generation - (best.generation if best else 0) >= self.stall:
             return "stall"
-        if (
-            self.stall_evaluations
-            and best
-            and evaluations - best.evaluation >= max(self.stall_evaluations, best.evaluation)
-        ):
-            return "stall"
-        return None
+        if self.stall_evaluations and best:  # noqa: SIM102
+            if evaluations - best.evaluation >= max(self.stall_evaluations, best.evaluation):
+                return "stall"
+        # A budget that the cache never lets the run spend must not keep it going for ever.
+        return "exhausted" if self.generations is None and idle_children >= IDLE_CHILDREN else None
 
-    def allowance(self, evaluations: int, best: Solution | None) -> int | None:
-        """How many more evaluations may be made now; None for any number."""
-        if evaluations and (urgent := self._urgent_reason(evaluations, best)):
-            raise CutShort(urgent)
-        return None if self.max_evaluations is None else self.max_evaluations - evaluations
-
-    def _urgent_reason(self, evaluations: int, best: Solution | None) -> str | None:
+    def urgent_reason(self, evaluations: int, best: Solution | None) -> str | None:
         """The rules that do not wait for a generation to end."""
-        if self.target is not None and best is not None and self._on_target(best, self.target):
+        if self.target is not None and best is not None and self.on_target(best):
             return "target"
         if self.max_evaluations is not None and evaluations >= self.max_evaluations:
             return "max_evaluations"
@@ -83,8 +75,11 @@ class Stopping:
             return "max_seconds"
         return None
 
-    def _on_target(self, best: Solution, target: float | Callable[[Any], bool]) -> bool:
-        if best is not self._tested[0]:
-            reached = target(best.x) if callable(target) else best.key[1] >= self.sign * target
-            self._tested = (best, best.feasible and bool(reached))
-        return self._tested[1]
+    def on_target(self, best: Solution) -> bool:
+        tested, reached = self._tested
+        if best is not tested:
+            target = self.target
+            passes = target(best.x) if callable(target) else as_typed(best.score) >= int(self.sign) * as_typed(target)
+            reached = best.feasible and bool(passes)
+            self._tested = (best, reached)
+        return reached

@@ -1,0 +1,216 @@
+"""`noisy=True`. The best single measurement is mostly luck, so the answer comes from a contest after the search.
+
+The finalists are measured in rounds, and the worse half leaves after each (successive halving). The winner's
+mean would still flatter it, so its reported value comes from fresh measurements that decide nothing.
+"""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Callable
+from dataclasses import dataclass, field, replace
+
+import numpy as np
+
+from ..core.arrays import Array
+from ..core.best import BestEver, Goal, Solution, index_of_best
+from ..core.population import Population, absent, join
+from ..core.run import Run
+from .batches import Unfinished, merged
+from .constraints import ConstraintSet
+from .records import HallOfFame
+from .stopping import Stopping
+
+#: The contest's share of the evaluations or the time, and the share of that which is kept for the reported value.
+CONTEST_SHARE, REPORT_SHARE = 0.25, 0.25
+#: A mean counts as within a limit, or past the target, only by this many standard errors.
+MARGIN = 2.5
+#: A lucky measurement must not end the run, so one that reaches the target is repeated this often.
+CONFIRMATIONS = 12
+
+
+def measure_survivors_again(population: Population, run: Run) -> Population:
+    """An improver. One lucky measurement would otherwise keep an individual alive for ever."""
+    old = np.isin(population.evaluation, run.population.evaluation)
+    return population.replaced(old, run.evaluate(population.genomes[old])) if old.any() else population
+
+
+def measure_everyone_again(population: Population, run: Run) -> Population:
+    """The same where children compete for places. A winner's luck would draw the search to where noise is wide."""
+    return run.evaluate(population.genomes)
+
+
+def for_the_search(stopping: Stopping) -> Stopping:
+    """The stop rules, less what the contest needs."""
+    most, seconds = stopping.max_evaluations, stopping.max_seconds
+    return replace(
+        stopping,
+        max_evaluations=most and max(int(most * (1 - CONTEST_SHARE)), 1),
+        max_seconds=seconds and seconds * (1 - CONTEST_SHARE),
+        target=None,
+    )
+
+
+def contest_size(stopping: Stopping, spent: int, reason: str) -> int:
+    left = math.inf if stopping.max_evaluations is None else stopping.max_evaluations - spent
+    wanted = left if reason == "max_evaluations" else math.ceil(spent * CONTEST_SHARE / (1 - CONTEST_SHARE))
+    return max(int(min(wanted, left)), 0)
+
+
+class Measurements:
+    """Repeated measurements of several candidates. `owners` says whose each one is."""
+
+    def __init__(self, measured: Population, owners: Array, constraints: ConstraintSet | None) -> None:
+        self.measured, self.owners, self.constraints = measured, owners, constraints
+
+    def of(self, candidates: Array) -> tuple[Population, Array, Array]:
+        """The candidates with their mean values; and the standard errors of the objective and of the constraints."""
+        order = self.owners.argsort(kind="stable")
+        starts = self.owners[order].searchsorted(candidates, "left")
+        stops = self.owners[order].searchsorted(candidates, "right")
+        groups = [order[start:stop] for start, stop in zip(starts, stops)]
+        means = self.measured.take(order[starts])
+        objective, objective_error = _means_and_errors(self.measured.objective, groups)
+        if not self.constraints:
+            return replace(means, objective=objective), objective_error, absent()
+        values, errors = _means_and_errors(self.measured.constraints, groups)
+        violations = self.constraints.violations(values)
+        return replace(means, objective=objective, constraints=values, violations=violations), objective_error, errors
+
+    def cautious(self, candidates: Array, margin: float = MARGIN) -> Population:
+        """The means, with each noisy constraint moved towards its limit by the doubt about it."""
+        means, _, errors = self.of(candidates)
+        if not self.constraints or not (doubt := margin * np.nan_to_num(errors).mean(axis=0)).any():
+            return means
+        shifted = [self.constraints.violations(means.constraints.astype(float) + shift) for shift in (-doubt, doubt)]
+        return replace(means, violations=np.maximum(*shifted))
+
+
+def _means_and_errors(values: Array, groups: list[Array]) -> tuple[Array, Array]:
+    """A value that never varies stays exactly as it is. One measurement has no standard error."""
+    means, errors = [], []
+    with np.errstate(all="ignore"):
+        for group in groups:
+            own, count = values[group], len(group)
+            varies, floats = (own != own[0]).any(axis=0), own.astype(float)
+            means.append(
+                np.where(varies, floats.mean(axis=0), own[0]) if np.any(varies) else own[:1].reshape(own.shape[1:])
+            )
+            errors.append(np.where(varies, floats.std(axis=0), 0) / np.sqrt(count - 1))
+    return np.array(means), np.array(errors)
+
+
+@dataclass
+class TargetCheck:
+    """An improver that ends the search once the best of a generation is on target by repeated measurement."""
+
+    stopping: Stopping
+    goal: Goal
+    constraints: ConstraintSet | None
+    confirmed: Array | None = None
+
+    def __call__(self, population: Population, run: Run) -> Population:
+        leader = population.take(index_of_best(self.goal.standing(population))[None])
+        if self._is_on_target(leader):
+            repeats = run.evaluate(leader.genomes.repeat(CONFIRMATIONS, axis=0))
+            measurements, only = Measurements(repeats, np.zeros(CONFIRMATIONS), self.constraints), np.zeros(1)
+            means = measurements.cautious(only)
+            doubt = MARGIN * np.nan_to_num(measurements.of(only)[1])
+            if all(self._is_on_target(replace(means, objective=means.objective + shift)) for shift in (-doubt, doubt)):
+                self.confirmed = leader.genomes
+                raise Unfinished("target")
+        return population
+
+    def _is_on_target(self, one: Population) -> bool:
+        return self.stopping.on_target(Solution.of(one, 0, self.goal.standing(one), 0))
+
+
+@dataclass
+class Contest:
+    evaluate: Callable[[Array], Population]
+    constraints: ConstraintSet | None
+    #: What the search saw, whose answer this replaces.
+    seen: BestEver
+    rounds: list[tuple[Population, Array]] = field(default_factory=list)
+
+    def answer(self, finalists: Array, evaluations: int, generation: int) -> BestEver:
+        """`finalists` are different genomes, the likeliest first."""
+        wanted = self._places(len(finalists))
+        choosing = int(evaluations * (1 - REPORT_SHARE))
+        contenders = np.arange(_affordable(len(finalists), wanted, choosing))
+        rounds = math.ceil(math.log2(max(len(contenders) / wanted, 1)))
+        try:
+            for rounds_left in range(rounds, 0, -1):
+                each = choosing // rounds_left // len(contenders)
+                self._measure(finalists, contenders.repeat(each))
+                choosing -= each * len(contenders)
+                evaluations -= each * len(contenders)
+                contenders = self._best_first(contenders, MARGIN / rounds_left)[
+                    : max(math.ceil(len(contenders) / 2), wanted)
+                ]
+            self.rounds = []
+            self._measure(finalists, np.resize(contenders, evaluations))
+        except Unfinished as unfinished:
+            if isinstance(unfinished.halt, BaseException):
+                raise unfinished.halt from unfinished.halt.__cause__
+        return self._reported(contenders, generation) if self.rounds else self.seen
+
+    def _places(self, finalists: int) -> int:
+        if isinstance(self.seen, HallOfFame):
+            return finalists if self.seen.with_front else self.seen.keep
+        return 1
+
+    def _measure(self, finalists: Array, owners: Array) -> None:
+        try:
+            self.rounds.append((self.evaluate(finalists[owners]), owners))
+        except Unfinished as unfinished:
+            if unfinished.answers:
+                rows, population = merged(unfinished.answers)
+                self.rounds.append((population, owners[rows]))
+            raise
+
+    def _measurements(self) -> Measurements:
+        populations, owners = zip(*self.rounds)
+        return Measurements(join(populations), np.concatenate(owners), self.constraints)
+
+    def _best_first(self, contenders: Array, margin: float) -> Array:
+        """Early rounds know little, and the full margin would throw out everyone near a limit."""
+        keys = self.seen.goal.standing(self._measurements().cautious(contenders, margin))
+        standings = list(zip(*(key.tolist() for key in keys)))
+        return contenders[sorted(range(len(contenders)), key=standings.__getitem__, reverse=True)]
+
+    def _reported(self, winners: Array, generation: int) -> BestEver:
+        measurements = self._measurements()
+        winners = winners[np.isin(winners, measurements.owners)]
+        means, errors, _ = measurements.of(winners)
+        with_front = isinstance(self.seen, HallOfFame) and self.seen.with_front
+        keep = self.seen.keep if isinstance(self.seen, HallOfFame) else 1
+        answer = HallOfFame(self.seen.goal, keep=keep, with_front=with_front)
+        answer.consider(means, generation)
+        by_evaluation = dict(zip(means.evaluation.tolist(), errors.tolist()))
+
+        def with_error(solution: Solution) -> Solution:
+            error = by_evaluation[solution.evaluation]
+            return replace(solution, standard_error=tuple(error) if isinstance(error, list) else error)
+
+        answer.top = {identity: with_error(solution) for identity, solution in answer.top.items()}
+        answer.front = [with_error(solution) for solution in answer.front]
+        answer.best = next(iter(answer.top.values()), None)
+        return answer if answer.best else self.seen
+
+
+def _affordable(finalists: int, places: int, evaluations: int) -> int:
+    """The most finalists that can each be measured twice in every round."""
+    while finalists > places and 2 * finalists * math.ceil(math.log2(finalists / places)) > evaluations:
+        finalists -= 1
+    return finalists
+
+
+def finalists_of(population: Population, seen: BestEver, front: list[Solution]) -> Array:
+    """The best single measurements, then the last population from its best down; each solution once."""
+    standings = list(zip(*(key.tolist() for key in seen.goal.standing(population))))
+    order = sorted(range(len(population)), key=standings.__getitem__, reverse=True)
+    genomes = np.concatenate([*(solution.genomes for solution in front), population.genomes[order]])
+    identities = population.space.identities(genomes)
+    first_rows = {identity: row for row, identity in reversed(list(enumerate(identities)))}
+    return genomes[sorted(first_rows.values())]

@@ -1,0 +1,98 @@
+"""The file that keeps a study's finished runs, and the checks that they are runs of this study."""
+
+from __future__ import annotations
+
+import json
+import os
+from collections.abc import Sequence
+from dataclasses import asdict
+from pathlib import Path
+
+import numpy as np
+
+from ..api.same_problem import disagreement, fingerprints, fingerprints_differ, measured_apart
+from ..api.setup import Setup
+from ..binary.space import BitSpace
+from ..core.arrays import Array
+from ..core.space import Space
+from ..support.files import FilePath, errors_naming
+from .runs import Record
+
+VERSION = 2
+
+
+class Journal:
+    """One line of JSON for each finished run. A line that a crash cut short is dropped, and its run done again."""
+
+    def __init__(self, folder: FilePath) -> None:
+        Path(folder).mkdir(parents=True, exist_ok=True)
+        self.path = Path(folder).absolute() / "runs.jsonl"
+
+    def read(self) -> dict[tuple[str, str, int], Record]:
+        if not self.path.exists():
+            return {}
+        *lines, unfinished = self.path.read_bytes().split(b"\n")
+        records = [self._record(line, number) for number, line in enumerate(lines, start=1) if line.strip()]
+        if unfinished:
+            if not b'{"version": '.startswith(unfinished[:12]):
+                self._record(unfinished + b"?", len(lines) + 1)  # It is no line of ours, so it is not ours to drop.
+            os.truncate(self.path, self.path.stat().st_size - len(unfinished))
+        return {record.key: record for record in records}
+
+    def _record(self, line: bytes, number: int) -> Record:
+        try:
+            fields = json.loads(line)
+            if (version := fields.pop("version")) <= VERSION:
+                record = Record(**fields)
+                record.front = None if record.front is None else np.array(record.front, dtype=float)
+                return record
+        except (ValueError, TypeError, KeyError, AttributeError, RecursionError):
+            raise ValueError(
+                f"{self.path}, line {number} is damaged. Delete the line, and that run will be done again."
+            ) from None
+        raise ValueError(
+            f"{self.path} has format version {version}, and this simplega reads up to {VERSION}. Upgrade simplega."
+        )
+
+    def add(self, record: Record) -> None:
+        with errors_naming(self.path), open(self.path, "a", encoding="utf-8") as file:
+            file.write(json.dumps({"version": VERSION, **asdict(record)}, default=np.ndarray.tolist) + "\n")
+
+    def refusal(self, record: Record, difference: str) -> ValueError:
+        return ValueError(
+            f"{self.path} has runs of {record.configuration!r} on {record.problem!r} with {difference}. "
+            "Use a new folder, or a new name for what you changed."
+        )
+
+    def check_same_problem(self, records: Sequence[Record], setup: Setup) -> None:
+        """`records` are the kept runs of one problem. A user's function is called on the best of them alone."""
+        now = fingerprints(setup.caller)
+        for record in records:
+            if fingerprints_differ(record.fingerprints or (), now):
+                raise self.refusal(record, "another formula, table or problem")
+        doubtful = [record for record in records if not (all(now) and all(record.fingerprints or [None]))]
+        if doubtful and not all(now):
+            doubtful = [max(doubtful, key=lambda record: (record.feasible, setup.goal.sign * record.value))]
+        for record in doubtful:
+            if change := _disagreement(record, setup):
+                raise self.refusal(record, f"another objective or constraint: a saved answer gave {change}")
+
+
+def genome_of(record: Record, space: Space) -> Array:
+    read = space.from_editable if isinstance(space, BitSpace) else space.encode_each
+    return read([record.chromosome])
+
+
+def _disagreement(record: Record, setup: Setup) -> str | None:
+    genome = genome_of(record, setup.space)
+
+    def measure() -> list[float]:
+        one = measured_apart(setup.caller, setup.constraints, genome)
+        score, *tie_breakers = (scores[0] for scores in setup.goal.scores(one))
+        constraints = one.constraints[0] if record.constraints else one.violation
+        return [setup.goal.sign * score, *(tie_breakers if record.tie_breakers else ()), *constraints]
+
+    saved = [record.value, *(record.tie_breakers or ()), *(record.constraints or [record.violation])]
+    _, values = record.curve
+    scale = abs(values[0]) if values else 0.0
+    return disagreement(saved, measure, max(scale, 1.0) if setup.constraints else scale)

@@ -1,0 +1,1 @@
+"""Plumbing that several layers share. None of it is about genetic algorithms."""
