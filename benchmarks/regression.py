@@ -16,7 +16,7 @@ import numpy as np
 from joblib import Parallel, delayed
 
 import simplega as sg
-from simplega.regression.reading import Sheet
+from simplega.tables.sheet import Sheet
 
 SECONDS, NODES, SPLITS = 5, 60, 10
 TABLES = {

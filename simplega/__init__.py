@@ -1,7 +1,7 @@
 """simplega: the classic genetic algorithm, with tree GP and GEP on the same loop.
 
 >>> import simplega as sg
->>> sg.maximize(lambda x: x**2, sg.Integer(0, 31), seed=1).x
+>>> sg.maximize(lambda x: x**2, sg.Integer(0, 31), algorithm=sg.GA(), seed=1).x
 31
 """
 

@@ -4,9 +4,9 @@ from __future__ import annotations
 
 from typing import Any
 
-from .core.arrays import Array
-from .core.checks import optional_module
+from .core.kernels import Array
 from .regression.regress import regress
+from .support.optional import optional_module
 
 base, validation = optional_module("sklearn.base"), optional_module("sklearn.utils.validation")
 

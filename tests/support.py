@@ -23,7 +23,8 @@ class Counted:
 
 def run_on(space, seed=0, **options):
     """A `Run`, for calling an operator's `draw`."""
-    return next(sg.evolve(lambda x: 0, space, algorithm=sg.GA(2), seed=seed, **options)).run
+    _, second = sg.evolve(lambda x: 0, space, algorithm=sg.GA(2, variation=[]), generations=1, seed=seed, **options)
+    return second.breeding.run
 
 
 def assert_shares(counts, trials, probabilities):

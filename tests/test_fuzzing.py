@@ -56,7 +56,7 @@ def mangled(text, rng):
 
 def targets(path):
     from simplega.cli.formulas import constraints_from, variables_from
-    from simplega.regression.reading import Sheet
+    from simplega.tables.sheet import Sheet
 
     def from_file(read):
         return lambda text: (

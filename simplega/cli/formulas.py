@@ -14,14 +14,15 @@ from typing import Any
 
 import numpy as np
 
-from ..api.constraints import Constraint
-from ..api.returns import EXACT_IN_FLOATS
-from ..binary.space import Bits
-from ..binary.variables import Choice, Integer, Real
+from ..chromosomes.choice import Choice
+from ..core.bits import Bits
 from ..core.checks import check_name
+from ..core.encoding import Integer, Real
 from ..problems.problem import Problem
 from ..programs.parsing import tokens
 from ..programs.program import Program
+from ..running.constraints import Constraint
+from ..running.returns import EXACT_IN_FLOATS
 from ..support.functions import Fingerprinted, KnownFunction, digest
 
 FORMS = "x=0..31 (whole numbers), x=-1.0..2.0 (reals), x=-1..2:0.001 (reals to a precision), x=a,b,c or x=bits:20"
@@ -130,7 +131,8 @@ def constraints_from(text: str, variables: Mapping[str, Any], vectorized: bool) 
         raise ValueError(f'The constraint {text!r} needs <=, >= or =, as in "x + y <= 10".')
     constraints = []
     for left, relation, right in zip(pieces[::2], pieces[1::2], pieces[2::2]):
-        name, sides = (f"{left}{relation}{right}".strip(), [_program(side, variables) for side in (left, right)])
+        name = f"{left}{relation}{right}".strip()
+        sides = [_program(side, variables) for side in (left, right)]
         _refuse_rounding(name, [variables[used] for each in sides for used in each.variables])
         side = "upper" if "<" in relation else "lower" if ">" in relation else "equals"
         quantity, limit = (
@@ -160,7 +162,8 @@ def _users_function(path: str, name: str, variables: Mapping[str, Any]) -> Calla
     except SyntaxError as error:
         raise ValueError(f"{path}, line {error.lineno}: {error.msg}.") from None
     check_name(f"function of {path}", name, [key for key, value in defined.items() if callable(value)])
-    function, signature = defined[name], inspect.signature(defined[name])
+    function = defined[name]
+    signature = inspect.signature(defined[name])
     try:
         signature.bind(**variables)
         return function

@@ -8,11 +8,13 @@ from pathlib import Path
 from typing import Any
 
 from .. import problems
-from ..binary.mutation import BitFlip
-from ..core import feasibility, penalties, replacement, scaling, selection
-from ..core.algorithm import GA
+from ..core import penalties, replacement, scaling, selection
 from ..core.checks import check_name
 from ..core.crossover import NPoint, Uniform
+from ..core.mutation import BitFlip
+from ..strategies import constraint_methods
+from ..strategies.algorithm import GA
+from ..strategies.inverse_tournament import InverseTournament
 from .arguments import SETTINGS
 from .formulas import number_or_text
 
@@ -29,7 +31,7 @@ MAKERS: dict[str, dict[str, Callable[..., Any]]] = {
         "rank": selection.Rank,
         "exponential-rank": selection.ExponentialRank,
         "tournament": selection.Tournament,
-        "inverse-tournament": selection.InverseTournament,
+        "inverse-tournament": InverseTournament,
         "truncation": selection.Truncation,
     },
     "scaling": {"linear": scaling.LinearScaling, "sigma": scaling.SigmaScaling, "window": scaling.WindowScaling},
@@ -48,11 +50,11 @@ MAKERS: dict[str, dict[str, Callable[..., Any]]] = {
     "penalty": {
         **{shape: partial(penalties.Penalty, shape) for shape in penalties.SHAPES},
         "death": penalties.DeathPenalty,
-        "dynamic": penalties.DynamicPenalty,
-        "adaptive": penalties.AdaptivePenalty,
-        "feasibility-rules": feasibility.FeasibilityRules,
-        "stochastic-ranking": feasibility.StochasticRanking,
-        "epsilon": feasibility.EpsilonLevels,
+        "dynamic": constraint_methods.DynamicPenalty,
+        "adaptive": constraint_methods.AdaptivePenalty,
+        "feasibility-rules": penalties.FeasibilityRules,
+        "stochastic-ranking": constraint_methods.StochasticRanking,
+        "epsilon": constraint_methods.EpsilonLevels,
     },
 }
 READERS: dict[str, Callable[..., problems.Problem]] = {

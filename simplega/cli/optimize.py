@@ -8,9 +8,10 @@ from argparse import Namespace
 from pathlib import Path
 from typing import Any
 
-from ..api.result import Result
 from ..core.checks import check_name
+from ..problems.knapsacks import Knapsack
 from ..problems.problem import Problem
+from ..running.result import Result
 from .arguments import SETTINGS, STOP_RULES
 from .formulas import number_or_text, typed_problem, variables_from, whole_number_note
 from .operators import algorithm_from, ready_made_problem
@@ -31,10 +32,15 @@ def optimize_formula(given: Namespace) -> None:
 
 
 def solve(given: Namespace) -> None:
-    problem: Any = ready_made_problem(given.problem, given.file)
-    if given.repair and not hasattr(problem, "greedy_repair"):
+    problem = ready_made_problem(given.problem, given.file)
+    if given.repair and not isinstance(problem, Knapsack):
         raise ValueError("--repair is for knapsacks. Leave it out.")
-    _run(problem, given, given.file, repair=problem.greedy_repair() if given.repair else None)
+    _run(
+        problem,
+        given,
+        given.file,
+        repair=problem.greedy_repair() if given.repair and isinstance(problem, Knapsack) else None,
+    )
     if not given.json and problem.optimum is not None:
         print(f"\nThe best known value is {problem.optimum:.10g}.")
 
@@ -97,15 +103,8 @@ def _work_one_generation(problem: Problem, given: Namespace, algorithm: Any) -> 
         None if cut.lower() == "none" else [*map(number_or_text, cut.split(","))] for cut in given.cuts
     ]
     choices = {"picks": given.picks, "spins": given.spins, "cuts": cuts, "flips": given.flips, "seed": given.seed}
-    trace = worked_generation(
-        problem.objective,
-        problem.space,
-        given.initial,
-        direction=problem.direction,
-        algorithm=algorithm,
-        **choices,
-        **problem.options,
-    )
+    options = {"direction": problem.direction, "algorithm": algorithm, **choices, **problem.options}
+    trace = worked_generation(problem.objective, problem.space, given.initial, **options)
     _show_trace(trace, given)
 
 
@@ -138,12 +137,12 @@ def _print(result: Result, as_json: bool) -> None:
 
 def _figure(problem: Problem, result: Result) -> Any:
     from .. import plots
-    from ..plots.landscapes import has_landscape
+    from ..plots.landscapes import landscape_variables
     from ..plots.style import literal
 
     # A user's own function may be costly, so only formulas and ready-made problems have their landscape drawn.
-    with_landscape = problem.vectorized and has_landscape(result.population.space)
-    figure, panels = new_figure(1 + with_landscape)
+    with_landscape = problem.vectorized and bool(landscape_variables(result.population.space))
+    figure, panels = new_figure(2 if with_landscape else 1)
     plots.convergence(result, panels[0])
     if with_landscape:
         plots.landscape(problem.objective, result, panels[1], problem.constraints, vectorized=True)

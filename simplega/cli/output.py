@@ -13,6 +13,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from ..core.checks import check_name
+from ..core.kernels import Array
 from ..support.files import FilePath, writable, written_atomically
 
 if TYPE_CHECKING:
@@ -84,7 +85,7 @@ def save_figure(figure: Figure, place: Path, name: FilePath) -> None:
         figure.savefig(file, format=Path(name).suffix.lower().lstrip("."))
 
 
-def new_figure(panels: int) -> tuple[Any, Any]:
+def new_figure(panels: int) -> tuple[Figure, Array]:
     """A figure and its row of axes. It needs no screen."""
     from matplotlib.figure import Figure
 

@@ -9,14 +9,15 @@ from typing import Any
 
 import numpy as np
 
-from ..api.options import known_seed
-from ..core.arrays import Array
-from ..core.checks import check_number, check_whole, optional_module
+from ..core.checks import check_number, check_whole
+from ..core.kernels import Array
+from ..programs.models import load_model, save_model
 from ..programs.program import Program
-from ..regression.models import load_model, save_model
-from ..regression.reading import Sheet
 from ..regression.regress import Regression, regress
-from ..tables import Table
+from ..running.evolution import known_seed
+from ..support.optional import optional_module
+from ..tables.sheet import Sheet
+from ..tables.table import Table
 from .output import checked_outputs, new_figure, print_json, save_figure
 
 #: A table with fewer rows than this has none to spare for testing.
@@ -105,7 +106,8 @@ def _figure(result: Regression, X: Array, y: Array, target: str, title: str) -> 
 
 def predict(given: Namespace) -> None:
     """Prints CSV: each row's line in the file, and its prediction, which is empty where it has none."""
-    (program, target), sheet = load_model(given.model), Sheet(given.file, given.decimal)
+    (program, target) = load_model(given.model)
+    sheet = Sheet(given.file, given.decimal)
     columns = {name: sheet.numbers(sheet.find(name)) for name in program.variables}
     if words := [name for name, values in columns.items() if values is None]:
         raise ValueError(f"The formula needs numbers in {words[0]!r}, and that column holds text.")

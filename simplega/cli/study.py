@@ -14,10 +14,10 @@ from ..gep.karva import Karva
 from ..gp.trees import Trees
 from ..problems.problem import Problem
 from ..programs.cases import Cases
-from ..regression.reading import Sheet
 from ..study.configurations import BASELINES, grid
 from ..study.running import compare
 from ..support.files import read_text, write_text
+from ..tables.sheet import Sheet
 from .arguments import SETTINGS, STOP_RULES
 from .formulas import typed_problem, variables_from, whole_number_note
 from .operators import algorithm_from, ready_made_problem, setting
@@ -121,7 +121,8 @@ def _require(section: Mapping[str, Any], keys: Collection[str], place: str) -> N
 
 
 def _problem(name: str, section: Any, folder: Path) -> Problem:
-    place, optimum = f"[problems.{name}]", {"optimum": NUMBER}
+    place = f"[problems.{name}]"
+    optimum = {"optimum": NUMBER}
     section = _checked(
         section, {key: kind for keys in (*PROBLEM_KEYS.values(), optimum) for key, kind in keys.items()}, place
     )
@@ -150,7 +151,8 @@ def _program_problem(section: dict[str, Any], folder: Path, place: str) -> Probl
     _checked(section, dict.fromkeys(["representation", "optimum", *TABLE_KEYS, *shape], object), place)
     sheet = Sheet(folder / section["table"])
     X, y, names, _ = sheet.table(section["target"], [*map(str, section.get("ignore", []))])
-    print(*sheet.notes, sep="\n", end="\n" * bool(sheet.notes), file=sys.stderr)
+    for note in sheet.notes:
+        print(note, file=sys.stderr)
     options: dict[str, Any] = {key: section[key] for key in shape if key in section} | {
         "constants": tuple(section.get("constants", ())) or None
     }

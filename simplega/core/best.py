@@ -12,7 +12,7 @@ from typing import Any
 
 import numpy as np
 
-from .arrays import Array, as_floats, row_sums
+from .kernels import Array, as_floats, row_sums
 from .population import Population
 from .space import Space
 
@@ -51,7 +51,8 @@ class Goal:
 
     def merit(self, population: Population) -> Array:
         """Fitness before constraints are counted: the score, with minus infinity where it is undefined."""
-        return np.fmax(as_floats(self.scores(population)[0]), -np.inf)
+        (scores,) = self.scores(population)
+        return np.fmax(as_floats(scores) if scores.dtype == object else scores, -np.inf)
 
 
 MAXIMIZE, MINIMIZE = Goal(1.0), Goal(-1.0)
@@ -129,6 +130,10 @@ class BestEver:
 
     goal: Goal = MAXIMIZE
     best: Solution | None = None
+
+    @property
+    def top(self) -> list[Solution]:
+        return [self.best] if self.best else []
 
     def consider(self, newcomers: Population, generation: int) -> None:
         if self.best and self.best.feasible and self._all_score_at_most(newcomers, self.best.score):

@@ -2,43 +2,41 @@
 
 from __future__ import annotations
 
-import importlib
-import inspect
 import math
 import numbers
 from collections.abc import Collection
-from typing import Any
+from typing import cast
 
 
-def is_number(value: Any) -> bool:
+def is_number(value: object) -> bool:
     return isinstance(value, numbers.Real)
 
 
-def check_whole(name: str, value: Any, least: float = 0, most: float = math.inf) -> None:
+def check_whole(name: str, value: object, least: float = 0, most: float = math.inf) -> None:
     if isinstance(value, bool) or not isinstance(value, numbers.Integral):
         raise TypeError(f"{name} must be a whole number, not {value!r}.")
-    _check_range(name, value, least, most)
+    _check_range(name, int(value), least, most)
 
 
-def check_number(name: str, value: Any, least: float = -math.inf, most: float = math.inf) -> None:
+def check_number(name: str, value: object, least: float = -math.inf, most: float = math.inf) -> None:
     if isinstance(value, bool) or not isinstance(value, numbers.Real):
         raise TypeError(f"{name} must be a number, not {value!r}.")
     if value != value or abs(value) == math.inf:
         raise ValueError(f"{name} must be a finite number, not {value}.")
-    _check_range(name, value, least, most)
+    _check_range(name, cast(float, value), least, most)
 
 
-def _check_range(name: str, value: Any, least: float, most: float) -> None:
+def _check_range(name: str, value: float, least: float, most: float) -> None:
     if not least <= value <= most:
         allowed = f"at least {least:,}" if most == math.inf else f"from {least:,} to {most:,}"
         raise ValueError(f"{name} must be {allowed}, not {value}.")
 
 
-def check_probability(name: str, value: Any) -> None:
+def check_probability(name: str, value: object) -> None:
     check_number(f"{name} is a probability, and", value, 0, 1)
 
 
-def check_name(kind: str, name: Any, known: Collection[str], error: type[Exception] = ValueError) -> None:
+def check_name(kind: str, name: object, known: Collection[str], error: type[Exception] = ValueError) -> None:
     """Refuse a name that is not known, suggesting the nearest that is."""
     if isinstance(name, str) and name in known:
         return
@@ -50,40 +48,7 @@ def check_name(kind: str, name: Any, known: Collection[str], error: type[Excepti
     raise error(f"Unknown {kind} {name!r}.{hint} Choose from: {', '.join(known)}.")
 
 
-def check_instance(name: str, value: Any) -> None:
+def check_instance(name: str, value: object) -> None:
     """Catch `selection=Roulette` written for `selection=Roulette()`."""
     if isinstance(value, type):
         raise TypeError(f"{name} was given the class {value.__name__}. Write {value.__name__}().")
-
-
-def check_arguments(function: Any, *names: str) -> None:
-    """Refuse a user's operator that cannot be called as the loop will call it."""
-    try:
-        signature = inspect.signature(function, follow_wrapped=False)
-    except ValueError:  # Some built-in functions do not tell.
-        return
-    try:
-        # A rate in the generator's place is the commonest slip.
-        fits = "rate" not in list(signature.bind(*names).arguments)[-1]
-    except TypeError:
-        fits = False
-    if not fits:
-        raise TypeError(
-            f"{name_of(function)}{signature} will be called with ({', '.join(names)}). Give it those arguments, "
-            "or wrap it in a lambda that does. lab.on_lists adapts one that was written for lists."
-        )
-
-
-def name_of(function: Any) -> str:
-    return getattr(function, "__name__", type(function).__name__)
-
-
-def optional_module(name: str) -> Any:
-    """Import a package of the `full` extra, or say how to get it."""
-    try:
-        return importlib.import_module(name)
-    except ModuleNotFoundError as error:
-        raise ModuleNotFoundError(
-            f'This needs {name.partition(".")[0]}. In the simplega checkout, run: pip install ".[full]"',
-            name=error.name,
-        ) from error

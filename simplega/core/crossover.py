@@ -1,63 +1,51 @@
-"""Crossover for chromosomes of fixed length: bit strings and GEP's."""
+"""Crossover for chromosomes of fixed length: two parents exchange some of their positions."""
 
 from __future__ import annotations
 
 from abc import abstractmethod
 from dataclasses import dataclass
 from functools import lru_cache
-from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from .arrays import Array, coin_flips, random_below
+from .bits import coin_flips
 from .checks import check_probability, check_whole
+from .kernels import Array
+from .run import Run, SpaceT
+from .selection import random_below
 from .space import Space
 from .variation import Operator
 
-if TYPE_CHECKING:
-    from .run import Run
 
-
-class MaskCrossover(Operator):
-    """Two parents exchange the positions that a mask marks."""
+class MaskCrossover(Operator[SpaceT]):
+    """Each child has its mate's symbol where a mask has 1, and its own parent's elsewhere."""
 
     parents = 2
 
     @abstractmethod
-    def mask(self, choices: Array, space: Any) -> Array:
-        """One row for each pair, with 1 at the positions to exchange."""
+    def mask(self, choices: Array, space: SpaceT) -> Array:
+        """One row for each pair."""
 
     def check(self, space: Space) -> None:
         super().check(space)
         if not space.length:
-            raise ValueError(f"{self!r} needs chromosomes of fixed length. Use SubtreeCrossover() on trees.")
+            raise ValueError(f"{self!r} needs chromosomes of fixed length. Leave it out to get this space's own.")
 
-    def apply(self, genomes: Array, choices: Array, space: Any) -> Array:
-        # a ^ (a ^ b) is b, so this swaps the marked positions without a branch.
-        difference = genomes[0::2] ^ genomes[1::2]
-        difference *= space.exchanged(self.mask(choices, space))
-        genomes ^= difference.repeat(2, axis=0)
-        return genomes
-
-
-@lru_cache(maxsize=16)
-def _tail_masks(length: int) -> Array:
-    """Row k is k zeros followed by ones. The rows are views of one strip, so they cost no memory."""
-    strip = np.repeat(np.array([0, 1], dtype=np.uint8), length)
-    return np.lib.stride_tricks.sliding_window_view(strip, length)[::-1]
+    def apply(self, genomes: Array, choices: Array, space: SpaceT) -> Array:
+        mask = self.mask(choices, space)
+        return exchange(genomes, mask if space.carriers is None else mask.take(space.carriers, axis=1))
 
 
 @dataclass(frozen=True)
-class NPoint(MaskCrossover):
+class NPoint(MaskCrossover[Space]):
     """Cut both parents at the same `points` places, and exchange every second piece.
 
-    A cut at k falls after the k-th position. All sets of different cuts are equally likely.
+    One point, cutting after position k, gives mother[:k] + father[k:] and father[:k] + mother[k:].
 
-    >>> parents = np.array([[0, 1, 1, 0, 1], [1, 1, 0, 0, 0]], dtype=np.uint8)
-    >>> from simplega import Bits
-    >>> NPoint(1).apply(parents, np.array([[4]]), Bits(5))
+    >>> parents = np.array([[0, 1, 1, 0, 1], [1, 1, 0, 0, 0]])
+    >>> exchange(parents, after_odd_cuts(np.array([[4]]), length=5))
     array([[0, 1, 1, 0, 0],
-           [1, 1, 0, 0, 1]], dtype=uint8)
+           [1, 1, 0, 0, 1]])
     """
 
     points: int = 1
@@ -68,42 +56,33 @@ class NPoint(MaskCrossover):
     def check(self, space: Space) -> None:
         super().check(space)
         if self.points >= space.length:
-            raise ValueError(
-                f"{self!r} needs {self.points} places to cut, and a chromosome of length {space.length} "
-                f"has {space.length - 1}. Use fewer points, or Uniform()."
-            )
+            raise ValueError(f"A length of {space.length} has no room for {self!r}. Use fewer points, or Uniform().")
 
-    def draw(self, genomes: Array, run: Run) -> Array:
-        pairs, places = len(genomes) // 2, run.space.length - 1
-        # Floyd's sampling without replacement: a draw that repeats becomes the last place allowed so far.
-        cuts = random_below(places - self.points + 1, (pairs, 1), run.rng) + 1
-        for last in range(places - self.points + 2, places + 1):
-            cut = random_below(last, (pairs, 1), run.rng) + 1
-            cut[(cuts == cut).any(axis=1)] = last
-            cuts = np.concatenate([cuts, cut], axis=1)
-        return cuts
+    def draw(self, genomes: Array, run: Run[Space]) -> Array:
+        return different_cuts(len(genomes) // 2, self.points, run.space.length, run.rng)
 
     def mask(self, choices: Array, space: Space) -> Array:
-        tails = _tail_masks(space.length)
-        mask = tails[choices[:, 0]]
-        for point in range(1, self.points):
-            mask ^= tails[choices[:, point]]
-        return mask
+        return after_odd_cuts(choices, space.length)
 
     def explain(self, choices: Array, index: int, space: Space) -> str:
         return "cut after " + ", ".join(map(str, sorted(choices[index // 2])))
 
 
 @dataclass(frozen=True)
-class Uniform(MaskCrossover):
-    """Exchange each position on its own, with probability `swap_rate`."""
+class Uniform(MaskCrossover[Space]):
+    """Exchange each position on its own, with probability `swap_rate`.
+
+    >>> exchange(np.array([[0, 0, 0, 0], [1, 1, 1, 1]]), mask=np.array([[1, 0, 0, 1]]))
+    array([[1, 0, 0, 1],
+           [0, 1, 1, 0]])
+    """
 
     swap_rate: float = 0.5
 
     def __post_init__(self) -> None:
         check_probability("Uniform's swap_rate", self.swap_rate)
 
-    def draw(self, genomes: Array, run: Run) -> Array:
+    def draw(self, genomes: Array, run: Run[Space]) -> Array:
         shape = (len(genomes) // 2, run.space.length)
         if self.swap_rate == 0.5:
             return coin_flips(shape, run.rng)
@@ -114,3 +93,36 @@ class Uniform(MaskCrossover):
 
     def explain(self, choices: Array, index: int, space: Space) -> str:
         return "mask " + "".join(map(str, choices[index // 2]))
+
+
+def exchange(pairs: Array, mask: Array) -> Array:
+    """Rows 0 and 1, 2 and 3, ... swap what their mask marks, in place. It needs no branch, as a ^ (a ^ b) is b."""
+    difference = pairs[0::2] ^ pairs[1::2]
+    difference *= mask
+    pairs ^= difference.repeat(2, axis=0)
+    return pairs
+
+
+def different_cuts(pairs: int, points: int, length: int, rng: np.random.Generator) -> Array:
+    """For each pair, `points` different places from 1 to `length - 1`, all sets equally likely (Floyd's method)."""
+    cuts = random_below(length - points, (pairs, 1), rng) + 1
+    for last in range(length - points + 1, length):
+        cut = random_below(last, (pairs, 1), rng) + 1
+        cut[(cuts == cut).any(axis=1)] = last
+        cuts = np.concatenate([cuts, cut], axis=1)
+    return cuts
+
+
+def after_odd_cuts(cuts: Array, length: int) -> Array:
+    """For each row of cuts, 1 at the positions that have an odd count of cuts before them."""
+    mask = _tails(length)[cuts[:, 0]]
+    for point in range(1, cuts.shape[1]):
+        mask ^= _tails(length)[cuts[:, point]]
+    return mask
+
+
+@lru_cache(maxsize=16)
+def _tails(length: int) -> Array:
+    """Row k is k zeros followed by ones. The rows are views of one strip, so they cost no memory."""
+    strip = np.repeat(np.array([0, 1], dtype=np.uint8), length)
+    return np.lib.stride_tricks.sliding_window_view(strip, length)[::-1]

@@ -2,13 +2,19 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
-from typing import NamedTuple
+import math
+from collections.abc import Callable, Iterator, Sequence
+from typing import Any, NamedTuple
 
-from .arrays import Array
+import numpy as np
+
+from .best import BestEver
+from .kernels import Array
 from .population import Population
-from .run import Run
-from .variation import Step, vary
+from .replacement import Replacement
+from .run import ConstraintMethod, Run
+from .space import Space
+from .variation import Step, Variation, tell_who_survived, vary
 
 
 class Breeding(NamedTuple):
@@ -17,38 +23,79 @@ class Breeding(NamedTuple):
     parents: Population
     #: The parents' fitness, as selection saw it.
     fitness: Array
-    #: The mating pool, as indices into `parents`.
+    #: The mating pool, as indices into `parents`, and what each operator did to it.
     picks: Array
     steps: list[Step]
     children: Population
     #: The next population, as indices into the parents followed by the children.
     survivors: Array
+    run: Run[Any]
 
 
-def canonical_loop(run: Run) -> Iterator[Breeding]:
-    """Breed generation after generation from `run.population`. Whoever iterates decides when to stop."""
-    while True:
-        parents = run.population
+def genetic_algorithm(
+    evaluate: Callable[[Array], Population],
+    space: Space,
+    rng: np.random.Generator,
+    best_ever: BestEver,
+    *,
+    size: int,
+    selection: Callable[[Array, int, np.random.Generator], Array],
+    variation: Sequence[Variation],
+    scaling: Callable[[Array], Array] | None = None,
+    penalty: ConstraintMethod | None = None,
+    replacement: Replacement | None = None,
+    improvers: Sequence[Callable[[Population, Run[Any]], Population]] = (),
+    generations: float = math.inf,
+    initial: Array | None = None,
+    resume: tuple[int, Population] | None = None,
+) -> Iterator[tuple[Population, Breeding | None]]:
+    """Yield each population, with how it was bred. The answer is in `best_ever`.
 
-        # Score: objective and violations become fitness.
-        fitness = run.score(parents)
+    `initial` genomes begin the first population; or `resume` goes on from a generation's number and population.
+    """
+    generation, population = resume or (0, None)
+    if population is None:
+        # Initialise: the first population is random.
+        genomes = space.random(size, rng)
+        if initial is not None:
+            genomes[: len(initial)] = initial
+        population = evaluate(genomes)
+        best_ever.consider(population, generation)
+        yield population, None
 
-        # Select: the fitter are likelier to enter the mating pool.
-        picks = run.select(fitness)
+    parts = (*variation, scaling, penalty, *improvers)
+    while generation < generations:
+        generation += 1
+        parents = population
+        size = len(population.genomes)
+        child_count = replacement.child_count(size) if replacement else size
+        run = Run(space, rng, generation, parents, evaluate, best_ever, penalty, parts)
+
+        # Fitness: the objective, less any penalty, and scaled.
+        run.fitness = penalty.new_generation(parents, run) if penalty else best_ever.goal.merit(parents)
+        fitness = scaling(run.fitness) if scaling else run.fitness
+
+        # Select: the fitter are likelier to enter the mating pool. It is even, so that everyone has a mate.
+        picks = selection(fitness, child_count + child_count % 2, rng)
         pool = parents.genomes.take(picks, axis=0)
 
         # Vary: crossover and mutation turn the pool into children.
-        steps = vary(pool, run)
+        steps = vary(pool, variation, run)
 
-        # Evaluate: the only step that costs calls of the objective.
-        children = run.evaluate(pool[: run.child_count])
+        # Evaluate: the step that costs calls of the objective.
+        children = evaluate(pool[:child_count])
+        best_ever.consider(children, generation)
 
-        # Replace: choose who lives on.
-        population, survivors = run.replace(parents, children, picks)
+        # Replace: the children take their parents' place, unless there is another rule.
+        if replacement:
+            population, survivors = replacement(parents, children, picks, steps, run)
+        else:
+            population = children
+            survivors = np.arange(size, 2 * size)
+        tell_who_survived(steps, survivors, len(pool))
 
-        # Improve, if asked: restarts, gene mixing or fitting constants.
-        for improver in run.improvers:
+        # Improve, if asked: a local search, say, or a restart.
+        for improver in improvers:
             population = improver(population, run)
 
-        run.population = population
-        yield Breeding(parents, fitness, picks, steps, children, survivors)
+        yield population, Breeding(parents, fitness, picks, steps, children, survivors, run)

@@ -1,69 +1,57 @@
-"""Constraint handling by penalty: fitness is the objective, made worse by a charge for each violation.
-
-A plain function `(one individual's violations) -> charge` is a penalty too.
-"""
+"""Constraints. A penalty makes fitness the objective less a charge for each violation; Deb's rules need no charge."""
 
 from __future__ import annotations
 
-from abc import ABC, abstractmethod
+from abc import abstractmethod
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any
+from dataclasses import dataclass, field
+from typing import Any, TypeVar
 
 import numpy as np
 
-from .arrays import Array
-from .checks import check_name, check_number, check_probability, check_whole, name_of
+from .checks import check_name, check_number
+from .kernels import Array, ranks, row_sums
 from .population import Population
-
-if TYPE_CHECKING:
-    from .run import Run
+from .run import ConstraintMethod, Learner, Run, new_state
 
 
-class ConstraintMethod(ABC):
-    """Turns merit (the objective, signed so that larger is better) and violations into fitness."""
+@dataclass
+class Units:
+    """The problem's own scales, as first seen, so that no method depends on whether it is in pascals or metres."""
 
-    def adapt(self, population: Population, run: Run) -> None:  # noqa: B027 - most have nothing to learn
-        """Look at the population, once in each generation."""
+    violation_units: Array = field(default_factory=lambda: np.empty(0))
+    objective_spread: float = 0.0
 
+    def common(self, violations: Array) -> Array:
+        """Violations as multiples of each constraint's typical one: the median, when it is first seen broken."""
+        if len(self.violation_units) != violations.shape[1]:
+            self.violation_units = np.zeros(violations.shape[1])
+        if self.violation_units.all():
+            return violations / self.violation_units
+        for column in np.flatnonzero((self.violation_units == 0) & violations.any(axis=0)):
+            broken = violations[:, column][(violations[:, column] > 0) & (violations[:, column] < np.inf)]
+            self.violation_units[column] = np.median(broken) if len(broken) else 0
+        return violations / np.where(self.violation_units, self.violation_units, 1)
+
+    def spread(self, merit: Array) -> float:
+        """The range of the first population's objective."""
+        if not self.objective_spread:
+            finite = merit[np.isfinite(merit)]
+            self.objective_spread = float(np.ptp(finite) or 1.0) if len(finite) else 1.0
+        return self.objective_spread
+
+
+UnitsT = TypeVar("UnitsT", bound=Units)
+
+
+class PenaltyMethod(ConstraintMethod, Learner[UnitsT]):
     @abstractmethod
-    def fitness(self, merit: Array, violations: Array, run: Run) -> Array: ...
+    def charge(self, merit: Array, population: Population, generation: int) -> Array: ...
 
-
-def in_common_units(violations: Array, run: Run) -> Array:
-    """Violations as multiples of each constraint's typical one, so that pascals do not swamp metres.
-
-    The typical violation is the median among those who break the constraint when it is first seen broken.
-    """
-    units = run.memory.get("violation_units")
-    if units is None or len(units) != violations.shape[1]:
-        units = np.zeros(violations.shape[1])
-    if units.all():
-        return violations / units
-    for column in np.flatnonzero((units == 0) & violations.any(axis=0)):
-        broken = violations[:, column][(violations[:, column] > 0) & (violations[:, column] < np.inf)]
-        if len(broken):
-            units = np.where(np.arange(len(units)) == column, np.median(broken), units)
-    run.memory["violation_units"] = units
-    return violations / (units + (units == 0))
-
-
-def objective_spread(merit: Array, run: Run) -> float:
-    """The range of the first population's objective: the unit of an automatic weight."""
-    if "objective_spread" not in run.memory:
-        finite = merit[np.isfinite(merit)]
-        run.memory["objective_spread"] = float(np.ptp(finite) or 1.0) if len(finite) else 1.0
-    return run.memory["objective_spread"]
-
-
-class PenaltyMethod(ConstraintMethod):
-    @abstractmethod
-    def charge(self, merit: Array, violations: Array, run: Run) -> Array:
-        """Each individual's penalty."""
-
-    def fitness(self, merit: Array, violations: Array, run: Run) -> Array:
+    def fitness(self, population: Population, run: Run[Any]) -> Array:
+        merit = run.goal.merit(population)
         with np.errstate(over="ignore", invalid="ignore"):
-            return np.fmax(merit - self.charge(merit, violations, run), -np.inf)
+            return np.fmax(merit - self.charge(merit, population, run.generation), -np.inf)
 
 
 SHAPES: dict[str, Callable[[Array], Array]] = {
@@ -74,123 +62,74 @@ SHAPES: dict[str, Callable[[Array], Array]] = {
     # It goes on as a straight line where e**v would overflow, so that worse is still worse.
     "exponential": lambda v: np.expm1(np.minimum(v, 300)) * np.maximum(v - 299, 1),
 }
+#: With no weight given, a typical violation costs this many times the objective's spread, so that it never pays.
+AUTOMATIC_WEIGHT = 10
 
 
 @dataclass(frozen=True)
-class Penalty(PenaltyMethod):
+class Penalty(PenaltyMethod[Units]):
     """A static penalty: the sum over constraints of weight * shape(violation).
 
     The shapes are "constant", "logarithmic" ln(1 + v), "linear", "quadratic" and "exponential" e**v - 1.
-    `weight` is one number, a list with one for each constraint, or a dict by name. Left out, it is
-    ten times the objective's spread, and violations are measured in common units.
+    `weight` is one number, a list with one for each constraint, or a dict by name. Left out, it is automatic.
+
+    >>> SHAPES["quadratic"](np.array([0, 3])) * 10
+    array([ 0, 90])
     """
 
     shape: str = "linear"
     weight: float | Sequence[float] | Mapping[str, float] | None = None
+    state: Units = new_state(Units)
 
     def __post_init__(self) -> None:
         check_name("penalty shape", self.shape, SHAPES)
-        if self.weight is not None:
-            weights: Any = list(self.weight.values()) if isinstance(self.weight, Mapping) else self.weight
-            for weight in np.ravel(weights).tolist():
-                check_number("A penalty's weight", weight, 0)
+        weights = list(self.weight.values()) if isinstance(self.weight, Mapping) else self.weight
+        for weight in [] if weights is None else np.ravel(weights).tolist():
+            check_number("A penalty's weight", weight, 0)
 
-    def charge(self, merit: Array, violations: Array, run: Run) -> Array:
+    def charge(self, merit: Array, population: Population, generation: int) -> Array:
         shape = SHAPES[self.shape]
+        violations = population.violations
         if self.weight is None:
-            return 10 * objective_spread(merit, run) * shape(in_common_units(violations, run)).sum(axis=1)
-        return (shape(violations) * self._weights(run)).sum(axis=1)
+            return AUTOMATIC_WEIGHT * self.state.spread(merit) * shape(self.state.common(violations)).sum(axis=1)
+        return (shape(violations) * _by_column(self.weight, population.limits.owners)).sum(axis=1)
 
-    def _weights(self, run: Run) -> Any:
-        weight: Any = self.weight
-        owners = run.limits.owners
-        names = list(dict.fromkeys(owners))
-        if isinstance(weight, Mapping):
-            for name in weight:
-                check_name("constraint", name, names)
-            weight = [weight[name] for name in names if name in weight]
-        if np.ndim(weight) == 0 or len(weight) == len(owners):
-            return weight
-        if len(weight) != len(names):
-            raise ValueError(f"The penalty has {len(weight)} weights for {len(names)} constraints. Give one each.")
-        return [weight[names.index(owner)] for owner in owners]
+
+def _by_column(weight: float | Sequence[float] | Mapping[str, float], owners: Sequence[str]) -> Array:
+    """A constraint that returns several numbers has a column for each, and they share its weight."""
+    names = list(dict.fromkeys(owners))
+    if isinstance(weight, Mapping):
+        for name in weight:
+            check_name("constraint", name, names)
+        weight = [weight[name] for name in names if name in weight]
+    weights = np.asarray(weight)
+    if weights.ndim == 0 or not owners or len(weights) == len(owners):
+        return weights
+    if len(weights) != len(names):
+        raise ValueError(f"The penalty has {len(weights)} weights for {len(names)} constraints. Give one each.")
+    return weights[[names.index(owner) for owner in owners]]
 
 
 @dataclass(frozen=True)
-class DeathPenalty(PenaltyMethod):
+class DeathPenalty(PenaltyMethod[Units]):
     """Any violation is fatal. Until someone is feasible, the search has nothing to follow."""
 
-    def charge(self, merit: Array, violations: Array, run: Run) -> Array:
-        return np.where(violations.any(axis=1), np.inf, 0.0)
+    state: Units = new_state(Units)
+
+    def charge(self, merit: Array, population: Population, generation: int) -> Array:
+        return np.where(population.feasible, 0.0, np.inf)
 
 
 @dataclass(frozen=True)
-class DynamicPenalty(PenaltyMethod):
-    """Joines and Houck (1994): (c * t)**alpha * sum of violation**beta, in generation t.
+class FeasibilityRules(ConstraintMethod, Learner[Units]):
+    """Deb (2000): feasible beats infeasible; then the better objective, or the smaller violation, wins."""
 
-    Violations are in common units and the charge in the objective's spread, unless `raw` is set.
-    """
+    state: Units = new_state(Units)
 
-    c: float = 0.5
-    alpha: float = 2.0
-    beta: float = 2.0
-    raw: bool = False
-
-    def __post_init__(self) -> None:
-        for name in ("c", "alpha", "beta"):
-            check_number(f"DynamicPenalty's {name}", getattr(self, name), 1e-9)
-
-    def charge(self, merit: Array, violations: Array, run: Run) -> Array:
-        weight = (self.c * run.generation) ** self.alpha
-        if not self.raw:
-            weight, violations = weight * objective_spread(merit, run), in_common_units(violations, run)
-        return weight * (violations**self.beta).sum(axis=1)
+    def fitness(self, population: Population, run: Run[Any]) -> Array:
+        return feasible_first(run.goal.merit(population), row_sums(self.state.common(population.violations)))
 
 
-@dataclass(frozen=True)
-class AdaptivePenalty(PenaltyMethod):
-    """After Bean and Hadj-Alouane: a linear penalty whose weight follows the search.
-
-    When the fittest has been infeasible for `patience` generations the weight is multiplied
-    by `increase`. When it has been feasible for as long, it is divided by `decrease`.
-    With `feasible_share`, the test is whether that share of the population is feasible.
-    """
-
-    patience: int = 3
-    increase: float = 2.0
-    decrease: float = 1.5
-    feasible_share: float | None = None
-
-    def __post_init__(self) -> None:
-        check_whole("AdaptivePenalty's patience", self.patience, 1)
-        check_number("AdaptivePenalty's increase", self.increase, 1)
-        check_number("AdaptivePenalty's decrease", self.decrease, 1)
-        check_probability("AdaptivePenalty's feasible_share", self.feasible_share or 0)
-
-    def adapt(self, population: Population, run: Run) -> None:
-        if self.feasible_share is None:
-            enough = run.leader(population).feasible[0]
-        else:
-            enough = population.feasible.mean() >= self.feasible_share
-        recent = [*run.memory.get("feasible_enough", []), bool(enough)][-self.patience :]
-        weight = run.memory.get("penalty_weight", 1.0)
-        if len(recent) == self.patience and len(set(recent)) == 1:
-            weight = weight / self.decrease if recent[0] else weight * self.increase
-        run.memory.update(feasible_enough=recent, penalty_weight=min(max(weight, 1e-9), 1e12))
-
-    def charge(self, merit: Array, violations: Array, run: Run) -> Array:
-        weight = run.memory.get("penalty_weight", 1.0) * objective_spread(merit, run)
-        return weight * in_common_units(violations, run).sum(axis=1)
-
-
-@dataclass(frozen=True)
-class OwnPenalty(PenaltyMethod):
-    """A user's function `violations -> charge`."""
-
-    function: Callable[[Array], float]
-
-    def charge(self, merit: Array, violations: Array, run: Run) -> Array:
-        charges = np.array([self.function(row) for row in violations.copy()])
-        if charges.shape != merit.shape or charges.dtype.kind not in "biuf":
-            raise TypeError(f"The penalty {name_of(self.function)} must return one number.")
-        return charges
+def feasible_first(merit: Array, violation: Array) -> Array:
+    fitness = ranks(np.where(violation == 0, ranks(merit), -violation))
+    return np.where(merit == -np.inf, merit, fitness)

@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from .arrays import Array, row_sums
+from .kernels import Array, row_sums
 from .space import Space
 
 #: Stands for an array that a problem has no use for, as `violations` where there are no constraints.

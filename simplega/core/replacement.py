@@ -1,93 +1,132 @@
-"""Replacement: who lives on into the next generation.
-
-Survivors are named by their index among the parents followed by the children.
-A plain function `(parent_fitness, child_fitness, rng) -> survivors` is a replacement too.
-"""
+"""Replacement: who lives on. Survivors are named by their index among the parents followed by the children."""
 
 from __future__ import annotations
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable
+from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Any, ClassVar
+from typing import Any, NamedTuple
 
 import numpy as np
 
-from .arrays import Array, fittest
-from .checks import check_name, check_whole, name_of
-from .selection import InverseTournament
+from .checks import check_name, check_whole
+from .kernels import Array, fittest
+from .population import Population, join
+from .run import Run
+from .selection import Tournament
+from .variation import Step
+
+
+class Candidates(NamedTuple):
+    """The fitness of the parents and of the children, and who descends from whom."""
+
+    parents: Array
+    children: Array
+    #: For each child, the parent that it began as a copy of; and what was then done to it.
+    mothers: Array
+    steps: Sequence[Step] = ()
+
+    @property
+    def fathers(self) -> Array:
+        """The parent that each child was crossed with. One that was not crossed has only its mother."""
+        mates = np.arange(len(self.mothers)) ^ 1
+        return np.where(mates < 0, self.mothers, self.mothers[mates])
 
 
 class Replacement(ABC):
-    #: Whether children are compared with anyone. If so, they are scored together with the parents.
-    competitive: ClassVar[bool] = True
+    def child_count(self, size: int) -> int:
+        """How many children a population of this size makes in a generation."""
+        return size
 
-    #: Whether copies of a chromosome rank last.
-    distinct: bool = False
-
-    def child_count(self, population_size: int) -> int:
-        """How many children a generation makes."""
-        return population_size
+    def fitness(self, everyone: Population, run: Run[Any]) -> Array:
+        """Parents and children are judged together, since a penalty may depend on the company."""
+        return run.fitness_of(everyone)
 
     @abstractmethod
-    def survivors(self, parents: Array, children: Array, picks: Array, rng: np.random.Generator) -> Array:
-        """Choose from the fitness of `parents` and `children`. `picks` is the mating pool."""
+    def survivors(self, candidates: Candidates, rng: np.random.Generator) -> Array: ...
+
+    def __call__(
+        self, parents: Population, children: Population, picks: Array, steps: Sequence[Step], run: Run[Any]
+    ) -> tuple[Population, Array]:
+        everyone = join([parents, children])
+        fitness = self.fitness(everyone, run)
+        size = len(parents)
+        survivors = self.survivors(Candidates(fitness[:size], fitness[size:], picks, steps), run.rng)
+        return everyone.take(survivors), survivors
 
 
 @dataclass(frozen=True)
-class Generational(Replacement):
-    """The children replace all their parents, except for the `elitism` fittest."""
+class Elitism(Replacement):
+    """The `elites` fittest parents live on, and children take all the other places.
 
-    elitism: int = 0
-    competitive = False
-
-    def child_count(self, population_size: int) -> int:
-        if self.elitism >= population_size:
-            raise ValueError(
-                f"elitism={self.elitism} leaves no room for children in a population of {population_size}."
-            )
-        return population_size - self.elitism
-
-    def survivors(self, parents: Array, children: Array, picks: Array, rng: np.random.Generator) -> Array:
-        young = np.arange(len(parents), 2 * len(parents) - self.elitism)
-        return np.concatenate([fittest(parents, self.elitism), young]) if self.elitism else young
-
-
-@dataclass(frozen=True)
-class Plus(Replacement):
-    """(mu + lambda): the fittest of parents and `children` together. A tie goes to the child.
-
-    With `distinct`, a second copy of a chromosome ranks last, so the best cannot crowd out the rest.
+    >>> Elitism(1).survivors(Candidates(np.array([3, 9, 5]), np.array([1, 2]), np.array([1, 2])), None)
+    array([1, 3, 4])
     """
+
+    elites: int
+
+    def child_count(self, size: int) -> int:
+        if self.elites >= size:
+            raise ValueError(f"elitism={self.elites} leaves no room for children in a population of {size}.")
+        return size - self.elites
+
+    def fitness(self, everyone: Population, run: Run[Any]) -> Array:
+        return run.fitness  # The children are compared with nobody.
+
+    def survivors(self, candidates: Candidates, rng: np.random.Generator) -> Array:
+        size = len(candidates.parents)
+        return np.concatenate([fittest(candidates.parents, self.elites), np.arange(size, 2 * size - self.elites)])
+
+
+@dataclass(frozen=True)
+class Truncating(Replacement):
+    """Keep the fittest. With `distinct`, a second copy of a chromosome ranks last, so none can crowd out the rest."""
 
     children: int | None = None
     distinct: bool = False
 
     def __post_init__(self) -> None:
-        if self.children is not None:
-            check_whole("The number of children", self.children, 1)
+        check_whole("The number of children", 1 if self.children is None else self.children, 1)
 
-    def child_count(self, population_size: int) -> int:
-        return self.children or population_size
+    def fitness(self, everyone: Population, run: Run[Any]) -> Array:
+        fitness = run.fitness_of(everyone)
+        if not self.distinct:
+            return fitness
+        last_copies = list({key: row for row, key in enumerate(run.space.to_bytes(everyone.genomes))}.values())
+        distinct = np.full(len(fitness), -np.inf)
+        distinct[last_copies] = fitness[last_copies]
+        return distinct
 
-    def survivors(self, parents: Array, children: Array, picks: Array, rng: np.random.Generator) -> Array:
-        youngest_first = np.concatenate([parents, children])[::-1]
-        return len(youngest_first) - 1 - fittest(youngest_first, len(parents))
+
+class Plus(Truncating):
+    """(mu + lambda): the fittest of parents and `children` together. A tie goes to the child.
+
+    >>> Plus().survivors(Candidates(np.array([3, 9]), np.array([1, 5]), np.array([0, 1])), None)
+    array([1, 3])
+    """
+
+    def child_count(self, size: int) -> int:
+        return self.children or size
+
+    def survivors(self, candidates: Candidates, rng: np.random.Generator) -> Array:
+        youngest_first = np.concatenate([candidates.parents, candidates.children])[::-1]
+        return len(youngest_first) - 1 - fittest(youngest_first, len(candidates.parents))
 
 
-@dataclass(frozen=True)
-class Comma(Plus):
-    """(mu, lambda): the fittest of the `children` alone; by default there are two for each place."""
+class Comma(Truncating):
+    """(mu, lambda): the fittest of the `children` alone; by default there are two for each place.
 
-    def child_count(self, population_size: int) -> int:
-        if self.children is not None and self.children < population_size:
-            raise ValueError(
-                f"{self!r} cannot fill a population of {population_size}. Make more children, or use Plus."
-            )
-        return self.children or 2 * population_size
+    >>> Comma().survivors(Candidates(np.array([9]), np.array([1, 5]), np.array([0, 0])), None)
+    array([2])
+    """
 
-    def survivors(self, parents: Array, children: Array, picks: Array, rng: np.random.Generator) -> Array:
-        return len(parents) + fittest(children, len(parents))
+    def child_count(self, size: int) -> int:
+        if self.children is not None and self.children < size:
+            raise ValueError(f"{self!r} cannot fill a population of {size}. Make more children, or use Plus.")
+        return self.children or 2 * size
+
+    def survivors(self, candidates: Candidates, rng: np.random.Generator) -> Array:
+        return len(candidates.parents) + fittest(candidates.children, len(candidates.parents))
 
 
 @dataclass(frozen=True)
@@ -96,6 +135,9 @@ class SteadyState(Replacement):
 
     `replace` says whose: the "worst" of all, the worse "parent", or the loser of an inverse
     "tournament". With `only_if_better`, a child that is not fitter than that individual is dropped.
+
+    >>> SteadyState().survivors(Candidates(np.array([3, 1, 9]), np.array([5]), np.array([2])), None)
+    array([0, 3, 2])
     """
 
     replace: str = "worst"
@@ -108,55 +150,22 @@ class SteadyState(Replacement):
         check_whole("The number of children", self.children, 1)
         check_whole("tournament_size", self.tournament_size, 1)
 
-    def child_count(self, population_size: int) -> int:
+    def child_count(self, size: int) -> int:
         return self.children
 
-    def survivors(self, parents: Array, children: Array, picks: Array, rng: np.random.Generator) -> Array:
-        fitness, survivors = parents.copy(), np.arange(len(parents))
-        for child, child_fitness in enumerate(children):
-            place = self._place(fitness, picks[[child, child ^ 1]], rng)
+    def survivors(self, candidates: Candidates, rng: np.random.Generator) -> Array:
+        fitness = candidates.parents.copy()
+        survivors = np.arange(len(fitness))
+        couples = zip(candidates.mothers, candidates.fathers if self.replace == "parent" else candidates.mothers)
+        for child, (child_fitness, couple) in enumerate(zip(candidates.children, couples)):
+            place = self._place(fitness, couple, rng)
             if child_fitness > fitness[place] or not self.only_if_better:
-                fitness[place], survivors[place] = child_fitness, len(parents) + child
+                fitness[place], survivors[place] = child_fitness, len(fitness) + child
         return survivors
 
-    def _place(self, fitness: Array, couple: Array, rng: np.random.Generator) -> int:
+    def _place(self, fitness: Array, couple: tuple[int, int], rng: np.random.Generator) -> int:
         if self.replace == "parent":
-            return int(couple[fitness[couple].argmin()])
+            return min(couple, key=fitness.__getitem__)
         if self.replace == "tournament":
-            return int(InverseTournament(self.tournament_size)(fitness, 1, rng)[0])
+            return int(Tournament(self.tournament_size)(-fitness, 1, rng)[0])
         return int(fitness.argmin())
-
-
-@dataclass(frozen=True)
-class OneToOne(Replacement):
-    """Each child replaces its own parent if it is no worse, so good genes spread slowly."""
-
-    def survivors(self, parents: Array, children: Array, picks: Array, rng: np.random.Generator) -> Array:
-        survivors = np.arange(len(parents))
-        winners = (children >= parents[picks[: len(children)]]).nonzero()[0]
-        # Where one parent has several such children, the fittest is written last.
-        winners = winners[children[winners].argsort(kind="stable")]
-        survivors[picks[winners]] = len(parents) + winners
-        return survivors
-
-
-@dataclass(frozen=True)
-class OwnReplacement(Replacement):
-    """A user's function `(parent_fitness, child_fitness, rng) -> survivors`."""
-
-    function: Callable[..., Any]
-
-    def survivors(self, parents: Array, children: Array, picks: Array, rng: np.random.Generator) -> Array:
-        chosen = self.function(parents.copy(), children.copy(), rng)
-        return checked_indices(self.function, chosen, len(parents), len(parents) + len(children))
-
-
-def checked_indices(function: Any, returned: Any, count: int, limit: int) -> Array:
-    """What a user's function returned, provided that it is `count` indices below `limit`."""
-    indices = np.asarray(returned)
-    if indices.shape != (count,) or indices.dtype.kind not in "iu" or not 0 <= indices.min() <= indices.max() < limit:
-        raise ValueError(
-            f"{name_of(function)} must return {count} whole-number indices from 0 to {limit - 1}; "
-            f"it returned {returned!r:.200}."
-        )
-    return indices

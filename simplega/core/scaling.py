@@ -1,34 +1,29 @@
-"""Fitness scaling: steady the roulette's pressure, which is fierce early in a run and feeble late.
-
-A scaling is any callable `fitness -> fitness`.
-"""
+"""Fitness scaling: steady the roulette's pressure, which is fierce early in a run and feeble late."""
 
 from __future__ import annotations
 
 from abc import ABC, abstractmethod
-from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any
+from dataclasses import dataclass, field
 
 import numpy as np
+from numpy.typing import ArrayLike
 
-from .arrays import Array
 from .checks import check_number, check_whole
+from .kernels import Array
+from .run import Learner, new_state
 from .selection import comparable
-
-if TYPE_CHECKING:
-    from numpy.typing import ArrayLike
 
 
 class Scaling(ABC):
     @abstractmethod
-    def scale(self, fitness: Array, memory: dict[str, Any]) -> Array:
-        """Scale finite values. `memory` lasts from one generation to the next."""
+    def scale(self, fitness: Array) -> Array:
+        """Scale finite values."""
 
-    def __call__(self, fitness: ArrayLike, memory: dict[str, Any] | None = None) -> Array:
+    def __call__(self, fitness: ArrayLike) -> Array:
         values = comparable(fitness)
         finite = np.isfinite(values)
         if finite.any():
-            values[finite] = self.scale(values[finite], {} if memory is None else memory)
+            values[finite] = self.scale(values[finite])
         return values
 
 
@@ -55,7 +50,7 @@ class LinearScaling(Scaling):
     def __post_init__(self) -> None:
         check_number("LinearScaling's multiple", self.multiple, 1)
 
-    def scale(self, fitness: Array, memory: dict[str, Any]) -> Array:
+    def scale(self, fitness: Array) -> Array:
         distance = _standardised(fitness)
         if not distance.min() < 0 < distance.max():
             return np.ones(len(fitness))
@@ -76,12 +71,17 @@ class SigmaScaling(Scaling):
     def __post_init__(self) -> None:
         check_number("SigmaScaling's deviations", self.deviations, 0.01)
 
-    def scale(self, fitness: Array, memory: dict[str, Any]) -> Array:
+    def scale(self, fitness: Array) -> Array:
         return np.maximum(1 + _standardised(fitness) / self.deviations, 0)
 
 
+@dataclass
+class RecentWorst:
+    window: list[float] = field(default_factory=list)
+
+
 @dataclass(frozen=True)
-class WindowScaling(Scaling):
+class WindowScaling(Scaling, Learner[RecentWorst]):
     """f' = f - the worst fitness of the last `generations` generations.
 
     >>> WindowScaling()([101, 102, 104])
@@ -89,11 +89,12 @@ class WindowScaling(Scaling):
     """
 
     generations: int = 1
+    state: RecentWorst = new_state(RecentWorst)
 
     def __post_init__(self) -> None:
         check_whole("WindowScaling's generations", self.generations, 1)
 
-    def scale(self, fitness: Array, memory: dict[str, Any]) -> Array:
-        memory["window"] = [*memory.get("window", []), float(fitness.min())][-self.generations :]
+    def scale(self, fitness: Array) -> Array:
+        self.state.window = [*self.state.window, float(fitness.min())][-self.generations :]
         with np.errstate(over="ignore"):
-            return fitness - min(memory["window"])
+            return fitness - min(self.state.window)

@@ -1,27 +1,25 @@
-"""Selection: who becomes a parent.
-
-A selection is any callable `(fitness, n, rng) -> indices`. Larger fitness is better, and NaN is worst.
-The built-in ones can also state their `probabilities`.
-"""
+"""Selection: who becomes a parent. Larger fitness is better, and NaN is worst."""
 
 from __future__ import annotations
 
 from abc import ABC, abstractmethod
 from dataclasses import dataclass
-from typing import TYPE_CHECKING
 
 import numpy as np
+from numpy.typing import ArrayLike
 
-from .arrays import Array, random_below
 from .checks import check_number, check_whole
-
-if TYPE_CHECKING:
-    from numpy.typing import ArrayLike
+from .kernels import Array
 
 
 def comparable(fitness: ArrayLike) -> Array:
     """Fitness as floats, with minus infinity in place of NaN so that it loses every comparison."""
     return np.fmax(fitness, -np.inf, dtype=float)
+
+
+def random_below(limit: int | Array, shape: int | tuple[int, ...], rng: np.random.Generator) -> Array:
+    """Uniform integers from 0 to `limit - 1`. `rng.integers` takes longer over its arguments than this does in all."""
+    return (rng.random(shape) * limit).astype(np.intp)
 
 
 def spin(probabilities: Array, pointers: Array) -> Array:
@@ -65,11 +63,12 @@ class Roulette(Selection):
 
     def probabilities(self, fitness: ArrayLike) -> Array:
         values = comparable(fitness)
-        best, shift = values.max(), self.shift(values)
+        best = values.max()
+        shift = self.shift(values)
         if abs(best) == np.inf or best == -shift:
             slices = values == best  # Proportions mean nothing here, so the best share the wheel.
         else:
-            unit = max(best, shift)  # Dividing first keeps the sum finite.
+            unit = max(best, shift)  # A slice is f + shift; in this unit, no sum of them overflows.
             slices = np.maximum(values / unit + shift / unit, 0)
         return slices / slices.sum()
 
@@ -95,14 +94,14 @@ class OrdinalSelection(Selection):
     """A selection that looks only at the order of fitness. Tied individuals share their chances."""
 
     @abstractmethod
-    def chance_of_worst(self, k: Array, size: int) -> Array:
-        """The chance that a pick is one of the k worst in a population of this size."""
+    def chance_by_rank(self, i: Array, size: int) -> Array:
+        """p(i) for each rank i, from 1 for the worst to `size` for the best."""
 
     def probabilities(self, fitness: ArrayLike) -> Array:
         values = comparable(fitness)
         in_order = np.sort(values)
         worse, no_better = in_order.searchsorted(values, "left"), in_order.searchsorted(values, "right")
-        cumulative = self.chance_of_worst(np.arange(len(values) + 1.0), len(values))
+        cumulative = np.append(0, self.chance_by_rank(np.arange(1.0, len(values) + 1), len(values)).cumsum())
         return (cumulative[no_better] - cumulative[worse]) / (no_better - worse)
 
 
@@ -119,10 +118,10 @@ class Rank(OrdinalSelection):
     def __post_init__(self) -> None:
         check_number("Rank's pressure", self.pressure, 1, 2)
 
-    def chance_of_worst(self, k: Array, size: int) -> Array:
+    def chance_by_rank(self, i: Array, size: int) -> Array:
         if size == 1:
-            return k
-        return k / size * (2 - self.pressure + (self.pressure - 1) * (k - 1) / (size - 1))
+            return i
+        return (2 - self.pressure + 2 * (self.pressure - 1) * (i - 1) / (size - 1)) / size
 
 
 @dataclass(frozen=True)
@@ -140,8 +139,8 @@ class ExponentialRank(OrdinalSelection):
         if self.base in (0, 1):
             raise ValueError("ExponentialRank's base must lie strictly between 0 and 1; 0.95 is usual.")
 
-    def chance_of_worst(self, k: Array, size: int) -> Array:
-        return (self.base ** (size - k) - self.base**size) / (1 - self.base**size)
+    def chance_by_rank(self, i: Array, size: int) -> Array:
+        return self.base ** (size - i) * (1 - self.base) / (1 - self.base**size)
 
 
 @dataclass(frozen=True)
@@ -157,16 +156,16 @@ class Truncation(OrdinalSelection):
     def __post_init__(self) -> None:
         check_number("Truncation's share", self.share, 0, 1)
 
-    def chance_of_worst(self, k: Array, size: int) -> Array:
+    def chance_by_rank(self, i: Array, size: int) -> Array:
         kept = max(1, round(self.share * size))
-        return np.maximum(k - (size - kept), 0) / kept
+        return np.where(i > size - kept, 1 / kept, 0)
 
 
 @dataclass(frozen=True)
 class Tournament(OrdinalSelection):
     """Pick the fittest of `size` individuals drawn with replacement.
 
-    The winner is one of the k worst of N with probability (k / N)**size,
+    The i-th worst of N wins with probability (i**size - (i-1)**size) / N**size,
     so a larger tournament means more selection pressure.
 
     >>> Tournament(2).probabilities([1.0, 5.0])
@@ -178,40 +177,11 @@ class Tournament(OrdinalSelection):
     def __post_init__(self) -> None:
         check_whole("A tournament's size", self.size, 1, 100_000)
 
-    def chance_of_worst(self, k: Array, size: int) -> Array:
-        return (k / size) ** self.size
+    def chance_by_rank(self, i: Array, size: int) -> Array:
+        return (i / size) ** self.size - ((i - 1) / size) ** self.size
 
     def __call__(self, fitness: ArrayLike, n: int, rng: np.random.Generator) -> Array:
         values = comparable(fitness)
         entrants = random_below(len(values), (n, self.size), rng)
         winners = values.take(entrants).argmax(axis=1)
         return entrants.take(winners + np.arange(0, entrants.size, self.size))
-
-
-@dataclass(frozen=True)
-class InverseTournament(Tournament):
-    """Pick the least fit of `size` individuals: the one that a steady-state GA replaces.
-
-    >>> InverseTournament(2).probabilities([1.0, 5.0])
-    array([0.75, 0.25])
-    """
-
-    def probabilities(self, fitness: ArrayLike) -> Array:
-        return super().probabilities(-comparable(fitness))
-
-    def __call__(self, fitness: ArrayLike, n: int, rng: np.random.Generator) -> Array:
-        return super().__call__(-comparable(fitness), n, rng)
-
-
-@dataclass(frozen=True)
-class Everyone(Selection):
-    """Make each individual a parent in turn, which leaves all the selection pressure to replacement."""
-
-    def probabilities(self, fitness: ArrayLike) -> Array:
-        size = len(comparable(fitness))
-        return np.full(size, 1 / size)
-
-    def __call__(self, fitness: ArrayLike, n: int, rng: np.random.Generator) -> Array:
-        size = len(comparable(fitness))
-        first = 0 if n >= size else rng.integers(size)  # A small pool must not always be the same few.
-        return np.arange(first, first + n) % size

@@ -8,19 +8,20 @@ from typing import Any
 
 import numpy as np
 
-from .arrays import Array
+from .kernels import Array
 
 
 class Space(ABC):
-    """A set of genomes, and the solutions that they stand for.
-
-    `genomes` is always an array with one individual along its first axis.
-    """
+    """Genomes, and the solutions that they stand for. `genomes` has one individual along its first axis."""
 
     #: Whether the user's functions take a decoded solution as keyword arguments.
     named = False
+    #: Whether a batch, and a single solution, hold arrays of integers that arithmetic could make wrap round.
+    integers_in_batch = integers_in_solution = False
     #: Positions in a genome, or 0 where genomes vary in size.
     length: int = 0
+    #: If a genome has more columns than positions: for each column, the position that it is crossed over with.
+    carriers: Array | None = None
 
     @abstractmethod
     def random(self, count: int, rng: np.random.Generator) -> Array:
@@ -44,27 +45,18 @@ class Space(ABC):
 
     @abstractmethod
     def to_bytes(self, genomes: Array) -> list[bytes]:
-        """Each genome as bytes: its form in a file."""
+        """Each genome in the form that it has in a file."""
 
     @abstractmethod
-    def from_bytes(self, keys: Sequence[bytes]) -> Array:
-        """The inverse of `to_bytes`."""
+    def from_bytes(self, keys: Sequence[bytes]) -> Array: ...
 
     @abstractmethod
     def describe(self) -> dict[str, Any]:
-        """The space as plain data."""
+        """The name of its class as "kind", and the arguments that would make it again."""
 
-    @abstractmethod
     def textbook(self) -> dict[str, Any]:
-        """The settings of `GA` that this representation's textbook uses."""
-
-    def strongest(self) -> dict[str, Any]:
-        """The settings that differ from the textbook's when the user names no algorithm."""
+        """For a space of your own, the settings of `GA` to use where none is given."""
         return {}
-
-    def exchanged(self, mask: Array) -> Array:
-        """The columns that a crossover exchanges along with these positions of the chromosome."""
-        return mask
 
     def encode_all(self, solutions: Any) -> Array:
         """The inverse of `decode_all`."""
@@ -74,16 +66,11 @@ class Space(ABC):
         """For each genome, bytes that all codes of the same solution share."""
         return self.to_bytes(genomes)
 
-    def gives_integer_arrays(self, vectorized: bool) -> bool:
-        """Whether the user's functions get 64-bit integers that their arithmetic could make wrap round."""
-        return False
-
     def editable(self, genome: Any) -> Any:
         """One genome as a user's own operator receives it."""
         return self.text(genome)
 
     def from_editable(self, genomes: Sequence[Any]) -> Array:
-        """The inverse of `editable`, for the children that a user's own operator returned."""
         return self.encode_each(genomes)
 
     def diversity(self, genomes: Array) -> float:

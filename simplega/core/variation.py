@@ -7,211 +7,133 @@ so a trace can show them and a worked example can supply them.
 from __future__ import annotations
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Iterable, Mapping
-from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any, ClassVar, NamedTuple
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
+from typing import Any, ClassVar, Generic
 
 import numpy as np
 
-from .arrays import Array
-from .checks import check_arguments, check_instance, check_probability, name_of
-from .selection import StochasticUniversal
+from .checks import check_probability
+from .kernels import Array
+from .run import Run, SpaceT
 from .space import Space
 
-if TYPE_CHECKING:
-    from .run import Run
 
-Assignments = Iterable[tuple["Operator", Array | slice]]
+@dataclass(slots=True)
+class Step:
+    """One operator's turn: the members of the pool that it works on, and the choices that it made."""
+
+    operator: Operator[Any]
+    #: A crossover mates the first with the second, the third with the fourth, and so on.
+    members: Array | slice
+    choices: Any = None
+    #: If the last member serves only as a mate, the count of the others.
+    children: int | None = None
+
+    def parents(self, pool: Array) -> Array:
+        return pool[self.members] if isinstance(self.members, slice) else pool.take(self.members, axis=0)
+
+    def apply(self, pool: Array, parents: Array, space: Space) -> None:
+        places = self.members if isinstance(self.members, slice) else self.members[: self.children]
+        pool[places] = self.operator.apply(parents, self.choices, space)[: self.children]
 
 
 class Variation(ABC):
     """Says which members of the mating pool go through which operator."""
 
     @abstractmethod
-    def assign(self, pool_size: int, rng: np.random.Generator) -> Assignments: ...
+    def assign(self, pool_size: int, rng: np.random.Generator) -> list[Step]: ...
 
     @abstractmethod
-    def check(self, space: Space) -> None:
-        """Refuse, before the run, a space that this cannot work on."""
+    def with_operators(self, change: Callable[[Any], Operator[Any]]) -> Variation:
+        """The same, with each of its operators changed by this function."""
 
 
-class Operator(Variation):
+class Operator(Variation, Generic[SpaceT]):
     """A crossover or a mutation. Used alone, it acts on the whole pool."""
 
     #: 2 for a crossover, which mates rows 0 and 1, rows 2 and 3, and so on.
     parents: ClassVar[int] = 1
-    #: The kind of space that it works on.
     works_on: ClassVar[type] = Space
+    #: Whether it wants to be told who survived.
+    learns: ClassVar[bool] = False
 
     @abstractmethod
-    def draw(self, genomes: Array, run: Run) -> Any:
+    def draw(self, genomes: Array, run: Run[SpaceT]) -> Any:
         """Make the random choices."""
 
     @abstractmethod
-    def apply(self, genomes: Array, choices: Any, space: Any) -> Array:
-        """Return the children. `genomes` is a copy of the parents, and may be edited."""
+    def apply(self, genomes: Array, choices: Any, space: SpaceT) -> Array:
+        """Return the children. `genomes` are rows of the pool, which it may edit and must not keep."""
 
-    def explain(self, choices: Any, index: int, space: Any) -> str:
+    def title(self) -> str:
+        return type(self).__name__
+
+    def explain(self, choices: Any, index: int, space: SpaceT) -> str:
         """In words, the choices made for row `index`."""
         return ""
 
-    def assign(self, pool_size: int, rng: np.random.Generator) -> Assignments:
-        return [(self, slice(None))]
+    def learn(self, survived: Array) -> None:
+        """After replacement: for each of its children, whether it lives on."""
 
     def check(self, space: Space) -> None:
         if not isinstance(space, self.works_on):
-            raise ValueError(
-                f"{self!r} does not work on {type(space).__name__}. Leave it out to get this space's own operators."
-            )
+            raise ValueError(f"{self!r} does not work on {type(space).__name__}. Leave it out to get the space's own.")
+
+    def assign(self, pool_size: int, rng: np.random.Generator) -> list[Step]:
+        return [Step(self, slice(None))]
+
+    def with_operators(self, change: Callable[[Any], Operator[Any]]) -> Variation:
+        return change(self)
 
 
 @dataclass(frozen=True)
-class OwnMutation(Operator):
-    """A user's function `(chromosome, rng) -> chromosome`."""
-
-    function: Callable[..., Any]
-
-    def children(self, parents: list[Any], rng: np.random.Generator) -> list[Any]:
-        return [self.function(parent, rng) for parent in parents]
-
-    def draw(self, genomes: Array, run: Run) -> Array:
-        # Its choices cannot be seen from outside, so the children stand in for them.
-        children = self.children([run.space.editable(genome) for genome in genomes], run.rng)
-        try:
-            return run.space.from_editable(children)
-        except (TypeError, ValueError) as error:
-            raise ValueError(f"{name_of(self.function)} must return valid chromosomes. {error}") from None
-
-    def apply(self, genomes: Array, choices: Array, space: Space) -> Array:
-        return choices
-
-
-@dataclass(frozen=True)
-class OwnCrossover(OwnMutation):
-    """A user's function `(mother, father, rng) -> (child, child)`."""
-
-    parents = 2
-
-    def children(self, parents: list[Any], rng: np.random.Generator) -> list[Any]:
-        pairs = [self.function(mother, father, rng) for mother, father in zip(parents[::2], parents[1::2])]
-        if not all(isinstance(pair, tuple | list) and len(pair) == 2 for pair in pairs):
-            raise ValueError(f"The crossover {name_of(self.function)} must return a pair of children.")
-        return [child for pair in pairs for child in pair]
-
-
-def as_variation(name: str, given: Any, wrapper: type[OwnMutation] = OwnMutation) -> Any:
-    """Let a plain function stand wherever an operator does."""
-    check_instance(name, given)
-    if isinstance(given, Variation):
-        return given
-    if not callable(given):
-        raise TypeError(f"{name} must be an operator, such as BitFlip(0.01), or a function; not {given!r}.")
-    check_arguments(given, *(["mother", "father"] if wrapper.parents == 2 else ["chromosome"]), "rng")
-    return wrapper(given)
-
-
-@dataclass(frozen=True)
-class Chance(Variation):
-    """Apply an operator to each individual, or each pair, with probability `rate`."""
-
-    operator: Operator
+class AtRate(Variation):
+    operator: Operator[Any]
     rate: float
 
     def __post_init__(self) -> None:
         check_probability("An operator's rate", self.rate)
-        object.__setattr__(self, "operator", as_variation("operator", self.operator))
 
-    def check(self, space: Space) -> None:
-        self.operator.check(space)
+    def with_operators(self, change: Callable[[Any], Operator[Any]]) -> Variation:
+        return replace(self, operator=change(self.operator))
 
-    def assign(self, pool_size: int, rng: np.random.Generator) -> Assignments:
+
+class Chance(AtRate):
+    """Apply an operator to each individual, or each pair, with probability `rate`."""
+
+    def assign(self, pool_size: int, rng: np.random.Generator) -> list[Step]:
         parents = self.operator.parents
         chosen = rng.random(pool_size // parents) < self.rate
-        return [(self.operator, chosen.repeat(parents).nonzero()[0])]
+        return [Step(self.operator, chosen.repeat(parents).nonzero()[0])]
 
 
-@dataclass(frozen=True)
-class Share(Chance):
-    """Apply an operator to a share of the pool: 0.7 picks 7 different members out of 10.
-
-    A count that is not whole is rounded up or down at random, so the share is right on average.
-    """
-
-    def assign(self, pool_size: int, rng: np.random.Generator) -> Assignments:
-        parents = self.operator.parents
-        count = int(self.rate * pool_size / parents + rng.random()) * parents
-        return [(self.operator, rng.random(pool_size).argsort()[:count])]
-
-
-@dataclass(frozen=True)
-class ApplicationRates(Variation):
-    """Make each child with exactly one operator: rates of 0.5, 0.3 and 0.2 of 200 give 100, 60 and 40."""
-
-    rates: Mapping[Any, float]
-
-    def __post_init__(self) -> None:
-        for rate in self.rates.values():
-            check_probability("An application rate", rate)
-        if abs(sum(self.rates.values()) - 1) > 1e-9:
-            raise ValueError(
-                f"Application rates must add up to 1, not {sum(self.rates.values()):g}. "
-                "Give what is left over to Reproduction()."
-            )
-        rates = {as_variation("operator", operator): rate for operator, rate in self.rates.items()}
-        object.__setattr__(self, "rates", rates)
-
-    def check(self, space: Space) -> None:
-        for operator in self.rates:
-            operator.check(space)
-
-    def assign(self, pool_size: int, rng: np.random.Generator) -> Assignments:
-        # Evenly spaced pointers give exact counts, and fair ones when the pool is too small for that.
-        turns = StochasticUniversal()(list(self.rates.values()), pool_size, rng)
-        return [(operator, np.flatnonzero(turns == turn)) for turn, operator in enumerate(self.rates)]
-
-
-@dataclass(frozen=True)
-class Reproduction(Operator):
-    """Copy the parent unchanged."""
-
-    def draw(self, genomes: Array, run: Run) -> None:
-        return None
-
-    def apply(self, genomes: Array, choices: None, space: Space) -> Array:
-        return genomes
-
-
-class Step(NamedTuple):
-    """What one operator did to the mating pool."""
-
-    operator: Operator
-    members: Array | slice
-    choices: Any
-
-    def apply(self, pool: Array, parents: Array, space: Space) -> None:
-        children = self.operator.apply(parents, self.choices, space)
-        if isinstance(self.members, slice):
-            pool[self.members] = children
-        else:
-            pool[self.members] = children[: len(self.members)]
-
-
-def parents_of(operator: Operator, members: Array | slice, pool: Array) -> Array:
-    """The genomes that an operator works on. An odd one out borrows its neighbour as a mate."""
-    if isinstance(members, slice):
-        return pool[members]
-    if len(members) % operator.parents:
-        members = np.append(members, members[-1] ^ 1)
-    return pool.take(members, axis=0)
-
-
-def vary(pool: Array, run: Run) -> list[Step]:
+def vary(pool: Array, variations: Sequence[Variation], run: Run[Any]) -> list[Step]:
     """Turn the mating pool into children, in place, and return what was done."""
-    steps = []
-    for variation in run.variations:
-        for operator, members in variation.assign(len(pool), run.rng):
-            parents = parents_of(operator, members, pool)
+    done = []
+    for variation in variations:
+        steps = variation.assign(len(pool), run.rng)
+        for step, parents in ((step, step.parents(pool)) for step in steps):
             if len(parents):
-                steps.append(Step(operator, members, operator.draw(parents, run)))
-                steps[-1].apply(pool, parents, run.space)
-    return steps
+                step.choices = step.operator.draw(parents, run) if step.choices is None else step.choices
+                step.apply(pool, parents, run.space)
+                done.append(step)
+    return done
+
+
+def mates_of(steps: Sequence[Step], pool_size: int) -> Array:
+    """For each member of the pool, the place of the last one that it was crossed with; -1 if none."""
+    mates = np.full(pool_size, -1)
+    for step in steps:
+        if step.operator.parents == 2:
+            members = np.arange(pool_size)[step.members]
+            mates[members[: step.children]] = members.reshape(-1, 2)[:, ::-1].ravel()[: step.children]
+    return mates
+
+
+def tell_who_survived(steps: Sequence[Step], survivors: Array, pool_size: int) -> None:
+    for step in steps:
+        if step.operator.learns:
+            survived = np.zeros(len(survivors) + pool_size, dtype=bool)
+            survived[survivors] = True
+            step.operator.learn(survived[len(survivors) :][step.members])

@@ -8,15 +8,15 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from ..core.arrays import Array, distinct_rows, random_below, row_bytes
 from ..core.checks import check_whole
-from ..core.crossover import NPoint
-from ..core.selection import Roulette, Tournament
-from ..programs.batch import ProgramSpace, RandomConstants, checked_names
-from ..programs.graph import Graph, build_graph
+from ..core.kernels import Array, row_bytes
+from ..core.selection import random_below
+from ..programs.constants import RandomConstants
+from ..programs.fast.graph import Graph, build_graph
 from ..programs.nodes import MAX_NODES, Node
 from ..programs.primitives import LOOP, Primitive
-from ..programs.program import Program
+from ..programs.program import Program, checked_names
+from ..programs.space import ProgramSpace
 from . import notation
 from .notation import ARRAY_LENGTH
 
@@ -74,10 +74,12 @@ class Karva(ProgramSpace):
             for each in (functions.replace(" ", "") if isinstance(functions, str) else functions)
         ]
         self.names = checked_names([name for name in terminals if name not in (" ", "?")])
-        self.head, self.genes, self.link = head, genes, notation.function_of(link)
+        self.head = head
+        self.genes = genes
+        self.link = notation.function_of(link)
         self.constants = None if constants is None else RandomConstants(constants)
         self._check(wants_constants="?" in terminals)
-        self.letters = notation.letters_for(self.functions, self.names) + "?" * bool(self.constants)
+        self.letters = notation.letters_for(self.functions, self.names) + ("?" if self.constants else "")
         self.arities = np.array(
             [each.arity for each in self.functions] + [0] * (len(self.letters) - len(self.functions))
         )
@@ -98,7 +100,9 @@ class Karva(ProgramSpace):
         #: For each column of a genome, its gene; and the position that it travels with in a crossover.
         array_genes = np.arange(self.width - self.length) // ARRAY_LENGTH
         self.gene_of = np.concatenate([np.arange(self.length) // self.gene_length, array_genes])
-        self._carrier = np.concatenate([np.arange(self.length), (array_genes + 1) * self.gene_length - 1])
+        if self.constants:
+            self.carriers = np.concatenate([np.arange(self.length), (array_genes + 1) * self.gene_length - 1])
+        self.notation = notation.Notation(self.letters, genes, self.coding_length, self.lowest, bool(self.constants))
         self.links = _links(genes, self.link.arity)
 
     def _check(self, wants_constants: bool) -> None:
@@ -138,22 +142,20 @@ class Karva(ProgramSpace):
             )
         return genomes
 
-    def exchanged(self, mask: Array) -> Array:
-        return mask.take(self._carrier, axis=1) if self.constants else mask
-
     def _expressed(self, genomes: Array) -> _Nodes:
         """The expressed symbols of the genes, one gene after another. Copies of a gene share one set."""
         genes = self.symbols(genomes).reshape(-1, self.gene_length)
         copies = np.arange(len(genes))
         if not self.constants:  # With their own arrays, hardly any two are the same.
-            genes, copies = distinct_rows(genes.astype(np.uint8))
+            genes, copies = _distinct_rows(genes.astype(np.uint8))
         arities = self.arities.take(genes[:, : self.head + 1], mode="clip")
         # Reading stops at the first position that no function before it needs; the tail begins with a terminal.
         needed = 1 + arities.cumsum(axis=1)
         done = needed <= np.arange(1, arities.shape[1] + 1)
         done[:, -1] = True
         sizes = needed[np.arange(len(genes)), done.argmax(axis=1)]
-        roots, gene = sizes.cumsum() - sizes, np.arange(len(genes)).repeat(sizes)
+        roots = sizes.cumsum() - sizes
+        gene = np.arange(len(genes)).repeat(sizes)
         positions = np.arange(len(gene)) - roots.take(gene)
         codes = genes.take(gene * self.gene_length + positions).astype(np.intp)
         arities = self.arities.take(codes)
@@ -169,7 +171,9 @@ class Karva(ProgramSpace):
         return _Nodes(codes, arities, values, positions, first_argument, roots[copies], sizes[copies])
 
     def graph(self, genomes: Array) -> Graph:
-        nodes, count, link = self._expressed(genomes), len(genomes), len(self.functions)
+        nodes = self._expressed(genomes)
+        count = len(genomes)
+        link = len(self.functions)
         arguments = np.arange(max(self.arities.max(), self.link.arity))
         children = nodes.first_argument + np.minimum(arguments[:, None], nodes.arities - 1)
         # The links become further nodes, with the code after the functions'.
@@ -200,7 +204,8 @@ class Karva(ProgramSpace):
 
     def _sub_tree(self, nodes: _Nodes, root: int) -> tuple[Node, ...]:
         meanings: list[Node] = [*self.functions, *self.names]
-        prefix, waiting = [], [root]
+        prefix = []
+        waiting = [root]
         while waiting:
             at = waiting.pop()
             prefix.append(meanings[nodes.codes[at]] if nodes.codes[at] < len(meanings) else float(nodes.values[at]))
@@ -208,17 +213,17 @@ class Karva(ProgramSpace):
         return tuple(prefix)
 
     def text(self, genome: Array) -> str:
-        return notation.written(self, genome)
+        return notation.written(self.notation, self.symbols(genome[None])[0], self.arrays(genome[None])[0])
 
     def parse(self, text: str, constants: Sequence[Sequence[float]] | None = None) -> Expression:
         """Read a chromosome. The arrays, one for each gene, are in braces in the text or in `constants`."""
-        return self.program(notation.read(self, text, constants))
+        return self.program(notation.read(self.notation, text, constants))
 
     def encode_each(self, solutions: Iterable[Any]) -> Array:
         texts = [getattr(solution, "chromosome", solution) for solution in solutions]
         if not all(isinstance(text, str) for text in texts):
             raise TypeError("A Karva chromosome is given as its text, or as what Karva.parse returned.")
-        return np.array([notation.read(self, text) for text in texts])
+        return np.array([notation.read(self.notation, text) for text in texts])
 
     def identities(self, genomes: Array) -> list[bytes]:
         """Only what a gene expresses counts."""
@@ -246,20 +251,12 @@ class Karva(ProgramSpace):
         own = {name: getattr(self, name) for name in ("functions", "head", "genes", "link")}
         return {"kind": "Karva", "terminals": self.names, "constants": self.constants and self.constants.source, **own}
 
-    def textbook(self) -> dict[str, Any]:
-        from .operators import SymbolMutation, gep_operators
 
-        shorthand = {"crossover": NPoint(1), "crossover_rate": 0.7, "mutation": SymbolMutation()}
-        return {
-            "population_size": 100,
-            "selection": Roulette(),
-            "elitism": 1,
-            "variation": gep_operators(self),
-            **shorthand,
-        }
-
-    def strongest(self) -> dict[str, Any]:
-        return {"population_size": 300, "selection": Tournament(3)}
+def _distinct_rows(matrix: Array) -> tuple[Array, Array]:
+    """The different rows, and for each row of `matrix` its place among them."""
+    places: dict[bytes, int] = {}
+    copies = np.array([places.setdefault(row, len(places)) for row in row_bytes(matrix)])
+    return np.frombuffer(b"".join(places), dtype=matrix.dtype).reshape(len(places), -1), copies
 
 
 def _links(genes: int, arity: int) -> list[list[int]]:

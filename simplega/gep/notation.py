@@ -5,16 +5,13 @@ from __future__ import annotations
 import re
 import string
 from collections.abc import Sequence
-from typing import TYPE_CHECKING, Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
-from ..core.arrays import Array
 from ..core.checks import check_whole
+from ..core.kernels import Array
 from ..programs.primitives import Primitive, find
-
-if TYPE_CHECKING:
-    from .karva import Karva
 
 LETTERS = {
     "+": "+", "-": "-", "*": "*", "/": "/", "L": "ln", "E": "exp", "K": "log10", "~": "exp10", "S": "sin",
@@ -40,24 +37,37 @@ def letters_for(functions: Sequence[Primitive], names: Sequence[str]) -> str:
     return letters
 
 
-def written(space: Karva, genome: Array) -> str:
+class Notation(NamedTuple):
+    """What it takes to read and write the chromosomes of one `Karva`."""
+
+    letters: str
+    genes: int
+    #: The head and the tail; any digits follow.
+    coding_length: int
+    #: For each position of a chromosome, the lowest code allowed there.
+    lowest: Array
+    constants: bool
+
+
+def written(space: Notation, symbols: Array, arrays: Array) -> str:
     """Genes are separated by spaces, and each is followed by its array in braces if it has one."""
     genes = []
-    for gene, array in zip(space.symbols(genome[None])[0].tolist(), space.arrays(genome[None])[0].tolist()):
+    for gene, array in zip(symbols.tolist(), arrays.tolist()):
         letters = [space.letters[code] if at < space.coding_length else str(code) for at, code in enumerate(gene)]
         genes.append("".join(letters) + ("{" + ",".join(map(repr, array)) + "}" if array else ""))
     return " ".join(genes)
 
 
-def read(space: Karva, text: str, constants: Any = None) -> Array:
+def read(space: Notation, text: str, constants: Any = None) -> Array:
     letters = "".join(re.sub(r"\{[^{}]*\}", "", text).split())
-    if len(letters) != space.length:
+    gene_length = len(space.lowest) // space.genes
+    if len(letters) != len(space.lowest):
         raise ValueError(
-            f"A chromosome here is {space.genes} gene(s) of {space.gene_length} symbols; this has {len(letters)}."
+            f"A chromosome here is {space.genes} gene(s) of {gene_length} symbols; this has {len(letters)}."
         )
     codes = []
     for at, letter in enumerate(letters):
-        gene, position = divmod(at, space.gene_length)
+        gene, position = divmod(at, gene_length)
         alphabet = space.letters if position < space.coding_length else string.digits
         if letter not in (allowed := alphabet[space.lowest[at] :]):
             raise ValueError(f"Position {position} of gene {gene} holds {letter!r}; it must be one of {allowed!r}.")
@@ -67,9 +77,9 @@ def read(space: Karva, text: str, constants: Any = None) -> Array:
     return np.concatenate([codes, _array_bits(space, constants)])
 
 
-def _array_bits(space: Karva, constants: Any) -> Array:
+def _array_bits(space: Notation, constants: Any) -> Array:
     try:
-        arrays = np.array(constants, dtype=float).reshape(space.width - space.length)
+        arrays = np.array(constants, dtype=float).reshape(space.genes * ARRAY_LENGTH if space.constants else 0)
     except ValueError:
         arrays = np.array([np.nan])
     if not np.isfinite(arrays).all():

@@ -3,21 +3,24 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
-from ..core.arrays import Array, random_below, successes
 from ..core.checks import check_probability, check_whole
 from ..core.crossover import MaskCrossover, NPoint
+from ..core.kernels import Array
+from ..core.mutation import successes
 from ..core.run import Run
+from ..core.selection import random_below
 from ..core.space import Space
-from ..core.variation import Operator, Share, Variation
+from ..core.variation import Operator, Variation
+from ..programs.rates import Share
 from .karva import Karva
 from .notation import ARRAY_LENGTH
 
 
-class KarvaOperator(Operator):
+class KarvaOperator(Operator[Karva]):
     works_on = Karva
 
     def missing(self, space: Karva) -> str | None:
@@ -48,8 +51,8 @@ class SymbolMutation(KarvaOperator):
     def __post_init__(self) -> None:
         check_probability("per_position_rate", self.per_position_rate or 0)
 
-    def draw(self, genomes: Array, run: Run) -> Changes:
-        space: Any = run.space
+    def draw(self, genomes: Array, run: Run[Karva]) -> Changes:
+        space = run.space
         rate = min(2 / space.length, 0.5) if self.per_position_rate is None else self.per_position_rate
         rows, columns = np.divmod(successes(len(genomes) * space.length, rate, run.rng), space.length)
         return Changes(rows, columns, space.lowest[columns] + random_below(space.choices[columns], len(rows), run.rng))
@@ -72,10 +75,11 @@ class ConstantMutation(SymbolMutation):
     def missing(self, space: Karva) -> str | None:
         return None if space.constants else "constants"
 
-    def draw(self, genomes: Array, run: Run) -> Changes:
-        space: Any = run.space
+    def draw(self, genomes: Array, run: Run[Karva]) -> Changes:
+        space = run.space
         entries = space.genes * ARRAY_LENGTH
         rows, columns = np.divmod(successes(len(genomes) * entries, self.per_position_rate, run.rng), entries)
+        assert space.constants
         return Changes(rows, space.length + columns, space.constants.draw(len(rows), run.rng).view(np.int64))
 
     def explain(self, choices: Changes, index: int, space: Karva) -> str:
@@ -111,8 +115,8 @@ class ISTransposition(KarvaOperator):
         """Within a gene: where a run may lie, and where it may be inserted."""
         return range(space.coding_length), range(1, space.head)
 
-    def draw(self, genomes: Array, run: Run) -> Insertions:
-        space: Any = run.space
+    def draw(self, genomes: Array, run: Run[Karva]) -> Insertions:
+        space = run.space
         origin, destination = self.domains(space)
         limits = np.array([[len(self.lengths)], [space.genes], [space.genes], [len(destination)]])
         which, from_gene, to_gene, place = random_below(limits, (4, len(genomes)), run.rng)
@@ -154,14 +158,17 @@ class RISTransposition(ISTransposition):
     def missing(self, space: Karva) -> str | None:
         return None if space.functions else "functions"
 
-    def draw(self, genomes: Array, run: Run) -> Insertions:
-        space: Any = run.space
+    def draw(self, genomes: Array, run: Run[Karva]) -> Insertions:
+        space = run.space
         limits = np.array([[len(self.lengths)], [space.genes], [space.head]])
         which, gene, place = random_below(limits, (3, len(genomes)), run.rng)
         heads = space.symbols(genomes)[np.arange(len(genomes)), gene, : space.head]
         candidates = (heads < len(space.functions)) & (np.arange(space.head) >= place[:, None])
-        starts, roots = candidates.argmax(axis=1), gene * space.gene_length
-        lengths = np.minimum(np.array(self.lengths)[which], space.coding_length - starts) * candidates.any(axis=1)
+        starts = candidates.argmax(axis=1)
+        roots = gene * space.gene_length
+        lengths = np.minimum(
+            np.array(self.lengths)[which], np.where(candidates.any(axis=1), space.coding_length - starts, 0)
+        )
         return Insertions(roots + starts, lengths, roots)
 
 
@@ -172,12 +179,13 @@ class GeneTransposition(KarvaOperator):
     def missing(self, space: Karva) -> str | None:
         return None if space.genes > 1 else "two or more genes"
 
-    def draw(self, genomes: Array, run: Run) -> Array:
-        space: Any = run.space
+    def draw(self, genomes: Array, run: Run[Karva]) -> Array:
+        space = run.space
         return 1 + random_below(space.genes - 1, len(genomes), run.rng)
 
     def apply(self, genomes: Array, choices: Array, space: Karva) -> Array:
-        genes, rows = np.arange(space.genes), np.arange(len(genomes))[:, None]
+        genes = np.arange(space.genes)
+        rows = np.arange(len(genomes))[:, None]
         order = genes - (genes <= choices[:, None])
         order[:, 0] = choices
         parts = [space.symbols(genomes), space.arrays(genomes).view(np.int64)]
@@ -188,13 +196,13 @@ class GeneTransposition(KarvaOperator):
 
 
 @dataclass(frozen=True)
-class GeneRecombination(MaskCrossover):
+class GeneRecombination(MaskCrossover[Karva]):
     """Exchange the genes at one random place, with their arrays."""
 
     works_on = Karva
 
-    def draw(self, genomes: Array, run: Run) -> Array:
-        space: Any = run.space
+    def draw(self, genomes: Array, run: Run[Karva]) -> Array:
+        space = run.space
         return random_below(space.genes, len(genomes) // 2, run.rng)
 
     def mask(self, choices: Array, space: Karva) -> Array:

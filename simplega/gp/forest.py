@@ -7,7 +7,7 @@ from functools import cached_property
 
 import numpy as np
 
-from ..core.arrays import Array
+from ..core.kernels import Array
 from .grammar import NODE, Grammar
 
 
@@ -22,7 +22,8 @@ class Forest:
         self.bytes = b"".join(trees)
         self.nodes = np.frombuffer(self.bytes, dtype=NODE)
         self.codes = self.nodes["code"].astype(np.intp)
-        self.arities, self.grammar = grammar.arities.take(self.codes), grammar
+        self.arities = grammar.arities.take(self.codes)
+        self.grammar = grammar
         #: For each tree: its size, and the place of its root.
         self.sizes = sizes_of(trees)
         self.roots = self.sizes.cumsum() - self.sizes
@@ -64,12 +65,14 @@ class Forest:
         return np.array(rows)
 
     def subtrees(self, roots: Array) -> list[bytes]:
-        starts, stops = (roots * NODE.itemsize).tolist(), (self.ends[roots] * NODE.itemsize).tolist()
+        starts = (roots * NODE.itemsize).tolist()
+        stops = (self.ends[roots] * NODE.itemsize).tolist()
         return [self.bytes[start:stop] for start, stop in zip(starts, stops)]
 
     def pick(self, allowed: Array, rng: np.random.Generator) -> Array:
         """One allowed node of each tree, all equally likely; -1 for a tree that has none."""
         places = np.append(allowed.nonzero()[0], -1)
-        first, last = places[:-1].searchsorted(self.roots), places[:-1].searchsorted(self.roots + self.sizes)
+        first = places[:-1].searchsorted(self.roots)
+        last = places[:-1].searchsorted(self.roots + self.sizes)
         chosen = first + (rng.random(len(first)) * (last - first)).astype(np.intp)
         return np.where(last > first, places[chosen], -1)

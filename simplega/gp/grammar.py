@@ -10,9 +10,10 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from ..core.checks import check_name, check_number
-from ..programs.batch import RandomConstants, checked_names
+from ..programs.constants import RandomConstants
 from ..programs.nodes import Node
 from ..programs.primitives import ANY, LOOP, LOOP_VARIABLES, Primitive
+from ..programs.program import checked_names
 
 #: A tree is the bytes of its nodes in prefix order. `sealed` marks an encapsulated subtree.
 NODE = np.dtype([("code", "<i2"), ("sealed", "<i2"), ("value", "<f8")])
@@ -56,7 +57,7 @@ class Grammar:
         self.types = [kind for kind in dict.fromkeys(mentioned) if kind != ANY] if self.typed else [None]
         self.symbols = list(dict.fromkeys(symbol for function in functions for symbol in self._signatures(function)))
         self.primitives: list[Any] = [symbol.node for symbol in self.symbols]
-        variables = [*self.names, *LOOP_VARIABLES * (LOOP in functions)]
+        variables = [*self.names, *(LOOP_VARIABLES if LOOP in functions else ())]
         self.symbols += [Symbol(name, self._number(types.get(name, float))) for name in variables]
         self.first_constant = len(self.symbols)
         #: What can be drawn: a code, with a fixed value or None for an ephemeral one.
@@ -141,9 +142,11 @@ class Grammar:
         return tuple(self.symbols[code].node or value for code, _, value in struct.iter_unpack("<hhd", tree))
 
     def encode(self, nodes: Sequence[Node]) -> bytes:
-        packed, wanted = [], [0]
+        packed = []
+        wanted = [0]
         for node in nodes:
-            kind, is_constant = wanted.pop(), isinstance(node, float)
+            kind = wanted.pop()
+            is_constant = isinstance(node, float)
             code = self._codes.get((None if is_constant else node, kind))
             if code is None:
                 place = (

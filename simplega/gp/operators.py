@@ -4,12 +4,12 @@ from __future__ import annotations
 
 from abc import abstractmethod
 from dataclasses import dataclass
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
-from ..core.arrays import Array
 from ..core.checks import check_probability, check_whole
+from ..core.kernels import Array
 from ..core.run import Run
 from ..core.variation import Operator
 from .forest import Forest, sizes_of
@@ -28,19 +28,19 @@ class Splices(NamedTuple):
     grafts: list[bytes]
 
 
-class TreeOperator(Operator):
+class TreeOperator(Operator[Trees]):
     works_on = Trees
 
     @abstractmethod
     def propose(self, forest: Forest, space: Trees, rng: np.random.Generator) -> tuple[Array, list[bytes]]:
         """For each tree, the node whose subtree is replaced (-1 for none), and what replaces it."""
 
-    def draw(self, genomes: Array, run: Run) -> Splices:
-        space: Any = run.space
+    def draw(self, genomes: Array, run: Run[Trees]) -> Splices:
+        space = run.space
         forest = Forest(genomes, space.grammar)
         points, grafts = self.propose(forest, space, run.rng)
         allowed = (points >= 0) & _within_limits(forest, points, grafts, space)
-        starts, stops = (points - forest.roots) * allowed, (forest.ends[points] - forest.roots) * allowed
+        starts, stops = np.where(allowed, [points - forest.roots, forest.ends[points] - forest.roots], 0)
         return Splices(starts, stops, [graft if ok else b"" for graft, ok in zip(grafts, allowed.tolist())])
 
     def apply(self, genomes: Array, choices: Splices, space: Trees) -> Array:
@@ -54,7 +54,8 @@ class TreeOperator(Operator):
 
 
 def _within_limits(forest: Forest, points: Array, grafts: list[bytes], space: Trees) -> Array:
-    sizes, room = sizes_of(grafts), space.max_depth - forest.depths[points]
+    sizes = sizes_of(grafts)
+    room = space.max_depth - forest.depths[points]
     fits = forest.sizes - (forest.ends[points] - points) + sizes <= space.max_size
     # A graft is less deep than it is large, so only the large ones need measuring.
     if len(doubtful := np.flatnonzero(sizes - 1 > room)):
@@ -102,7 +103,8 @@ class SubtreeCrossover(TreeOperator):
 
     def _points(self, forest: Forest, allowed: Array, rng: np.random.Generator) -> Array:
         is_function = forest.arities > 0
-        functions, leaves = forest.pick(allowed & is_function, rng), forest.pick(allowed & ~is_function, rng)
+        functions = forest.pick(allowed & is_function, rng)
+        leaves = forest.pick(allowed & ~is_function, rng)
         wants_function = rng.random(len(leaves)) < self.function_rate
         return np.where((wants_function & (functions >= 0)) | (leaves < 0), functions, leaves)
 
@@ -149,7 +151,8 @@ class PointMutation(TreeOperator):
     """Change one node into another that takes and returns the same types. Its arguments stay."""
 
     def propose(self, forest: Forest, space: Trees, rng: np.random.Generator) -> tuple[Array, list[bytes]]:
-        grammar, points = space.grammar, forest.pick(forest.nodes["sealed"] == 0, rng)
+        grammar = space.grammar
+        points = forest.pick(forest.nodes["sealed"] == 0, rng)
         grafts = []
         for (code, _, value), subtree in zip(forest.nodes[points].tolist(), forest.subtrees(points)):
             others = [choice for choice in grammar.look_alikes(code) if choice != (code, value)]
@@ -223,9 +226,12 @@ class Prune(TreeOperator):
         return np.where(too_deep, forest.roots, -1), grafts
 
     def _pruned(self, forest: Forest, root: int, space: Trees, rng: np.random.Generator) -> bytes:
-        grammar, pieces, at = space.grammar, [], root
+        grammar = space.grammar
+        pieces = []
+        at = root
         while at < forest.ends[root]:
-            symbol, room = grammar.symbols[forest.codes[at]], self.depth - int(forest.depths[at])
+            symbol = grammar.symbols[forest.codes[at]]
+            room = self.depth - int(forest.depths[at])
             if (
                 all(grammar.least_depth[kind] < room for kind in symbol.takes)
                 or grammar.least_depth[symbol.returns] > room

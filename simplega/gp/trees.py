@@ -7,16 +7,14 @@ from typing import Any
 
 import numpy as np
 
-from ..core.arrays import Array
 from ..core.checks import check_name, check_whole
-from ..core.selection import Tournament
-from ..core.variation import ApplicationRates
-from ..programs.batch import ProgramSpace
-from ..programs.graph import Graph, build_graph, graph_of
+from ..core.kernels import Array
+from ..programs.fast.graph import Graph, build_graph, graph_of
 from ..programs.nodes import MAX_NODES
 from ..programs.parsing import Reader
 from ..programs.primitives import LOOP, LOOP_VARIABLES, PROTECTED, Primitive, find
 from ..programs.program import Program
+from ..programs.space import ProgramSpace
 from .forest import Forest, sizes_of
 from .grammar import Grammar
 
@@ -66,8 +64,13 @@ class Trees(ProgramSpace):
         self.functions = [find(function, protected) for function in functions]
         if len({function.name for function in set(self.functions)}) < len(set(self.functions)):
             raise ValueError("Two different functions have the same name. Rename one.")
-        self.terminals, self.constants, self.types, self.returns = (list(terminals), constants, types or {}, returns)
-        self.initial_depth, self.method, self.protected = tuple(initial_depth), method, protected
+        self.terminals = list(terminals)
+        self.constants = constants
+        self.types = types or {}
+        self.returns = returns
+        self.initial_depth = tuple(initial_depth)
+        self.method = method
+        self.protected = protected
         self.max_depth, self.max_size = max_depth, max_size
         self.grammar = Grammar(self.functions, terminals, constants, self.types, returns)
         self.names = self.grammar.names
@@ -181,20 +184,3 @@ class Trees(ProgramSpace):
     def describe(self) -> dict[str, Any]:
         names = "functions terminals constants initial_depth method max_depth max_size returns types protected"
         return {"kind": "Trees", **{name: getattr(self, name) for name in names.split()}}
-
-    def textbook(self) -> dict[str, Any]:
-        from .operators import SubtreeCrossover
-
-        return {
-            "population_size": 500,
-            "selection": Tournament(7),
-            "crossover": SubtreeCrossover(),
-            "crossover_rate": 0.9,
-            "elitism": 0,
-        }
-
-    def strongest(self) -> dict[str, Any]:
-        from .operators import HoistMutation, PointMutation, SubtreeCrossover, SubtreeMutation
-
-        rates = {SubtreeCrossover(): 0.7, SubtreeMutation(): 0.15, PointMutation(): 0.1, HoistMutation(): 0.05}
-        return {"population_size": 1000, "selection": Tournament(5), "variation": ApplicationRates(rates), "elitism": 1}

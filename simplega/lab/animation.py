@@ -3,14 +3,14 @@
 from __future__ import annotations
 
 import os
-from typing import Any
 
 import numpy as np
 
-from ..api.result import Generation
-from ..binary.space import BitSpace
+from ..core.bits import BitSpace
 from ..plots.landscapes import draw_population, places
 from ..plots.runs import bit_matrix
+from ..running.result import Generation
+from ..running.setup import Setup
 from ..support.files import written_atomically
 from .film import Film
 
@@ -24,8 +24,8 @@ class Animation(Film):
         super().__init__(path, 60, landscape)
         self.milliseconds = round(1000 / frames_per_second)
 
-    def check(self, evolution: Any) -> None:
-        if not isinstance(evolution.space, BitSpace):
+    def check(self, setup: Setup) -> None:
+        if not isinstance(setup.space, BitSpace):
             raise ValueError("An animation shows bit strings. For programs, use a Replay.")
 
     def frame(self, generation: Generation) -> Generation:
@@ -36,7 +36,8 @@ class Animation(Film):
         from matplotlib.figure import Figure
         from PIL import Image
 
-        canvas, images = FigureCanvasAgg(Figure((7.2, 4.8), layout="constrained")), []
+        canvas = FigureCanvasAgg(Figure((7.2, 4.8), layout="constrained"))
+        images = []
         axes = canvas.figure.subplots()
         dots = self.has_ground and draw_population(self.frames[0].population, self.draw_ground(axes))
         for generation in self.frames:

@@ -15,11 +15,12 @@ from typing import Any
 
 import numpy as np
 
-from ..binary.variables import Integer, Real
-from ..core.arrays import Array
-from ..core.checks import check_instance, name_of
+from ..core.checks import check_instance
 from ..core.crossover import NPoint, Uniform
+from ..core.encoding import Integer, Real
+from ..core.kernels import Array
 from ..core.selection import Roulette, Selection, Tournament
+from ..support.names import name_of
 from .student import Student, is_off
 
 TRIALS, LENGTH = 3000, 8
@@ -30,7 +31,8 @@ def check_selection(function: Callable[..., Any], like: Selection | None = None,
     """`function(fitness, n)` must return n indices, with the chances of `like`; by default, the roulette's."""
     __tracebackhide__ = True
     check_instance("like", like)
-    like, student = like or Roulette(), Student(function, lists)
+    like = like or Roulette()
+    student = Student(function, lists)
     for fitness in FITNESS_EXAMPLES:
         counts = np.zeros(len(fitness), dtype=int)
         for n in itertools.islice(itertools.cycle((3, 2, 7)), TRIALS):
@@ -79,7 +81,8 @@ def check_crossover(
     """`function(mother, father)` must always cross, and return two children as `like` does; by default, one-point."""
     __tracebackhide__ = True
     check_instance("like", like)
-    like, student = like or NPoint(1), Student(function, lists)
+    like = like or NPoint(1)
+    student = Student(function, lists)
     length = max(LENGTH, getattr(like, "points", 0) + 3)
     for _ in range(50):
         _children(student, *student.rng.integers(0, 2, (2, length)).tolist())
@@ -108,11 +111,11 @@ def _children(student: Student, mother: list[int], father: list[int]) -> list[in
 
 
 def _compare_cuts(student: Student, children: Array, cuts: Array, points: int) -> None:
-    made, places = cuts.sum(axis=1), cuts.shape[1]
+    made = cuts.sum(axis=1)
+    places = cuts.shape[1]
     if len(wrong := np.flatnonzero(made != points)):
-        hint = " A cut before the first bit, after the last, or twice at one place changes nothing." * bool(
-            made[wrong[0]] < points
-        )
+        too_few = " A cut before the first bit, after the last, or twice at one place changes nothing."
+        hint = too_few if made[wrong[0]] < points else ""
         student.fail(
             f"makes {made[wrong[0]]} cut(s) and not {points} in {len(wrong) / TRIALS:.0%} of calls.{hint}",
             children[wrong[0]],
@@ -149,7 +152,8 @@ def check_mutation(function: Callable[..., Any], rate: float | None = None, list
             f"{name_of(function)} takes no rate, so say which it uses: check_mutation(function, rate=0.01)."
         )
     for chance in (0.2, 0.02, 0.0, 1.0) if rate is None else (rate,):
-        bits, trials = [0, 1] * (LENGTH // 2), TRIALS if 0 < chance < 1 else 50
+        bits = [0, 1] * (LENGTH // 2)
+        trials = TRIALS if 0 < chance < 1 else 50
         arguments = [bits, chance][: max(student.needs, 1) if rate is not None else 2]
         flips = np.array([student.bits(student(*arguments), LENGTH) for _ in range(trials)]) != bits
         _compare_flips(student, flips, chance)
@@ -157,7 +161,9 @@ def check_mutation(function: Callable[..., Any], rate: float | None = None, list
 
 
 def _compare_flips(student: Student, flips: Array, rate: float) -> None:
-    trials, per_bit, per_string = len(flips), flips.sum(axis=0).tolist(), Counter(flips.sum(axis=1).tolist())
+    trials = len(flips)
+    per_bit = flips.sum(axis=0).tolist()
+    per_string = Counter(flips.sum(axis=1).tolist())
     changed = trials - per_string[0]
     if is_off(changed, trials, 1 - (1 - rate) ** LENGTH) and not is_off(changed, trials, rate):
         student.fail(
@@ -171,7 +177,7 @@ def _compare_flips(student: Student, flips: Array, rate: float) -> None:
             if sum(per_bit) and 0 in per_bit:
                 student.fail(f"never flips bit {per_bit.index(0) + 1} of {LENGTH}.")
             halved = not is_off(sum(per_bit), flips.size, rate / 2)
-            hint = " Drawing a new random bit leaves it unchanged half of the time; flip it." * halved
+            hint = " Drawing a new random bit leaves it unchanged half of the time; flip it." if halved else ""
             student.fail(f"flips bit {place + 1} with probability {count / trials:.3f}, not {rate}.{hint}")
     for count in range(LENGTH + 1):
         if is_off(
@@ -193,15 +199,13 @@ def check_encoding(encode: Callable[..., Any], decode: Callable[..., Any], like:
         value = like.decode(right)
         returned = encoder(value)
         if (bits := "".join(map(str, encoder.bits(returned, like.length)))) != right:
-            hint = (
-                " The most significant bit comes first."
-                if bits == right[::-1]
-                else " Round to the nearest code." * isinstance(like, Real)
-            )
+            hint = " Round to the nearest code." if isinstance(like, Real) else ""
+            if bits == right[::-1]:
+                hint = " The most significant bit comes first."
             encoder.fail(f"should give {right}.{hint}", returned)
         decoder.lists = not isinstance(returned, np.ndarray)
         decoded = decoder(right if isinstance(returned, str) else [int(bit) for bit in right])
         if not isinstance(decoded, numbers.Real) or abs(decoded - value) > step / 1000 + 1e-15 * abs(value):
-            hint = " All ones must be the upper end, so divide by 2**bits - 1." * isinstance(like, Real)
+            hint = " All ones must be the upper end, so divide by 2**bits - 1." if isinstance(like, Real) else ""
             decoder.fail(f"should give {value}.{hint}", decoded)
     return f"{name_of(encode)} and {name_of(decode)} agree with {like!r}."

@@ -4,16 +4,20 @@ from __future__ import annotations
 
 import time
 import warnings
-from abc import ABC, abstractmethod
-from typing import Any
+from abc import abstractmethod
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from ..api.result import Generation
-from ..api.same_problem import fingerprints
 from ..core.population import Population, join
-from ..plots.landscapes import Survey, draw_evaluated, draw_ground, has_landscape, survey
+from ..plots.landscapes import Survey, draw_evaluated, draw_ground, landscape_variables, survey
+from ..running.result import Generation
+from ..running.same_problem import fingerprints
+from ..running.watching import Watcher
 from ..support.files import FilePath, writable
+
+if TYPE_CHECKING:
+    from matplotlib.axes import Axes
 
 #: Surveying the landscape may take about this long, going by the run's own pace.
 SURVEY_SECONDS = 10
@@ -23,14 +27,18 @@ SURVEY_POINTS, FEWEST_POINTS = {1: 600, 2: 150}, 12
 POINTS_PER_FRAME = 120
 
 
-class Film(ABC):
+class Film(Watcher):
     """A watcher that keeps evenly spaced generations, and writes its file when the run ends."""
 
     def __init__(self, path: FilePath, most: int, landscape: bool | None) -> None:
-        self.path, self.most, self.landscape = writable(path), most, landscape
+        self.path = writable(path)
+        self.most = most
+        self.landscape = landscape
         self.frames: list[Any] = []
         self.evaluated: list[Population] = []
-        self.stride, self.seen, self.started = 1, 0, time.time()
+        self.stride = 1
+        self.seen = 0
+        self.started = time.time()
         #: Why the file was not written at the end of the run, if it was not.
         self.failure: Exception | None = None
 
@@ -45,7 +53,7 @@ class Film(ABC):
         self.latest = generation
         if self.seen % self.stride == 0 or generation.stop_reason:
             self.frames.append(self.frame(generation))
-            if has_landscape(generation.population.space):
+            if landscape_variables(generation.population.space):
                 self.evaluated.append(
                     generation.population.take(np.arange(len(generation.population))[:POINTS_PER_FRAME])
                 )
@@ -64,20 +72,21 @@ class Film(ABC):
 
     def thin(self) -> None:
         """Drop every second frame, but never the last."""
-        self.frames, self.stride = self.frames[:-1:2] + self.frames[-1:], 2 * self.stride
+        self.frames = self.frames[:-1:2] + self.frames[-1:]
+        self.stride = 2 * self.stride
 
     @property
     def has_ground(self) -> bool:
         return self.landscape is not False and bool(self.evaluated)
 
-    def draw_ground(self, axes: Any) -> Any:
+    def draw_ground(self, axes: Axes) -> Axes:
         """The landscape where that is free or was asked for, and otherwise the points that the run evaluated."""
-        ground = self._survey() if self.landscape or all(fingerprints(self.latest.run.setup.caller)) else None
+        ground = self._survey() if self.landscape or all(fingerprints(self.latest.setup.caller)) else None
         return draw_ground(ground, axes) if ground else draw_evaluated(join(self.evaluated), axes)
 
     def _survey(self) -> Survey | None:
-        setup = self.latest.run.setup
-        dimensions = len(setup.space.parts)
+        setup = self.latest.setup
+        dimensions = len(landscape_variables(setup.space))
         affordable = SURVEY_SECONDS * self.latest.evaluations / max(time.time() - self.started, 1e-6)
         points = SURVEY_POINTS[dimensions]
         if not all(fingerprints(setup.caller)):

@@ -12,7 +12,7 @@ from ..core.selection import Selection
 
 
 def _check(selection: Selection, population_size: int) -> None:
-    if not hasattr(selection, "probabilities") or isinstance(selection, type):
+    if not isinstance(selection, Selection):
         raise TypeError("This needs a selection that can state its probabilities, such as Tournament(2).")
     check_whole("population_size", population_size, 3, 100_000)
 
@@ -35,8 +35,10 @@ def takeover_time(selection: Selection, population_size: int = 100, advantage: f
 
     copies, generations = 1.0, 0
     while copies < population_size - 1:
-        whole, part = int(copies), copies % 1
-        before, copies = copies, (1 - part) * next_copies(whole) + part * next_copies(whole + 1)
+        whole = int(copies)
+        part = copies % 1
+        before = copies
+        copies = (1 - part) * next_copies(whole) + part * next_copies(whole + 1)
         if copies <= before * (1 + 1e-6):
             return math.inf
         generations += 1

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import base64
 import gzip
-import io
 import json
 import math
 import os
@@ -13,18 +12,20 @@ from typing import Any
 
 import numpy as np
 
-from ..api.archive import stable_repr
-from ..api.result import Generation
-from ..binary.space import BitSpace
-from ..core.arrays import Array
 from ..core.best import Solution
+from ..core.bits import BitSpace
+from ..core.kernels import Array
 from ..core.loop import Breeding
 from ..core.population import Population
+from ..core.selection import Selection
 from ..core.space import Space
-from ..plots.landscapes import has_landscape, places
+from ..plots.landscapes import landscape_variables, places
+from ..plots.style import as_data_url
+from ..running.result import Generation
 from ..support.files import write_text
+from ..support.names import stable_repr
 from .film import Film
-from .steps import refuse_islands, retell
+from .steps import retell
 
 MAX_FRAMES, MAX_ROWS, MAX_SYMBOLS, MAX_BYTES = 256, 120, 80, 2_900_000
 
@@ -45,9 +46,6 @@ class Replay(Film):
         #: For each member, its ancestor in the latest frame, following the parent that it was copied from.
         self.line: Array | None = None
 
-    def check(self, evolution: Any) -> None:
-        refuse_islands(evolution, "A replay")
-
     def __call__(self, generation: Generation) -> None:
         if (breeding := generation.breeding) and self.line is not None:
             self.line = self.line[
@@ -63,7 +61,8 @@ class Replay(Film):
 
     def frame(self, generation: Generation) -> dict[str, Any]:
         population, breeding = generation.population, generation.breeding
-        line, self.line = self.line, np.arange(len(population))
+        line = self.line
+        self.line = np.arange(len(population))
         frame = {
             "number": generation.number,
             "evaluations": generation.evaluations,
@@ -80,11 +79,12 @@ class Replay(Film):
         write_text(self.path, page)
 
     def _page(self, picture: dict[str, Any] | None) -> str:
-        history, space = self.latest.history, self.latest.run.space
+        history = self.latest.history
+        space = self.latest.setup.space
         rows = np.unique(np.linspace(0, len(history) - 1, 600).astype(int))
         data = {
             "title": self.title,
-            "algorithm": stable_repr(self.latest.run.algorithm),
+            "algorithm": stable_repr(self.latest.setup.algorithm),
             "notice": self._notice(),
             "bits": isinstance(space, BitSpace),
             "frames": self.frames,
@@ -99,10 +99,11 @@ class Replay(Film):
         return page.replace("/* STYLE */", style).replace("/* SCRIPT */", script).replace("DATA_GOES_HERE", packed)
 
     def _notice(self) -> str:
-        population, parts = self.latest.population, []
+        population = self.latest.population
+        parts = []
         if self.stride > 1:
             parts.append(f"{len(self.frames)} of {self.seen:,} generations")
-        if max(len(population), self.latest.run.child_count) > MAX_ROWS:
+        if max(len(population), self.latest.setup.parts[0].child_count) > MAX_ROWS:
             parts.append(f"the first {MAX_ROWS} individuals of each generation")
         if population.space.length > MAX_SYMBOLS:
             parts.append(f"the first {MAX_SYMBOLS} of {population.space.length:,} positions")
@@ -116,15 +117,14 @@ class Replay(Film):
         if not self.has_ground:
             return None
         with rc_context({"font.size": 13}):
-            figure, image = Figure((6.4, 4.2), layout="constrained"), io.BytesIO()
+            figure = Figure((6.4, 4.2), layout="constrained")
             axes = self.draw_ground(figure.subplots())
             if axes.get_legend_handles_labels()[1]:
                 axes.legend(loc="lower right", bbox_to_anchor=(1, 0.98), ncols=2, frameon=False)
-            figure.savefig(image, format="png", dpi=150)
-        source = "data:image/png;base64," + base64.b64encode(image.getvalue()).decode()
+            source = as_data_url(figure, dpi=150)
         return {
             "source": source,
-            "box": axes.get_position().extents.tolist(),
+            "box": [float(edge) for edge in axes.get_position().extents],
             "x": axes.get_xlim(),
             "y": axes.get_ylim(),
         }
@@ -161,26 +161,28 @@ def _members(population: Population) -> dict[str, Any]:
     }
     if shown.violations.size:
         members["violation"] = _numbers(shown.violation, 3)
-    if has_landscape(shown.space):
-        members["x"] = [_numbers(row, 5) for row in places(shown)[: len(getattr(shown.space, "parts", ()))]]
+    if landscape_variables(shown.space):
+        members["x"] = [_numbers(row, 5) for row in places(shown)[: len(landscape_variables(shown.space))]]
     return members
 
 
 def _breeding(breeding: Breeding, generation: Generation) -> dict[str, Any]:
-    story, space, count = (retell(breeding, MAX_ROWS), breeding.parents.space, min(len(breeding.children), MAX_ROWS))
-    selection: Any = generation.run.algorithm.selection
+    story = retell(breeding, MAX_ROWS)
+    space = breeding.parents.space
+    count = min(len(breeding.children), MAX_ROWS)
+    selection = generation.setup.parts[0].selection
     copies = np.bincount(breeding.picks, minlength=len(breeding.parents))
-    known = hasattr(selection, "probabilities")
-    size, survivors = len(breeding.parents), breeding.survivors[:MAX_ROWS].tolist()
+    chances = selection.probabilities(breeding.fitness) if isinstance(selection, Selection) else None
+    size = len(breeding.parents)
+    survivors = breeding.survivors[:MAX_ROWS].tolist()
     # Parents are numbered from 1, and 0 stands for nobody.
-    mothers, fathers = breeding.picks + 1, np.where(story.mates >= 0, breeding.picks[story.mates] + 1, 0)
+    mothers = breeding.picks + 1
+    fathers = np.where(story.mates >= 0, breeding.picks[story.mates] + 1, 0)
     frame = {
         "parents": _members(breeding.parents),
         "children": _members(breeding.children),
-        "wheel": "chance of being picked" if known else "share of the picks",
-        "chances": _numbers(
-            (selection.probabilities(breeding.fitness) if known else copies / copies.sum())[:MAX_ROWS], 3
-        ),
+        "wheel": "chance of being picked" if chances is not None else "share of the picks",
+        "chances": _numbers((copies / copies.sum() if chances is None else chances)[:MAX_ROWS], 3),
         "copies": copies[:MAX_ROWS].tolist(),
         "couples": np.column_stack([mothers, fathers])[:count].tolist(),
         "pool": _texts(space, story.pool[:count]),

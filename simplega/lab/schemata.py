@@ -3,20 +3,25 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from ..api.result import Generation
-from ..binary.mutation import BitFlip
-from ..binary.space import Bits, BitSpace
-from ..core.arrays import Array
+from ..core.bits import Bits, BitSpace
 from ..core.crossover import NPoint
+from ..core.kernels import Array
+from ..core.mutation import BitFlip
 from ..core.population import Population
-from ..core.selection import Roulette
+from ..core.selection import Roulette, Selection
 from ..plots.style import BLUE, ORANGE, axes_or_new, whole_ticks
-from ..tables import Table
-from .steps import refuse_islands
+from ..running.result import Generation
+from ..running.setup import Setup
+from ..running.watching import Watcher
+from ..strategies.algorithm import GA
+from ..tables.table import Table
+
+if TYPE_CHECKING:
+    from matplotlib.axes import Axes
 
 
 @dataclass(frozen=True)
@@ -74,39 +79,39 @@ class Schema:
         return float(copies[self.matches(population)].sum()) * self.survival(crossover_rate, per_bit_rate)
 
 
-class SchemaWatch:
+class SchemaWatch(Watcher):
     """For `watch=`: a schema's count in each generation, beside the theorem's bound from the one before."""
 
     def __init__(self, pattern: str) -> None:
         self.schema = Schema(pattern)
         self.rows: list[list[Any]] = []
 
-    def check(self, evolution: Any) -> None:
-        refuse_islands(evolution, "The schema theorem")
-        space, algorithm = evolution.space, evolution.algorithm
+    def check(self, setup: Setup) -> None:
+        super().check(setup)
+        space = setup.space
+        algorithm = setup.algorithm
+        parts = setup.parts[0]
         if not isinstance(space, BitSpace) or space.length != len(self.schema.pattern):
             raise ValueError(f"The schema needs one symbol for each bit, and this space has {space.length}.")
-        canonical = (
-            algorithm.crossover == NPoint(1) and type(algorithm.mutation) is BitFlip and algorithm.replacement is None
-        )
-        if (
-            not canonical
-            or not hasattr(algorithm.selection, "probabilities")
-            or algorithm.improver
-            or evolution.options.repair
-        ):
+        assert isinstance(algorithm, GA)
+        crossover, mutation = algorithm.given().get("crossover"), algorithm.given().get("mutation")
+        is_canonical = crossover in (NPoint(1), None) and isinstance(mutation, BitFlip | None)
+        has_more = algorithm.given().keys() & {"variation", "replacement", "improver"} or setup.repair
+        if not is_canonical or has_more or not isinstance(parts.selection, Selection):
             raise ValueError(
                 "The schema theorem is about one-point crossover, bit flips and whole generations. Use algorithm=GA()."
             )
+        self.selection = parts.selection
+        self.crossover_rate = algorithm.given()["crossover_rate"] if crossover else 0.0
+        per_bit_rate = mutation.per_bit_rate if mutation else 0.0
+        self.per_bit_rate = 1 / space.length if per_bit_rate is None else per_bit_rate
 
     def __call__(self, generation: Generation) -> None:
-        algorithm: Any = generation.run.algorithm
-        population, bound = generation.population, None
+        population = generation.population
+        bound = None
         if breeding := generation.breeding:
-            copies = algorithm.selection.probabilities(breeding.fitness) * len(breeding.children)
-            rate = algorithm.mutation.per_bit_rate
-            rate = 1 / population.space.length if rate is None else rate
-            bound = self.schema.expected(breeding.parents, copies, algorithm.crossover_rate, rate)
+            copies = self.selection.probabilities(breeding.fitness) * len(breeding.children)
+            bound = self.schema.expected(breeding.parents, copies, self.crossover_rate, self.per_bit_rate)
         count = int(self.schema.matches(population).sum())
         self.rows.append(
             [generation.number, bound, count, self.schema.fitness(population), float(population.objective.mean())]
@@ -119,8 +124,9 @@ class SchemaWatch:
             f"Schema {self.schema.pattern}", ["generation", "bound", "count", "schema fitness", "mean"], self.rows, note
         )
 
-    def plot(self, axes: Any = None) -> Any:
-        axes, table = axes_or_new(axes), self.table
+    def plot(self, axes: Axes | None = None) -> Axes:
+        axes = axes_or_new(axes)
+        table = self.table
         axes.plot(table["generation"], table["count"], "o-", color=BLUE, label="observed")
         axes.plot(
             table["generation"], np.array(table["bound"], dtype=float), "s--", color=ORANGE, label="the theorem's bound"

@@ -10,7 +10,7 @@ from typing import Any, NoReturn
 
 import numpy as np
 
-from ..core.checks import name_of
+from ..support.names import name_of
 
 #: The chance that one comparison blames a right operator. No check makes more than 200 comparisons.
 FALSE_ALARM = 1e-6
@@ -51,20 +51,23 @@ def on_lists(function: Callable[..., Any], *settings: Any) -> Callable[..., Any]
 
 class Student:
     def __init__(self, function: Callable[..., Any], lists: bool | None, seed: int | None = None) -> None:
-        self.function, self.lists, self.rng = function, lists, np.random.default_rng(seed)
+        self.function = function
+        self.lists = lists
+        self.rng = np.random.default_rng(seed)
         parameters = inspect.signature(function).parameters.values()
         self.generator_name = next((each.name for each in parameters if each.name in GENERATOR_NAMES), None)
         positional = [
             each for each in parameters if each.kind <= each.POSITIONAL_OR_KEYWORD and each.name != self.generator_name
         ]
         #: How many arguments it can take, and must take, apart from a generator known by name.
-        self.takes, self.needs = len(positional), sum(each.default is each.empty for each in positional)
+        self.takes = len(positional)
+        self.needs = sum(each.default is each.empty for each in positional)
         self.last: Sequence[Any] = ()
 
     def invoke(self, arguments: list[Any], rng: np.random.Generator) -> Any:
         if self.generator_name:
             return self.function(*arguments, **{self.generator_name: rng})
-        return self.function(*arguments, *[rng] * (self.needs > len(arguments)))
+        return self.function(*arguments, *([rng] if self.needs > len(arguments) else []))
 
     def __call__(self, *arguments: Any) -> Any:
         """Call it on fresh copies, and object if it fails or edits them."""
@@ -89,7 +92,8 @@ class Student:
 
     def _prefers_lists(self, arguments: Sequence[Any]) -> bool:
         """Slices copy a list but share an array, so a function must be judged on the kind that it was written for."""
-        code, known = getattr(self.function, "__code__", None), getattr(self.function, "__globals__", {})
+        code = getattr(self.function, "__code__", None)
+        known = getattr(self.function, "__globals__", {})
         uses_numpy = self.generator_name or any(known.get(name) is np for name in getattr(code, "co_names", ()))
         usual = not uses_numpy
         return (
@@ -121,7 +125,7 @@ class Student:
         except (TypeError, ValueError):
             valid = False
         if not valid:
-            self.fail("must return zeros and ones." + " Is a return missing?" * (returned is None), returned)
+            self.fail("must return zeros and ones." + (" Is a return missing?" if returned is None else ""), returned)
         if len(bits) != length:
             self.fail(f"returns {len(bits)} bits where there should be {length}.", returned)
         return [int(bit) for bit in bits]

@@ -8,22 +8,24 @@ from typing import Any
 
 import numpy as np
 
-from ..api.result import Generation
+from ..core.bits import Bits
 from ..core.checks import check_name, check_whole
 from ..core.loop import Breeding
 from ..core.penalties import PenaltyMethod
 from ..core.population import Population
-from ..core.run import Run
-from ..core.selection import Roulette
-from ..programs.batch import ProgramSpace
+from ..core.selection import Roulette, Selection
+from ..programs.space import ProgramSpace
+from ..running.result import Generation
+from ..running.watching import Watcher
 from ..support.files import write_text
-from ..tables import Table
-from .steps import refuse_islands, retell
+from ..tables.table import Table
+from .given import GivenSelection
+from .steps import retell
 
 FORMATS = {".txt": "__repr__", ".md": "to_markdown", ".tex": "to_latex", ".csv": "to_csv", ".html": "to_html"}
 
 
-class Trace:
+class Trace(Watcher):
     """For `watch=`: three tables for each of the first `generations` generations. It only looks on.
 
     Individuals and bits are numbered from 1, as in the books.
@@ -31,12 +33,10 @@ class Trace:
 
     def __init__(self, generations: int = 100) -> None:
         check_whole("The generations to trace", generations, 1)
-        self.limit, self.untraced = generations, 0
+        self.limit = generations
+        self.untraced = 0
         #: For each generation traced: selection, variation, and the totals before and after.
         self.generations: list[tuple[Table, Table, Table]] = []
-
-    def check(self, evolution: Any) -> None:
-        refuse_islands(evolution, "A trace")
 
     def __call__(self, generation: Generation) -> None:
         if (breeding := generation.breeding) is None:
@@ -44,11 +44,12 @@ class Trace:
         if len(self.generations) == self.limit:
             self.untraced += 1
             return
-        number, run = generation.number, generation.run
+        number = generation.number
+        selection = generation.setup.parts[0].selection
         self.generations.append((
-            _selection_table(f"Generation {number}: selection from generation {number - 1}", breeding, run),
+            _selection_table(f"Generation {number}: selection from generation {number - 1}", breeding, selection),
             _variation_table(f"Generation {number}: mating pool and offspring", breeding),
-            _totals_table(f"Generation {number}: before and after", breeding, generation.population, run),
+            _totals_table(f"Generation {number}: before and after", breeding, generation.population),
         ))  # fmt: skip
 
     @property
@@ -96,26 +97,26 @@ def _table(title: str, columns: dict[str, Any], note: str = "") -> Table:
 
 def _described(population: Population, name: str) -> dict[str, Any]:
     columns: dict[str, Any] = {name: population.bits}
-    if population.space.length and not hasattr(population.space, "n"):  # Raw bits and trees are their own x.
+    if population.space.length and not isinstance(population.space, Bits):  # Raw bits and trees are their own x.
         columns["program" if isinstance(population.space, ProgramSpace) else "x"] = population.x
     columns["f"] = population.objective
     return columns | ({"violation": population.violation} if population.violations.size else {})
 
 
-def _selection_table(title: str, breeding: Breeding, run: Run) -> Table:
-    parents, fitness, notes = breeding.parents, breeding.fitness, []
+def _selection_table(title: str, breeding: Breeding, selection: object) -> Table:
+    parents, fitness, run = breeding.parents, breeding.fitness, breeding.run
+    notes = []
     columns: dict[str, Any] = {"#": range(1, len(parents) + 1), **_described(parents, "string")}
-    if isinstance(run.method, PenaltyMethod):
+    if isinstance(run.penalty, PenaltyMethod):
         with np.errstate(invalid="ignore"):
             columns["penalty"] = run.goal.merit(parents) - run.fitness
-    selection: Any = run.algorithm.selection
-    wheel = getattr(selection, "selection", selection)  # A worked example wraps the real one.
+    wheel = selection.selection if isinstance(selection, GivenSelection) else selection
     if isinstance(wheel, Roulette) and (shift := wheel.shift(fitness)):
         fitness = fitness + shift
         notes.append(f"Some fitness was negative, so {shift:.7g} has been added to all.")
     if not np.array_equal(fitness, parents.objective):
         columns["fitness"] = fitness
-    if hasattr(wheel, "probabilities"):
+    if isinstance(wheel, Selection):
         chances = wheel.probabilities(breeding.fitness)
         edges = [0, *chances.cumsum()]
         columns["probability"] = chances.round(6)
@@ -126,7 +127,8 @@ def _selection_table(title: str, breeding: Breeding, run: Run) -> Table:
 
 
 def _variation_table(title: str, breeding: Breeding) -> Table:
-    story, space = retell(breeding), breeding.parents.space
+    story = retell(breeding)
+    space = breeding.parents.space
     columns: dict[str, Any] = {
         "#": range(1, len(story.pool) + 1),
         "parent": breeding.picks + 1,
@@ -141,10 +143,12 @@ def _variation_table(title: str, breeding: Breeding) -> Table:
     return _table(title, columns)
 
 
-def _totals_table(title: str, breeding: Breeding, after: Population, run: Run) -> Table:
-    sign, rows = run.goal.sign, []
+def _totals_table(title: str, breeding: Breeding, after: Population) -> Table:
+    goal = breeding.run.goal
+    sign = breeding.run.goal.sign
+    rows = []
     for name, population in (("before", breeding.parents), ("after", after)):
-        every = run.goal.scores(population)[0].astype(float)
+        every = goal.scores(population)[0].astype(float)
         scores = every[~np.isnan(every)].tolist() or [np.nan]
         rows.append([name, sign * sum(scores), sign * sum(scores) / len(scores), sign * max(scores)])
     kept = np.sort(breeding.survivors[breeding.survivors < len(breeding.parents)]) + 1

@@ -3,23 +3,23 @@
 from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
 
-from ..api.defaults import as_space
-from ..api.optimize import optimize
-from ..binary.mutation import BitFlip
-from ..binary.space import BitSpace
-from ..core.algorithm import GA, SHORTHAND
-from ..core.arrays import Array
+from ..chromosomes.chromosome import as_space
+from ..core.bits import BitSpace
 from ..core.checks import check_number, check_whole
 from ..core.crossover import NPoint
-from ..core.run import Run
-from ..core.selection import Roulette, spin
-from ..core.space import Space
-from ..core.variation import Assignments, Operator, Variation
+from ..core.kernels import Array
+from ..core.mutation import BitFlip
+from ..core.selection import Roulette, Selection
+from ..core.variation import Variation
+from ..running.optimize import evolve
+from ..strategies.algorithm import GA, SHORTHAND, SelectionFunction
+from ..strategies.defaults.textbook import completed
+from .given import Given, GivenSelection
 from .trace import Trace
 
 
@@ -50,72 +50,45 @@ def worked_generation(
     [1170.0, 1754.0]
     """
     space = as_space(space)
-    settings = replace(algorithm or GA(), population_size=len(population)).completed(space)
-    count = settings.replacement_rule().child_count(len(population))
+    constrained = bool(options.get("constraints"))
+    settings = completed(replace(algorithm or GA(), population_size=len(population)), space, constrained)
+    count = settings.parts(space, constrained).child_count
     if picks is not None or spins is not None:
         settings = replace(settings, selection=_given_selection(settings, picks, spins, count))
     if cuts is not None or flips is not None:
-        if not isinstance(space, BitSpace) or settings.variation is not None:
+        if not isinstance(space, BitSpace) or "variation" in settings.given():
             raise ValueError("cuts and flips are for bit strings, under a GA with a crossover and a mutation.")
-        *crossover, mutation = settings.variations()
-        crossover = crossover if cuts is None else _given_cuts(cuts, count + count % 2, space.length)
-        mutation = (
-            mutation if flips is None else Given(BitFlip(), slice(None), _flip_places(flips, count, space.length))
-        )
-        settings = replace(settings, variation=[*crossover, mutation], **dict.fromkeys(SHORTHAND))
+        crossover = replace(settings, mutation=None).steps(space)
+        mutation = replace(settings, crossover=None).steps(space)
+        if cuts is not None:
+            crossover = _given_cuts(cuts, count + count % 2, space.length)
+        if flips is not None:
+            mutation = [Given(BitFlip(), slice(None), _flip_places(flips, count, space.length))]
+        others = {name: value for name, value in settings.given().items() if name not in SHORTHAND}
+        settings = GA(**others, variation=[*crossover, *mutation])
     trace = Trace()
-    optimize(
-        objective,
-        space,
-        direction,
-        {"algorithm": settings, "initial": population, "generations": 1, "watch": trace, **options},
-    )
+    options = {"algorithm": settings, "initial": population, "generations": 1, "watch": trace, **options}
+    for _ in evolve(objective, space, direction, **options):
+        pass
     return trace
 
 
-@dataclass(frozen=True)
-class GivenSelection:
-    selection: Any
-    picks: Array | None
-    spins: Array | None
-
-    def __call__(self, fitness: Array, n: int, rng: np.random.Generator) -> Array:
-        chosen: Any = self.picks if self.spins is None else spin(self.selection.probabilities(fitness), self.spins)
-        return np.resize(chosen, n)  # In an odd pool, the first is also the last one's mate.
-
-
-def _given_selection(settings: GA, picks: Any, spins: Any, count: int) -> GivenSelection:
+def _given_selection(settings: GA, picks: Any, spins: Any, count: int) -> SelectionFunction:
     if picks is not None and spins is not None:
         raise ValueError("The spins decide the picks. Give one or the other.")
     if len(spins if picks is None else picks) not in (count, count + count % 2):
         raise ValueError(f"The mating pool has {count} places, so give that many picks or spins.")
-    if picks is not None:
-        for pick in picks:
-            check_whole("A pick", pick, 1, settings.population_size or 0)
-        return GivenSelection(settings.selection, np.array(picks) - 1, None)
-    if type(settings.selection) is not Roulette:
-        raise ValueError("spins are for the Roulette. For another selection, give picks.")
-    for number in spins:
-        check_number("A spin", number, 0, 1)
-    return GivenSelection(settings.selection, None, np.minimum(spins, 1 - 2**-53))
-
-
-@dataclass(frozen=True)
-class Given(Operator):
-    """A real operator whose choices have been made for it."""
-
-    operator: Operator
-    members: Array | slice
-    choices: Array
-
-    def assign(self, pool_size: int, rng: np.random.Generator) -> Assignments:
-        return [(self, self.members)]
-
-    def draw(self, genomes: Array, run: Run) -> Array:
-        return self.choices
-
-    def apply(self, genomes: Array, choices: Array, space: Space) -> Array:
-        return self.operator.apply(genomes, choices, space)
+    if picks is None:
+        if settings.selection != Roulette():
+            raise ValueError("spins are for the Roulette. For another selection, give picks.")
+        for number in spins:
+            check_number("A spin", number, 0, 1)
+        return GivenSelection(Roulette(), spins=np.minimum(spins, 1 - 2**-53))
+    for pick in picks:
+        check_whole("A pick", pick, 1, settings.population_size or 0)
+    if isinstance(settings.selection, Selection):
+        return GivenSelection(settings.selection, picks=np.array(picks) - 1)
+    return lambda fitness, n, rng: np.resize(np.array(picks) - 1, n)
 
 
 def _given_cuts(cuts: Any, pool_size: int, length: int) -> list[Variation]:

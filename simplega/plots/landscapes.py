@@ -3,20 +3,24 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
 
-from ..api.constraints import Constraint, as_constraints
-from ..api.evaluation import Caller
-from ..api.evolution import caller_for
-from ..api.same_problem import measured_apart
-from ..binary.chromosome import Chromosome
-from ..binary.variables import Integer, Real
-from ..core.arrays import Array
+from ..chromosomes.chromosome import Chromosome
+from ..core.encoding import GeneSpace, Integer, Real
+from ..core.kernels import Array
 from ..core.population import Population
 from ..core.space import Space
+from ..running.constraints import Constraint, as_constraints
+from ..running.evaluation import Caller, caller_for
+from ..running.result import Generation, Result
+from ..running.same_problem import measured_apart
 from .style import BLUE, GREY, ORANGE, RED, axes_or_new, literal
+
+if TYPE_CHECKING:
+    from matplotlib.axes import Axes
+    from matplotlib.collections import PathCollection
 
 
 class Survey(NamedTuple):
@@ -28,15 +32,14 @@ class Survey(NamedTuple):
     feasible: Array
 
 
-def has_landscape(space: Space) -> bool:
-    return (
-        isinstance(space, Chromosome)
-        and len(space.parts) <= 2
-        and all(isinstance(part, Real | Integer) for part in space.parts)
-    )
+def landscape_variables(space: Space) -> list[Real | Integer]:
+    """The one or two numbers that a landscape is drawn over; none, for any other space."""
+    parts = space.parts if isinstance(space, Chromosome) else [space]
+    numbers = [part for part in parts if isinstance(part, Real | Integer)]
+    return numbers if len(numbers) == len(parts) <= 2 else []
 
 
-def coordinates(space: Any, genomes: Array) -> Array:
+def coordinates(space: Space, genomes: Array) -> Array:
     """A row of values for each variable."""
     values = space.decode_all(genomes)
     return np.array(list(values.values()) if space.named else values.reshape(len(genomes), -1).T, dtype=float)
@@ -44,18 +47,17 @@ def coordinates(space: Any, genomes: Array) -> Array:
 
 def survey(caller: Caller, constraints: Sequence[Constraint], points: int, window: Any = None) -> Survey:
     """Evaluate at up to `points` values of each variable, apart from any run and its budget."""
-    space: Any = caller.space
-    if not has_landscape(space):
+    space = caller.space
+    variables = landscape_variables(caller.space)
+    if not variables or not isinstance(space, GeneSpace):
         raise ValueError("A landscape needs one or two Real or Integer variables. Try plots.bit_matrix.")
     numbers = []
-    for gene, ends in zip(space.genes, window or [(gene.low, gene.high) for gene in space.genes]):
+    for gene, ends in zip(variables, window or [(gene.low, gene.high) for gene in variables]):
         first, last = gene.numbers_of(ends)
         steps = max(min(points - 1, last - first), 1)
-        numbers.append(
-            np.array([first + (last - first) * step // steps for step in range(steps + 1)], dtype=space.fields.dtype)
-        )
+        numbers.append(np.array([first + (last - first) * step // steps for step in range(steps + 1)], dtype=object))
     grid = np.meshgrid(*numbers)
-    genomes = space.from_numbers(np.column_stack([each.ravel() for each in grid]))
+    genomes = space.coding.genomes(np.column_stack([each.ravel() for each in grid]))
     with np.errstate(all="ignore"):
         measured = measured_apart(caller, constraints, genomes)
     ticks = [
@@ -67,8 +69,10 @@ def survey(caller: Caller, constraints: Sequence[Constraint], points: int, windo
     )
 
 
-def _names(space: Any) -> list[str]:
-    return space.names or (["x"] if len(space.parts) == 1 else ["x[0]", "x[1]"])
+def _names(space: Space) -> list[str]:
+    if isinstance(space, Chromosome) and space.names:
+        return space.names
+    return ["x"] if len(landscape_variables(space)) == 1 else ["x[0]", "x[1]"]
 
 
 def _heights(population: Population) -> Array:
@@ -77,7 +81,12 @@ def _heights(population: Population) -> Array:
 
 
 def landscape(
-    objective: Any, result: Any, axes: Any = None, constraints: Any = (), vectorized: bool = False, window: Any = None
+    objective: Any,
+    result: Result | Generation,
+    axes: Axes | None = None,
+    constraints: Any = (),
+    vectorized: bool = False,
+    window: Any = None,
 ) -> Any:
     """The curve or contours of `objective`, the infeasible region shaded, and the population of `result`.
 
@@ -85,12 +94,12 @@ def landscape(
     Drawing calls the objective up to 1,000 times for one variable and 40,000 for two.
     """
     space = result.population.space
-    points = 1000 if len(getattr(space, "parts", ())) == 1 else 200
+    points = 1000 if len(landscape_variables(space)) == 1 else 200
     constraints = as_constraints(constraints)
     ground = survey(caller_for(objective, space, constraints, vectorized), constraints, points, window)
     axes = draw_ground(ground, axes_or_new(axes))
     draw_population(result.population, axes)
-    if best := result.top[0] if hasattr(result, "top") else result.best:
+    if best := result.best_ever.best if isinstance(result, Result) else result.best:
         place = [*coordinates(space, best.genomes)[:, 0], np.ravel(best.value)[0]][:2]
         axes.plot(
             *place,
@@ -106,29 +115,32 @@ def landscape(
     return axes
 
 
-def draw_evaluated(points: Population, axes: Any) -> Any:
+def draw_evaluated(points: Population, axes: Axes) -> Axes:
     """In place of a landscape, the points at which the run itself has called the objective."""
-    space: Any = points.space
-    (across, up), feasible = places(points), points.feasible
-    shades = {"color": BLUE} if len(space.parts) == 1 else {"c": _heights(points)[feasible], "cmap": "viridis"}
+    space = points.space
+    variables = landscape_variables(points.space)
+    (across, up) = places(points)
+    feasible = points.feasible
+    shades = {"color": BLUE} if len(variables) == 1 else {"c": _heights(points)[feasible], "cmap": "viridis"}
     dots = axes.scatter(across[feasible], up[feasible], s=9, linewidth=0, label="evaluated", **shades)
     if not feasible.all():
         axes.scatter(across[~feasible], up[~feasible], s=12, marker="x", color=GREY, linewidth=0.7, label="infeasible")
-    axes.update_datalim(_corners(space), updatey=len(space.parts) == 2)
-    if len(space.parts) == 2:
+    axes.update_datalim(_corners(variables), updatey=len(variables) == 2)
+    if len(variables) == 2:
         axes.figure.colorbar(dots, ax=axes, label="objective", format="%.3g")
     axes.autoscale_view()
     axes.set(xlabel=literal(_names(space)[0]), ylabel=literal([*_names(space), "objective"][1]))
     return axes
 
 
-def _corners(space: Any) -> Array:
-    across, up = space.genes[0], space.genes[-1]
+def _corners(variables: Sequence[Real | Integer]) -> Array:
+    across = variables[0]
+    up = variables[-1]
     return np.array([(across.low, up.low), (across.high, up.high)], dtype=float)
 
 
-def draw_ground(ground: Survey, axes: Any) -> Any:
-    shade = {"color": GREY, "alpha": 0.35, "linewidth": 0, "label": "infeasible"}
+def draw_ground(ground: Survey, axes: Axes) -> Axes:
+    shade: dict[str, Any] = {"color": GREY, "alpha": 0.35, "linewidth": 0, "label": "infeasible"}
     if len(ground.ticks) == 1:
         axes.plot(ground.ticks[0], ground.objective, color=BLUE)
         if not ground.feasible.all():
@@ -154,5 +166,6 @@ def places(population: Population) -> Array:
     return np.array([*coordinates(population.space, population.genomes), _heights(population)][:2])
 
 
-def draw_population(population: Population, axes: Any) -> Any:
-    return axes.scatter(*places(population), color=ORANGE, edgecolor="black", s=32, label="population", zorder=3)
+def draw_population(population: Population, axes: Axes) -> PathCollection:
+    across, up = places(population)
+    return axes.scatter(across, up, color=ORANGE, edgecolor="black", s=32, label="population", zorder=3)

@@ -3,15 +3,19 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from ..binary.mixing import learned_linkage
-from ..binary.space import BitSpace
-from ..core.arrays import as_floats
 from ..core.best import standing
+from ..core.bits import BitSpace
+from ..core.kernels import as_floats
+from ..running.result import Generation, Result
+from ..strategies.mixing.optimal_mixing import OptimalMixing
 from .style import BLUE, GREEN, GREY, ORANGE, axes_or_new, whole_ticks
+
+if TYPE_CHECKING:
+    from matplotlib.axes import Axes
 
 LINES: dict[str, dict[str, Any]] = {
     "best_ever": {"color": GREEN, "linewidth": 3.5, "alpha": 0.6, "drawstyle": "steps-post"},
@@ -22,10 +26,14 @@ LINES: dict[str, dict[str, Any]] = {
 
 
 def convergence(
-    result: Any, axes: Any = None, lines: Sequence[str] = ("best_ever", "best", "mean"), against: str = "generation"
+    result: Result | Generation,
+    axes: Axes | None = None,
+    lines: Sequence[str] = ("best_ever", "best", "mean"),
+    against: str = "generation",
 ) -> Any:
     """Columns of the history, against "generation" or "evaluations"."""
-    axes, history = axes_or_new(axes), result.history
+    axes = axes_or_new(axes)
+    history = result.history
     for name in lines:
         marker = "o" if len(history) == 1 else None
         axes.plot(history[against], history[name], label=name.replace("_", " "), marker=marker, **LINES.get(name, {}))
@@ -35,7 +43,7 @@ def convergence(
     return axes
 
 
-def diversity(result: Any, axes: Any = None) -> Any:
+def diversity(result: Result | Generation, axes: Axes | None = None) -> Axes:
     axes = axes_or_new(axes)
     axes.plot(result.history["generation"], result.history["diversity"], color=BLUE)
     axes.set(xlabel="generation", ylabel="diversity (0 when all are the same)", ylim=(0, 1.05))
@@ -43,12 +51,13 @@ def diversity(result: Any, axes: Any = None) -> Any:
     return axes
 
 
-def bit_matrix(result: Any, axes: Any = None) -> Any:
+def bit_matrix(result: Result | Generation, axes: Axes | None = None) -> Axes:
     """The population's bits, best individual on top. Ones are dark, so a converged position is a solid stripe."""
     population = result.population
     if not isinstance(population.space, BitSpace):
         raise TypeError("bit_matrix shows bit strings. For a program, use plots.tree(result.x).")
-    axes, objective = axes_or_new(axes), population.objective.reshape(len(population), -1)[:, 0]
+    axes = axes_or_new(axes)
+    objective = population.objective.reshape(len(population), -1)[:, 0]
     keys = standing([result.history.sign * as_floats(objective)], population.violations)
     order = np.lexsort([-key for key in reversed(keys)])
     extent = (0.5, population.space.length + 0.5, len(population) + 0.5, 0.5)
@@ -59,9 +68,10 @@ def bit_matrix(result: Any, axes: Any = None) -> Any:
     return axes
 
 
-def objective_against_violation(result: Any, axes: Any = None) -> Any:
+def objective_against_violation(result: Result | Generation, axes: Axes | None = None) -> Axes:
     """The path of each generation's best individual on its way to the feasible region."""
-    axes, history = axes_or_new(axes), result.history
+    axes = axes_or_new(axes)
+    history = result.history
     violation = history["violation"]
     axes.plot(violation, history["best"], color="lightgrey", zorder=1)
     dots = axes.scatter(violation, history["best"], c=history["generation"], cmap="viridis", s=22, zorder=2)
@@ -74,9 +84,12 @@ def objective_against_violation(result: Any, axes: Any = None) -> Any:
     return axes
 
 
-def linkage(generation: Any, axes: Any = None, grouped: bool = True) -> Any:
+def linkage(generation: Generation, axes: Axes | None = None, grouped: bool = True) -> Axes:
     """The dependence between bits that `OptimalMixing` has learned, from a `Generation` of `evolve`."""
-    dependence, order = learned_linkage(generation.run)
+    mixing = [each for each in generation.setup.parts[0].improvers if isinstance(each, OptimalMixing)]
+    if not mixing or not mixing[0].state.pyramid:
+        raise ValueError("This run has not mixed yet. Use the default algorithm on Bits, or improver=OptimalMixing().")
+    dependence, order = mixing[0].learned_linkage(generation.setup.space.length)
     axes = axes_or_new(axes)
     image = axes.imshow(dependence[np.ix_(order, order)] if grouped else dependence, cmap="Blues", vmin=0, vmax=1)
     axes.figure.colorbar(image, ax=axes, label="dependence")
@@ -85,7 +98,7 @@ def linkage(generation: Any, axes: Any = None, grouped: bool = True) -> Any:
     return axes
 
 
-def front(result: Any, axes: Any = None) -> Any:
+def front(result: Result, axes: Axes | None = None) -> Axes:
     """The first two objectives of the Pareto front."""
     if not result.front:
         raise ValueError("This result has no front. It needs a Pareto(...) objective and a feasible solution.")

@@ -9,9 +9,9 @@ from collections.abc import Callable
 
 import numpy as np
 
-from ..binary.space import Bits
-from ..core.arrays import Array, row_sums
+from ..core.bits import Bits
 from ..core.checks import check_whole
+from ..core.kernels import Array, row_sums
 from .problem import Problem, ready_made
 
 
@@ -80,7 +80,8 @@ def hiff(length: int = 256, shuffle: int | None = None) -> Problem:
         raise ValueError(f"HIFF's length must be a power of two, such as {2 ** length.bit_length()}.")
 
     def agreeing_blocks(bits: Array) -> Array:
-        ones, total = bits.astype(np.int64, copy=False), np.full(bits.shape[:-1], length)
+        ones = bits.astype(np.int64, copy=False)
+        total = np.full(bits.shape[:-1], length)
         for level in range(1, length.bit_length()):
             ones = ones[..., 0::2] + ones[..., 1::2]
             total = total + 2**level * (ones % 2**level == 0).sum(axis=-1)
@@ -94,7 +95,8 @@ def nk_landscape(length: int = 100, k: int = 4, seed: int = 0, shuffle: int | No
     check_whole("k", k, 1, 8)
     check_whole("length", length, k + 1, 100_000)
     tables = np.random.default_rng(seed).integers(0, 1000, (length, 2 ** (k + 1)))
-    windows, starts = ((np.arange(length)[:, None] + np.arange(k + 1)) % length, np.arange(length) * 2 ** (k + 1))
+    windows = (np.arange(length)[:, None] + np.arange(k + 1)) % length
+    starts = np.arange(length) * 2 ** (k + 1)
 
     def contributions(bits: Array) -> Array:
         return row_sums(tables.take(starts + bits.take(windows, axis=-1) @ 2 ** np.arange(k, -1, -1)))

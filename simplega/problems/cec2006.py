@@ -6,29 +6,16 @@ and equalities at |h| <= 1e-4.
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
-from functools import wraps
+from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
 from numpy import cos, exp, pi, sin, sqrt
 
-from ..api.constraints import Constraint
-from ..binary.variables import Real
-from ..core.arrays import Array
-from .problem import Problem, ready_made
-
-
-def by_variable(function: Callable[..., Any]) -> Callable[[Array], Array]:
-    """Give a function one argument for each variable, and lay several results side by side."""
-
-    @wraps(function)
-    def on_rows(x: Array) -> Array:
-        with np.errstate(divide="ignore", invalid="ignore"):
-            values = function(*x.T)
-        return np.array(values).T if isinstance(values, list) else values
-
-    return on_rows
+from ..core.encoding import Real
+from ..core.kernels import Array
+from ..running.constraints import Constraint
+from .problem import Problem, by_variable, ready_made
 
 
 def _problem(

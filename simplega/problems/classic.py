@@ -6,8 +6,8 @@ from typing import Any
 
 import numpy as np
 
-from ..binary.variables import Integer, Real
-from ..core.arrays import Array
+from ..core.encoding import Integer, Real
+from ..core.kernels import Array
 from .problem import Problem, ready_made
 
 

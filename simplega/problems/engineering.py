@@ -6,11 +6,11 @@ from typing import Any
 
 from numpy import pi, sqrt
 
-from ..api.constraints import Constraint
-from ..binary.variables import Choice, Real
-from ..core.arrays import Array
-from .cec2006 import by_variable
-from .problem import Problem, ready_made
+from ..chromosomes.choice import Choice
+from ..core.encoding import Real
+from ..core.kernels import Array
+from ..running.constraints import Constraint
+from .problem import Problem, by_variable, ready_made
 
 
 def _limit(name: str, function: Any, **bounds: float) -> Constraint:
@@ -30,7 +30,8 @@ def pressure_vessel() -> Problem:
         _limit("head margin", lambda shell, head, radius, length: head - 0.00954 * radius, lower=0),
         _limit("volume", lambda _, __, radius, length: pi * radius**2 * (length + 4 / 3 * radius), lower=1_296_000),
     ]
-    space, best = [plate, plate, Real(10, 200), Real(10, 200)], [0.8125, 0.4375, 42.0984455, 176.6365971]
+    space = [plate, plate, Real(10, 200), Real(10, 200)]
+    best = [0.8125, 0.4375, 42.0984455, 176.6365971]
     return ready_made("pressure_vessel", by_variable(cost), space, "minimize", constraints, 6059.714335, best)
 
 
@@ -44,7 +45,8 @@ def welded_beam() -> Problem:
     def shear(weld: Array, seam: Array, height: Array, width: Array) -> Array:
         reach = sqrt(seam**2 + (weld + height) ** 2) / 2
         inertia = 2 * sqrt(2) * weld * seam * (seam**2 / 12 + (weld + height) ** 2 / 4)
-        direct, twisting = load / (sqrt(2) * weld * seam), load * (span + seam / 2) * reach / inertia
+        direct = load / (sqrt(2) * weld * seam)
+        twisting = load * (span + seam / 2) * reach / inertia
         return sqrt(direct**2 + direct * twisting * seam / reach + twisting**2)
 
     def buckling(weld: Array, seam: Array, height: Array, width: Array) -> Array:
@@ -58,7 +60,8 @@ def welded_beam() -> Problem:
         _limit("buckling load", buckling, lower=load),
         _limit("weld overhang", lambda weld, seam, height, width: weld - width, upper=0),
     ]
-    space, best = ([Real(0.125, 2), Real(0.1, 10), Real(0.1, 10), Real(0.1, 2)], [0.20573, 3.470489, 9.036624, 0.20573])
+    space = [Real(0.125, 2), Real(0.1, 10), Real(0.1, 10), Real(0.1, 2)]
+    best = [0.20573, 3.470489, 9.036624, 0.20573]
     return ready_made("welded_beam", by_variable(cost), space, "minimize", constraints, 1.724852, best)
 
 
@@ -75,5 +78,6 @@ def spring() -> Problem:
         _limit("outer diameter", lambda wire, coil, turns: wire + coil, upper=1.5),
     ]
     weight = by_variable(lambda wire, coil, turns: (turns + 2) * coil * wire**2)
-    space, best = [Real(0.05, 2), Real(0.25, 1.3), Real(2, 15)], [0.05168906, 0.35671774, 11.288966]
+    space = [Real(0.05, 2), Real(0.25, 1.3), Real(2, 15)]
+    best = [0.05168906, 0.35671774, 11.288966]
     return ready_made("spring", weight, space, "minimize", constraints, 0.012665233, best)

@@ -36,7 +36,8 @@ def read_knapsack(path: FilePath, number: int | None = None) -> Knapsack:
     if len(first.values) != 2:
         raise ValueError(f"{path}, line {first.number}: expected two numbers, the count of items and the capacity.")
     count = count_in(first, 0, "the count of items", path)
-    items, packing = lines[:count], [value for line in lines[count:] for value in line.values]
+    items = lines[:count]
+    packing = [value for line in lines[count:] for value in line.values]
     if len(items) < count or (packing and (len(packing) != count or not set(packing) <= {0, 1})):
         if _mknap2_problem(_cells([first, *lines])):
             raise _is_mknap2(path)
@@ -71,7 +72,8 @@ def _pisingers(texts: list[str], starts: list[int], path: FilePath, number: int 
         rows.append("" if fact else text)
     if "c" not in facts:
         raise ValueError(f'{path}, line {start + 1}: this problem has no capacity. It needs a line such as "c 995".')
-    items, count = numeric_lines(rows, path), count_in(facts["n"], 0, "the count of items", path)
+    items = numeric_lines(rows, path)
+    count = count_in(facts["n"], 0, "the count of items", path)
     _check_width(items, 4, "four numbers: the item's own, its profit, its weight, and 0 or 1", path)
     if len(items) != count:
         raise ValueError(f"{path}, line {start + 1} announces {count} items, and {len(items)} follow. Is it whole?")
@@ -113,7 +115,9 @@ def _counted_problems(texts: list[str], path: FilePath) -> list[_Numbers]:
     cells = _cells(lines)
     if len(lines[0].values) == 2 and (untitled := _mknap2_problem(cells)):
         return [untitled]
-    values, problems, at = [cell.values[0] for cell in cells], [], 1
+    values = [cell.values[0] for cell in cells]
+    problems = []
+    at = 1
     for _ in range(count_in(cells[0], 0, "the count of problems", path)):
         if len(cells) < at + 3:
             break
@@ -147,5 +151,6 @@ def _mknap2_problem(cells: Sequence[Line]) -> _Numbers | None:
     end = 2 + items + rows + rows * items
     if len(values) not in (end, end + 1):
         return None
-    profits, capacities = values[2 : 2 + items], values[2 + items : 2 + items + rows]
+    profits = values[2 : 2 + items]
+    capacities = values[2 + items : 2 + items + rows]
     return _Numbers(profits, values[2 + items + rows : end], capacities, sum(values[end:]))

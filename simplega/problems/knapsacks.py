@@ -9,9 +9,9 @@ from typing import Any
 
 import numpy as np
 
-from ..api.constraints import Constraint
-from ..binary.space import Bits
-from ..core.arrays import Array
+from ..core.bits import Bits
+from ..core.kernels import Array
+from ..running.constraints import Constraint
 from ..support.functions import Fingerprinted
 from .problem import Problem
 
@@ -27,7 +27,8 @@ class Knapsack(Problem):
         """For `repair=`: drop the least worthwhile items until the rest fit, then add the best that still fit."""
         order = np.argsort(-self.profits / np.maximum(self._prices() @ self.weights, 1e-300), kind="stable")
         whole, _ = _in_whole_units(np.column_stack([self.weights, self.capacities]))
-        weights, capacities = whole[:, :-1].T[order], whole[:, -1]
+        weights = whole[:, :-1].T[order]
+        capacities = whole[:, -1]
 
         def repair(bits: Array) -> Array:
             packed = np.atleast_2d(bits)[:, order] == 1
@@ -56,7 +57,8 @@ def knapsack(
     profits: Any, weights: Any, capacity: Any, optimum: float | None = None, name: str = "knapsack"
 ) -> Knapsack:
     """Choose the items of most profit within the capacity. With several, `weights` has a row for each."""
-    profits, capacities = np.array(profits, dtype=float), np.array(capacity, dtype=float, ndmin=1)
+    profits = np.array(profits, dtype=float)
+    capacities = np.array(capacity, dtype=float, ndmin=1)
     weights = np.array(weights, dtype=float, ndmin=2)
     if weights.shape != (len(capacities), len(profits)):
         raise ValueError(f"weights needs {len(capacities)} row(s) of {len(profits)}: one weight for each item.")
@@ -88,7 +90,8 @@ def random_knapsack(items: int = 100, seed: int = 0) -> Knapsack:
     """Profits that follow the weights loosely, and room for half of the weight."""
     rng = np.random.default_rng(seed)
     weights = rng.integers(10, 100, items)
-    profits, capacity = weights + rng.integers(-9, 30, items), int(weights.sum()) // 2
+    profits = weights + rng.integers(-9, 30, items)
+    capacity = int(weights.sum()) // 2
     best = np.zeros(capacity + 1)  # Dynamic programming: the most profit for each amount of room.
     for profit, weight in zip(profits, weights):
         best[weight:] = np.maximum(best[weight:], best[:-weight] + profit)

@@ -4,17 +4,25 @@ from __future__ import annotations
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
-from typing import Any
+from functools import wraps
+from typing import TYPE_CHECKING, Any
 
-from ..api.constraints import Constraint
-from ..api.evaluation import Caller
-from ..api.optimize import optimize
-from ..api.result import Result
-from ..api.returns import Function
-from ..api.same_problem import measured_apart
-from ..core.arrays import Array
+import numpy as np
+
+from ..core.kernels import Array
 from ..core.space import Space
+from ..running.constraints import Constraint
+from ..running.evaluation import Caller
+from ..running.evolution import Evolution
+from ..running.options import Options, listing_options
+from ..running.result import Result
+from ..running.returns import Function
+from ..running.same_problem import measured_apart
 from ..support.functions import Fingerprinted
+
+if TYPE_CHECKING:
+    from functools import wraps
+from typing_extensions import Unpack
 
 
 @dataclass(frozen=True)
@@ -35,12 +43,18 @@ class Problem:
     true_objective: Callable[..., Any] | None = None
 
     @property
-    def options(self) -> dict[str, Any]:
+    def options(self) -> Options:
         return {"constraints": self.constraints, "vectorized": self.vectorized, "noisy": self.noisy}
 
-    def solve(self, **options: Any) -> Result:
+    @listing_options
+    def solve(self, **options: Unpack[Options]) -> Result:
         """Run `maximize` or `minimize` on this problem, with their options."""
-        return optimize(self.objective, self.space, self.direction, self.options | options)
+        for _ in (evolution := self.evolution(options)):
+            pass
+        return evolution.result()
+
+    def evolution(self, options: Options) -> Evolution:
+        return Evolution(self.objective, self.space, self.direction, self.options | options)
 
     def true_value(self, space: Space, genome: Array) -> float:
         function = Function(self.true_objective or self.objective, "objective", self.vectorized)
@@ -65,3 +79,15 @@ def ready_made(
     known = [replace(each, fn=Fingerprinted(each.fn, name, each.name, *facts)) for each in constraints]
     function = Fingerprinted(objective, name, *facts)
     return Problem(name, function, space, direction, known, optimum, solution, vectorized=True, **more)
+
+
+def by_variable(function: Callable[..., Any]) -> Callable[[Array], Array]:
+    """Give a function one argument for each variable, and lay several results side by side."""
+
+    @wraps(function)
+    def on_rows(x: Array) -> Array:
+        with np.errstate(divide="ignore", invalid="ignore"):
+            values = function(*x.T)
+        return np.array(values).T if isinstance(values, list) else values
+
+    return on_rows

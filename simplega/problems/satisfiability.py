@@ -10,7 +10,7 @@ from pathlib import Path
 
 import numpy as np
 
-from ..core.arrays import Array
+from ..core.kernels import Array
 from ..support.files import read_text
 from .bit_strings import bit_problem
 from .problem import Problem
@@ -29,7 +29,8 @@ def maxsat(
         raise ValueError(
             f"{name}: there must be clauses, each naming at least one of the variables 1 to {variables} and no other."
         )
-    places, wanted = np.abs(literals) - 1, np.greater(literals, 0)
+    places = np.abs(literals) - 1
+    wanted = np.greater(literals, 0)
     starts = np.cumsum([0, *map(len, clauses)])[:-1]
 
     def satisfied(bits: Array) -> Array:
@@ -43,7 +44,8 @@ def read_maxsat(path: str | os.PathLike[str], shuffle: int | None = None) -> Pro
 
     Comments start with c, and % ends the file.
     """
-    sizes, clauses = None, [[]]  # type: ignore[var-annotated]
+    sizes = None
+    clauses: list[list[int]] = [[]]
     for number, line in enumerate(read_text(path).splitlines(), start=1):
         words = re.findall(r"[^\s,;\"]+", line.lower())
         if words[:1] == ["%"]:

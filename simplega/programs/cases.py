@@ -9,15 +9,15 @@ from typing import Any
 
 import numpy as np
 
-from ..core.arrays import Array
 from ..core.checks import check_name, check_number, check_probability
+from ..core.kernels import Array
 from ..core.space import Space
 from ..support.functions import KnownFunction, digest
-from .batch import Programs, ProgramSpace, checked_names, functions_of
-from .evaluation import evaluate
-from .graph import Graph, graph_of
-from .memo import Memo
-from .program import Program
+from .fast.evaluation import evaluate, functions_of
+from .fast.graph import Graph, graph_of
+from .fast.memo import Memo
+from .program import Program, checked_names
+from .space import Programs, ProgramSpace
 
 #: From outputs and targets, the sum over the last axis of what each case contributes.
 Total = Callable[[Array, Array], Array]
@@ -250,7 +250,8 @@ class Measure(KnownFunction):
 def checked_table(X: Any, y: Any) -> tuple[Array, Array]:
     """Copies of X and y as finite floats, X with its columns contiguous."""
     try:
-        inputs, targets = np.array(X, dtype=float, order="F"), np.array(y, dtype=float)
+        inputs = np.array(X, dtype=float, order="F")
+        targets = np.array(y, dtype=float)
     except (TypeError, ValueError) as error:
         culprits = [name for name in getattr(X, "columns", ()) if X[name].dtype.kind not in "biuf" or X[name].hasnans]
         cause = f"leave out or convert the columns {culprits}" if culprits else error

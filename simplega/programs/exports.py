@@ -12,7 +12,7 @@ from typing import Any
 
 import numpy as np
 
-from ..core.checks import optional_module
+from ..support.optional import optional_module
 from .nodes import Line
 from .primitives import BUILT_IN, PROTECTED, Primitive
 
@@ -22,7 +22,8 @@ MAX_SYMPY_DEPTH = 100
 
 def python_names(names: Sequence[str], taken: Sequence[str] = ()) -> list[str]:
     """Different, valid identifiers that stay close to the names."""
-    used, identifiers = {"np", *taken}, []
+    used = {"np", *taken}
+    identifiers = []
     for name in names:
         identifier = re.sub(r"\W|^(?=\d)|^$", "_", name, flags=re.ASCII)
         while identifier in used or keyword.iskeyword(identifier) or re.fullmatch(r"step\d+|__debug__", identifier):

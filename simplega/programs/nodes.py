@@ -79,7 +79,8 @@ class _Writer:
         return copies.get(root, root)
 
     def reachable(self, root: int, wanted: Callable[[int], bool]) -> set[int]:
-        found, waiting = set(), [root]
+        found = set()
+        waiting = [root]
         while waiting:
             line = waiting.pop()
             if line not in found and wanted(line):

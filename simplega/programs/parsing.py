@@ -33,7 +33,8 @@ def tokens(text: str) -> list[Token]:
         raise ValueError(f"A formula may have {MAX_CHARACTERS:,} characters at most.")
     found = []
     for match in TOKEN.finditer(text):
-        kind, at = match.lastgroup or "", match.span()
+        kind = match.lastgroup or ""
+        at = match.span()
         piece = match[kind]
         if kind == "sign" and piece in "²³":
             found += [Token("sign", "**", *at), Token("number", "2" if piece == "²" else "3", *at)]
@@ -50,7 +51,8 @@ class Reader:
     """Parses text that uses these variable `names`, the built-in functions, and any `own` that override them."""
 
     def __init__(self, names: Sequence[str], own: Mapping[str, Primitive] | None = None) -> None:
-        self.names, self.own = set(names), own or {}
+        self.names = set(names)
+        self.own = own or {}
         self.in_loop = False
 
     def function(self, token: Token) -> Primitive | None:
@@ -85,7 +87,8 @@ class Reader:
         found = _with_signed_numbers(self._tokens(text))
         bracketed = found[0].text == "("
         nodes: list[Node] = []
-        wanted, expected = ([1], [])  # Arguments still to come at each level, and the brackets that this implies.
+        wanted = [1]  # Arguments still to come at each level, and the brackets that this implies.
+        expected = []
         for before, token in zip([found[0], *found], found):
             if token.kind == "sign" and token.text in "()":
                 continue
@@ -165,7 +168,8 @@ class _ShuntingYard:
         return nodes
 
     def _value(self, found: list[Token], at: int) -> tuple[int, bool]:
-        token, function = found[at], self.reader.function(found[at])
+        token = found[at]
+        function = self.reader.function(found[at])
         opens = at + 1 < len(found) and found[at + 1][:2] == ("sign", "(")
         if token[:2] == ("sign", "("):
             self.waiting.append(_Waiting(None, 0, len(self.trees)))
@@ -189,7 +193,9 @@ class _ShuntingYard:
         return at + 1, False
 
     def _operator(self, found: list[Token], at: int) -> tuple[int, bool]:
-        token, before, function = found[at], found[at - 1], self.reader.function(found[at])
+        token = found[at]
+        before = found[at - 1]
+        function = self.reader.function(found[at])
         if token.kind == "sign" and token.text in ",)":
             self._end_argument(token)
             return at + 1, token.text == ")"

@@ -8,8 +8,8 @@ from typing import Any
 
 import numpy as np
 
-from ..core.arrays import Array
 from ..core.checks import check_name, check_whole
+from ..core.kernels import Array
 
 #: Protected operators treat anything this small as zero, so that rounding cannot make x - x + y - y differ from 0.
 TINY = 1e-12

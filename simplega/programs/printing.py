@@ -71,9 +71,8 @@ def latex(nodes: Sequence[Node]) -> str:
         if not node.latex:
             return f"{latex_name(node.name, 'operatorname')}\\left({', '.join(texts)}\\right)", ATOM
         if node.precedence and node is not DIVIDE:
-            texts = _bracketed(node, arguments, r"\left({}\right)")[: 1 if node is POWER else 2] + texts[1:] * (
-                node is POWER
-            )
+            bracketed = _bracketed(node, arguments, r"\left({}\right)")
+            texts = [bracketed[0], texts[1]] if node is POWER else bracketed
         return node.latex.format(*texts), POWER.precedence if node is DIVIDE else node.precedence or POWER.precedence
 
     return fold(nodes, combine)[0]

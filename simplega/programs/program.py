@@ -9,7 +9,7 @@ from typing import Any, ClassVar
 
 import numpy as np
 
-from ..core.arrays import Array
+from ..core.kernels import Array
 from . import exports, printing
 from .nodes import Line, Node, fold, straight_line
 from .parsing import Reader
@@ -76,7 +76,8 @@ class Program:
 
     def _outputs(self, columns: Mapping[str, Array], rows: int) -> Array:
         """Working in blocks of rows bounds the memory."""
-        outputs, step = np.empty(rows), min(ROWS_AT_ONCE, 2**25 // len(self.lines) + 1)
+        outputs = np.empty(rows)
+        step = min(ROWS_AT_ONCE, 2**25 // len(self.lines) + 1)
         with np.errstate(all="ignore"):
             for first in range(0, rows, step):
                 block = {name: column[first : first + step] for name, column in columns.items()}
@@ -131,3 +132,9 @@ def columns_of(X: Any, names: Sequence[str], needed: Sequence[str]) -> tuple[dic
             f"X needs a row for each case and a column for each of {list(names)}; its shape is {np.shape(X)}."
         )
     return {name: matrix[:, list(names).index(name)] for name in needed}, len(matrix)
+
+
+def checked_names(names: Sequence[str]) -> tuple[str, ...]:
+    if not all(isinstance(name, str) and name for name in names) or len(set(names)) != len(names):
+        raise ValueError(f"Variables need names that are all different and not empty; these are {list(names)}.")
+    return tuple(names)

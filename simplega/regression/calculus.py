@@ -8,7 +8,7 @@ from typing import Any
 
 import numpy as np
 
-from ..core.arrays import Array
+from ..core.kernels import Array
 from ..programs.nodes import Node
 from ..programs.primitives import BUILT_IN, POWER, Primitive
 
@@ -57,7 +57,7 @@ def _power_range(base: Interval, exponent: Interval) -> Interval:
     has_zero = base[0] <= 0 <= base[1]
     if exponent[0] < 0 and has_zero:
         raise ZeroDivisionError
-    ends = (math.pow(base[0], exponent[0]), math.pow(base[1], exponent[0]), *(0.0,) * has_zero)
+    ends = (math.pow(base[0], exponent[0]), math.pow(base[1], exponent[0]), *([0.0] if has_zero else []))
     return min(ends), max(ends)
 
 
@@ -105,7 +105,8 @@ class Shape:
 
     def __init__(self, nodes: Nodes) -> None:
         #: For each node: the place just after its subtree, and its parent (-1 for the root).
-        self.ends, self.parents = list(range(1, len(nodes) + 1)), [-1] * len(nodes)
+        self.ends = list(range(1, len(nodes) + 1))
+        self.parents = [-1] * len(nodes)
         #: Each function with its place and its arguments' places, leaves first.
         self.calls: list[tuple[int, Primitive, tuple[int, ...]]] = []
         for place in reversed(range(len(nodes))):
@@ -133,5 +134,6 @@ class Shape:
         influences = [ones] * len(values)
         for place, primitive, arguments in reversed(self.calls):
             slopes = SLOPES[primitive.name](influences[place], values[place], *[values[each] for each in arguments])
-            influences[arguments[0]], influences[arguments[-1]] = slopes[0], slopes[-1]
+            influences[arguments[0]] = slopes[0]
+            influences[arguments[-1]] = slopes[-1]
         return influences

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..core.arrays import Array
+from ..core.kernels import Array
 from .calculus import Nodes
 from .fitting import EXACT, Cuts, Fit, Sample, fitted, tidied
 
@@ -65,7 +65,8 @@ class Judge:
         expected = (fit.error + EXACT) * (rows + freedom) / max(rows - freedom, 1e-9)
         if self.validation is None:
             return Candidate(fit, fit.error, math.nan, math.log(expected) + 1e-3 * len(fit.nodes))
-        held_out, count = Fit(fit.nodes, self.validation, fit.shape).residual, len(self.validation.y)
+        held_out = Fit(fit.nodes, self.validation, fit.shape).residual
+        count = len(self.validation.y)
         error = float(held_out @ held_out) / count / (self.train.spread / rows)
         trust = min(count / (count + 20), 0.6)
         score = trust * math.log(error + EXACT) + (1 - trust) * math.log(expected)
@@ -80,7 +81,9 @@ class Judge:
             if self.stays_tame(fit)
         ]
         candidates = [each for each in candidates if math.isfinite(each.score)]
-        best, front, least = min(candidates, key=lambda each: each.score), [], math.inf
+        best = min(candidates, key=lambda each: each.score)
+        front = []
+        least = math.inf
         for each in sorted(candidates, key=lambda each: (len(each.fit.nodes), each.train_error)):
             if each is best or each.train_error < 0.99 * least - EXACT:
                 front.append(each)
@@ -97,7 +100,8 @@ class Judge:
         if self.validation is None:
             return False
         worse, better = (np.abs(Fit(fit.nodes, self.validation, fit.shape).residual) for fit in (smaller, larger))
-        lead, doubt = (worse - better).mean(), (worse - better).std() / math.sqrt(len(worse))
+        lead = (worse - better).mean()
+        doubt = (worse - better).std() / math.sqrt(len(worse))
         # On pure noise, each node that the search picks takes one or two rows' worth off the training error.
         rows_worth = (len(larger.nodes) - len(smaller.nodes)) * (2 if lead <= doubt else 1)
         by_chance = math.exp(min(rows_worth / len(self.train.y), 0.25))

@@ -9,7 +9,7 @@ from typing import Any
 
 import numpy as np
 
-from ..core.arrays import Array
+from ..core.kernels import Array
 from ..programs.primitives import DIVIDE, MULTIPLY
 from .calculus import Interval, Nodes, Shape, output_range
 from .simplifying import simplified
@@ -32,7 +32,9 @@ class Fit:
     """A formula on a sample."""
 
     def __init__(self, nodes: Nodes, sample: Sample, shape: Shape | None = None) -> None:
-        self.nodes, self.sample, self.shape = nodes, sample, shape or Shape(nodes)
+        self.nodes = nodes
+        self.sample = sample
+        self.shape = shape or Shape(nodes)
         self.values = self.shape.values(nodes, sample.columns)
         self.residual = sample.y - self.values[0]
         #: 1 - R-square.
@@ -75,7 +77,8 @@ def unit_rows(rows: Array) -> tuple[Array, Array]:
     """Rows scaled to length 1, and their lengths. A row that is zero or undefined becomes zero."""
     lengths = np.sqrt(np.vecdot(rows, rows))
     if not (usable := (lengths > 1e-150) & (lengths < np.inf)).all():
-        rows, lengths = np.where(usable[:, None], rows, 0), np.where(usable, lengths, 1)
+        rows = np.where(usable[:, None], rows, 0)
+        lengths = np.where(usable, lengths, 1)
     return rows * (1 / lengths)[:, None], lengths
 
 
@@ -85,7 +88,8 @@ def fitted(fit: Fit, steps: int, goal: float = math.inf) -> Fit:
     It goes on past `steps` while the error keeps falling fast, as it does near an exact formula,
     and gives up early when the error is not on course for `goal`.
     """
-    damping, identity = 1e-7, np.eye(len(fit.shape.free))
+    damping = 1e-7
+    identity = np.eye(len(fit.shape.free))
     for step in range(8 * steps if fit.shape.free else 0):
         rows, lengths = fit.jacobian
         normal, gradient = rows @ rows.T, rows @ fit.residual
@@ -98,7 +102,9 @@ def fitted(fit: Fit, steps: int, goal: float = math.inf) -> Fit:
             damping = max(damping * 30, 1e-7)
         else:
             break
-        gain, fit, damping = trial.error / fit.error, trial, max(damping / 10, 1e-13)
+        gain = trial.error / fit.error
+        fit = trial
+        damping = max(damping / 10, 1e-13)
         if (
             gain > (0.9995 if step < steps else 0.8)
             or fit.error < EXACT * 1e-6
@@ -117,7 +123,8 @@ def tidied(fit: Fit) -> Fit:
 
 def _plain_value(fit: Fit, place: int) -> float:
     """The value at which a constant would cost fewer nodes."""
-    value, parent = fit.values[place], fit.shape.parents[place]
+    value = fit.values[place]
+    parent = fit.shape.parents[place]
     if place in fit.shape.exponents:
         return round(2 * value) / 2
     return math.copysign(1, value) if fit.nodes[parent] in (MULTIPLY, DIVIDE) else 0.0
@@ -131,7 +138,8 @@ class Cuts:
     """
 
     def __init__(self, fit: Fit) -> None:
-        self.fit, free = fit, np.array(fit.shape.free, dtype=int)
+        self.fit = fit
+        free = np.array(fit.shape.free, dtype=int)
         self.places = places = np.array(
             [p for p, node in enumerate(fit.nodes) if p and (not isinstance(node, float) or p in free)]
         )
@@ -139,7 +147,8 @@ class Cuts:
         self.plain = [
             _plain_value(fit, p) if constant else 0.0 for p, constant in zip(places.tolist(), self.is_constant)
         ]
-        ends, rows = np.array(fit.shape.ends)[places], fit.jacobian[0]
+        ends = np.array(fit.shape.ends)[places]
+        rows = fit.jacobian[0]
         lost = np.nan_to_num(
             np.array([fit.influences[p] * (fit.values[p] - plain) for p, plain in zip(places.tolist(), self.plain)])
         )
@@ -163,7 +172,8 @@ class Cuts:
 
     def made(self, number: int) -> Fit:
         """The formula after one of the cuts, simplified but not yet fitted."""
-        fit, place = self.fit, int(self.places[number])
+        fit = self.fit
+        place = int(self.places[number])
         estimate = self.plain[number] + float(self.steps[number, -1] / self.lengths[number])
         # The estimates may be far off inside a nonlinear function, where the subtree's mean is a safer start.
         mean = self.plain[number] if self.is_constant[number] else float(np.mean(fit.values[place]))
@@ -179,7 +189,8 @@ def pruned(fit: Fit, price: float, max_size: int, goal: float = math.inf) -> Fit
     for _ in range(len(fit.nodes)):
         if len(fit.nodes) == 1 or fit.cost(price) - 12 * price > goal:
             break
-        cuts, must = Cuts(fit), len(fit.nodes) > max_size
+        cuts = Cuts(fit)
+        must = len(fit.nodes) > max_size
         for number in cuts.harm.argsort()[: 4 if must else 2].tolist():
             if cuts.harm[number] > price and not must:
                 return fit

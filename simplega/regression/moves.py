@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from ..core.arrays import Array
+from ..core.kernels import Array
 from ..programs.primitives import ADD, DIVIDE, MULTIPLY, POWER
 from ..programs.program import Program
 from .calculus import EXP, LN, Nodes, Shape, output_range
@@ -34,7 +34,8 @@ class Moves:
         self.repaired: dict[Nodes, Program] = {}
 
     def forget(self) -> None:
-        self.tried, self.repaired = set(), {}
+        self.tried = set()
+        self.repaired = {}
 
     def _fit(self, program: Program) -> Fit:
         """Parents are picked many times, so their values and derivatives are kept for a while."""
@@ -62,7 +63,8 @@ class Moves:
         return self.repaired[program.nodes]
 
     def _repaired(self, program: Program) -> Program:
-        goal, fit = self.goals.get(program.nodes, math.inf), Fit(program.nodes, self.sample)
+        goal = self.goals.get(program.nodes, math.inf)
+        fit = Fit(program.nodes, self.sample)
         if fit.is_safe:
             fit = fitted(fit, 5, math.exp(min(goal - self.price * (len(fit.nodes) - 16), 700)))
             fit = pruned(tidied(fit), self.price, self.max_size, goal)
@@ -96,7 +98,8 @@ class Moves:
             return program
         place = pick(places, rng)
         inner = place + 1 if getattr(fit.nodes[place], "arity", 0) == 1 and rng.random() < 0.7 else place
-        best, least = fit.subtree(place), math.inf
+        best = fit.subtree(place)
+        least = math.inf
         for _ in range(3):
             term = bent(fit.subtree(inner), fit.values[inner], rng)
             values = Shape(term).values(term, self.sample.columns)[0]
@@ -105,7 +108,8 @@ class Moves:
             weights = np.linalg.solve(basis @ basis.T + 1e-12 * np.eye(2), basis @ wanted)
             if (error := np.sum((wanted - weights @ basis) ** 2)) < least:
                 scale, shift = (weights / lengths).tolist()
-                best, least = (ADD, MULTIPLY, scale, *term, shift), error
+                best = (ADD, MULTIPLY, scale, *term, shift)
+                least = error
         return self._child(fit.with_subtree(place, best), program)
 
     def loosen(self, program: Program, rng: np.random.Generator) -> Program:
@@ -189,8 +193,10 @@ def _sites(fit: Fit, rng: np.random.Generator) -> list[tuple[int, bool]]:
     for place, parent in enumerate(fit.shape.parents):
         above = getattr(fit.nodes[parent], "name", "") if place else ""
         if place not in fit.shape.exponents:
-            sites += [(place, False)] * (above not in ("+", "-", "neg"))
-            sites += [(place, True)] * (above not in ("*", "/", "**", "neg", "sqrt") and np.ndim(fit.values[place]))
+            if above not in ("+", "-", "neg"):
+                sites.append((place, False))
+            if above not in ("*", "/", "**", "neg", "sqrt") and np.ndim(fit.values[place]):
+                sites.append((place, True))
     return [sites[number] for number in rng.permutation(len(sites))[:SITES]]
 
 

@@ -11,7 +11,7 @@ from functools import reduce
 
 import numpy as np
 
-from ..core.arrays import Array
+from ..core.kernels import Array
 from ..programs.primitives import ADD, MULTIPLY, POWER, SUBTRACT
 from .calculus import COS, EXP, LN, SIN, TANH, Nodes, Shape
 from .fitting import Sample, unit_rows
@@ -49,7 +49,8 @@ class ProductLaws:
         if len(self.names) > MAX_VARIABLES:
             effects = np.abs(self._solve(self.logs, self.target)) * self.logs.std(axis=0)
             strongest = np.sort(np.argsort(-effects)[:MAX_VARIABLES])
-            self.names, self.logs = [self.names[at] for at in strongest], self.logs[:, strongest]
+            self.names = [self.names[at] for at in strongest]
+            self.logs = self.logs[:, strongest]
         #: Exponents of the products along which the data curve on logarithmic axes.
         self.ridges = self._ridges() if self.names else []
 
@@ -62,7 +63,8 @@ class ProductLaws:
         first, second = np.triu_indices(len(self.names))
         if len(self.logs) < 3 * len(first) + 10:
             return []
-        logs, curvature = self.logs - self.logs.mean(axis=0), np.zeros((len(self.names),) * 2)
+        logs = self.logs - self.logs.mean(axis=0)
+        curvature = np.zeros((len(self.names),) * 2)
         curvature[first, second] = self._solve(np.hstack([logs, logs[:, first] * logs[:, second]]), self.target)[
             -len(first) :
         ]

@@ -8,13 +8,14 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from ..api.options import known_seed
-from ..api.progress import QUIET_SECONDS, someone_is_watching
-from ..api.stopping import Stopping
 from ..core.checks import check_number, check_whole
 from ..programs.cases import Cases
 from ..programs.program import Program
-from ..tables import Table
+from ..running.evolution import known_seed
+from ..running.result import attach_partial_result
+from ..running.stopping import Stopping
+from ..support.progress import progress_bar
+from ..tables.table import Table
 from .choosing import Judge, polished, rounded, smaller_and_smaller, widened_box
 from .fitting import EXACT, Fit, Sample, fitted, tidied
 from .search import Search
@@ -86,7 +87,7 @@ def regress(
         try:
             job.search_until(deadline, limits.max_evaluations, progress)
         except KeyboardInterrupt as interruption:
-            interruption.partial_result = job.answer("interrupted")  # type: ignore[attr-defined]
+            attach_partial_result(interruption, job.answer("interrupted"))
             raise
         spent = job.search.evaluations == limits.max_evaluations
         return job.answer("target" if job.search.least_error < EXACT else "max_evaluations" if spent else "max_seconds")
@@ -99,7 +100,10 @@ class _Job:
         check_number(
             "The largest value in the table", max(np.abs(cases.y).max(), cases.X.max(), -cases.X.min()), 0, 1e100
         )
-        self.cases, self.seed, self.max_size, self.rng = cases, seed, max_size, np.random.default_rng(seed)
+        self.cases = cases
+        self.seed = seed
+        self.max_size = max_size
+        self.rng = np.random.default_rng(seed)
         self.names = cases.names or tuple(f"x{column}" for column in range(cases.X.shape[1]))
         self.box = dict(zip(self.names, widened_box(cases.X)))
         self.order = self.rng.permutation(len(cases))
@@ -114,19 +118,14 @@ class _Job:
         return Sample(self.cases.X[rows], self.cases.y[rows], self.names, self.box)
 
     def search_until(self, deadline: float | None, max_evaluations: int | None, progress: bool) -> None:
-        from tqdm import tqdm
-
-        hidden = not (progress and someone_is_watching())
-        with tqdm(total=max_evaluations, unit=" formulas", delay=QUIET_SECONDS, leave=False, disable=hidden) as bar:
+        with progress_bar("formulas", max_evaluations, progress) as bar:
             for _ in self.search.run(deadline, max_evaluations):
                 bar.set_postfix_str(f"R-square {1 - self.search.least_error:.6f}", refresh=False)
                 bar.update(self.search.evaluations - bar.n)
 
     def answer(self, stop_reason: str) -> Regression:
-        judge, found = (
-            Judge(self.train, self.validation, self.rng),
-            sorted(self.search.front.values(), key=lambda each: each[0]),
-        )
+        judge = Judge(self.train, self.validation, self.rng)
+        found = sorted(self.search.front.values(), key=lambda each: each[0])
         searched = [Fit(nodes, self.train) for _, nodes in found]
         linear = tidied(fitted(Fit(self.search.moves.stock.linear_formula(self.max_size), self.train), 5))
         mean = Fit((float(self.train.y.mean()),), self.train)
@@ -135,10 +134,8 @@ class _Job:
         )
         best = judge.answer(front)
         program = Program(polished(best.fit, self._sample(self.order[:FINAL_ROWS]), judge), self.names)
-        error, variance = (
-            float(np.mean((program.predict(self.cases.X) - self.cases.y) ** 2)),
-            float(self.cases.y.var()),
-        )
+        error = float(np.mean((program.predict(self.cases.X) - self.cases.y) ** 2))
+        variance = float(self.cases.y.var())
         members = [
             FrontMember(Program(rounded(each.fit), self.names), each.train_error, each.validation_error)
             for each in front

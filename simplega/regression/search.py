@@ -9,17 +9,17 @@ from typing import Any
 
 import numpy as np
 
-from ..api.optimize import evolve
-from ..api.result import Generation
-from ..core.algorithm import GA
-from ..core.objectives import Weighted
-from ..core.replacement import OneToOne
 from ..core.selection import Tournament
-from ..core.variation import ApplicationRates, OwnCrossover
 from ..gp.trees import Trees
-from ..programs.batch import program_size
 from ..programs.cases import Cases
 from ..programs.program import Program
+from ..programs.rates import ApplicationRates
+from ..programs.space import program_size
+from ..running.optimize import evolve
+from ..running.result import Generation
+from ..strategies.algorithm import GA
+from ..strategies.objectives import Weighted
+from ..strategies.one_to_one import OneToOne
 from .calculus import FUNCTIONS, Nodes
 from .fitting import EXACT, Sample
 from .moves import Moves
@@ -35,7 +35,9 @@ class Search:
     """Rounds of evolution, each from other first formulas. `front` has the best seen of each size."""
 
     def __init__(self, sample: Sample, max_size: int, rng: np.random.Generator) -> None:
-        self.sample, self.rng, self.names = sample, rng, tuple(sample.columns)
+        self.sample = sample
+        self.rng = rng
+        self.names = tuple(sample.columns)
         self.moves = Moves(sample, max_size, rng)
         self.trees = Trees(FUNCTIONS, self.names, protected=False, max_size=5000, max_depth=5000)
         squared = Cases(sample.X, sample.y, self.names).error("squared")
@@ -63,15 +65,10 @@ class Search:
             yield from self._round([first[self.rng.integers(len(first))]] if number else first, limits)
 
     def _round(self, first: list[Program], limits: dict[str, Any]) -> Iterator[Generation]:
-        moves, size = self.moves, max(8, len(first))
+        moves = self.moves
+        size = max(8, len(first))
         moves.forget()  # What was pruned at another price no longer holds.
-        rates = {
-            moves.grow: 0.5,
-            OwnCrossover(moves.cross): 0.1,
-            moves.regrow: 0.2,
-            moves.bend: 0.15,
-            moves.loosen: 0.05,
-        }
+        rates = {moves.grow: 0.5, moves.cross: 0.1, moves.regrow: 0.2, moves.bend: 0.15, moves.loosen: 0.05}
         generations = evolve(
             Weighted(self.log_error, program_size, weights=(1, moves.price)),
             self.trees,
@@ -83,13 +80,16 @@ class Search:
             progress=False,
             **limits,
         )
-        before, record, last_gain = self.evaluations, -math.inf, 0
+        before = self.evaluations
+        record = -math.inf
+        last_gain = 0
         for generation in generations:
             self.evaluations = before + generation.evaluations
             self._note(generation)
             yield generation
             if generation.best and generation.best.score > record + 0.02:
-                record, last_gain = generation.best.score, generation.number
+                record = generation.best.score
+                last_gain = generation.number
             is_long = generation.number >= BRIEF_ROUND and self.least_error < NOISELESS
             if self.least_error < EXACT or is_long or generation.number - last_gain > PATIENCE:
                 return

@@ -26,7 +26,8 @@ def simplified(nodes: Nodes, box: Mapping[str, Interval], expand: bool = False) 
     def combine(node: Node, arguments: list[Sum]) -> Sum:
         if not isinstance(node, Primitive):
             return _atom((node,)) if isinstance(node, str) else _scaled({(): 1.0}, node)
-        first, last = arguments[0], arguments[-1]
+        first = arguments[0]
+        last = arguments[-1]
         if all(argument.keys() <= {()} for argument in arguments):
             return _scaled({(): 1.0}, float(node.function(*(argument.get((), 0.0) for argument in arguments))))
         if node in (ADD, SUBTRACT, NEGATE):
@@ -130,7 +131,7 @@ def _written_term(coefficient: float, product: Product) -> Nodes:
         (above if up else below).append((SQRT, *base) if size == 0.5 else (POWER, *base, size))
     if abs(coefficient) != 1 or not above:
         return _ratio([(float(coefficient),), *above], below)
-    return (NEGATE,) * (coefficient < 0) + _ratio(above, below)
+    return (NEGATE, *_ratio(above, below)) if coefficient < 0 else _ratio(above, below)
 
 
 def _ratio(above: Iterable[Nodes], below: list[Nodes]) -> Nodes:

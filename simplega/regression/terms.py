@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from ..core.arrays import Array
+from ..core.kernels import Array
 from ..programs.primitives import ADD, DIVIDE, MULTIPLY, POWER, SUBTRACT
 from .calculus import COS, EXP, LN, SIN, SQRT, TANH, Nodes, Shape, output_range
 from .fitting import Sample
@@ -23,7 +23,9 @@ def pick(options: Sequence[Any] | Array, rng: np.random.Generator) -> Any:
 
 def bent(nodes: Nodes, values: Array, rng: np.random.Generator) -> Nodes:
     """A random nonlinear function of a term, placed and stretched to bend where the term's values lie."""
-    low, high, centre = float(values.min()), float(values.max()), float(pick(values, rng))
+    low = float(values.min())
+    high = float(values.max())
+    centre = float(pick(values, rng))
     width = high - low if 1e-100 < high - low < 1e100 else 1.0
     rate = float(np.exp(rng.uniform(0, 2.7))) / width * pick((-1, 1), rng)
     stretched: Nodes = (ADD, MULTIPLY, rate, *nodes, -rate * centre)
@@ -77,7 +79,9 @@ class Stock:
         return simplified(power_product(safe), self.sample.box)
 
     def _random_term(self) -> Nodes:
-        kind, name, other = self.rng.random(), pick(self.names, self.rng), pick(self.names, self.rng)
+        kind = self.rng.random()
+        name = pick(self.names, self.rng)
+        other = pick(self.names, self.rng)
         if kind < 0.35:
             return self._monomial()
         if kind < 0.5:

@@ -10,15 +10,17 @@ from typing import Any
 
 import numpy as np
 
-from ..api.archive import stable_repr
-from ..core.algorithm import GA
-from ..core.arrays import Array
 from ..core.checks import check_name
+from ..core.kernels import Array
 from ..core.replacement import Plus
 from ..core.run import Run
-from ..core.selection import Everyone
 from ..core.space import Space
 from ..core.variation import Operator
+from ..gp.operators import SubtreeMutation
+from ..strategies.algorithm import GA
+from ..strategies.defaults.textbook import textbook
+from ..strategies.one_to_one import Everyone
+from ..support.names import stable_repr
 
 
 @dataclass(frozen=True)
@@ -65,10 +67,10 @@ def _label(value: Any) -> str:
 
 
 @dataclass(frozen=True)
-class Resample(Operator):
+class Resample(Operator[Space]):
     """Ignore the parent."""
 
-    def draw(self, genomes: Array, run: Run) -> Array:
+    def draw(self, genomes: Array, run: Run[Space]) -> Array:
         return run.space.random(len(genomes), run.rng)
 
     def apply(self, genomes: Array, choices: Array, space: Space) -> Array:
@@ -82,9 +84,7 @@ def random_search(space: Space) -> GA:
 
 def hill_climbing(space: Space) -> GA:
     """A baseline: one individual, replaced by its mutant whenever that is no worse."""
-    from ..gp.operators import SubtreeMutation
-
-    return GA(1, Everyone(), variation=space.textbook().get("mutation", SubtreeMutation()), replacement=Plus())
+    return GA(1, Everyone(), variation=textbook(space).get("mutation", SubtreeMutation()), replacement=Plus())
 
 
 BASELINES = {"random_search": random_search, "hill_climbing": hill_climbing}

@@ -4,22 +4,27 @@ from __future__ import annotations
 
 import textwrap
 from collections.abc import Mapping
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from ..core.arrays import Array
-from ..core.objectives import SIGNS, Pareto
+from ..core.kernels import Array
 from ..plots.style import COLOURS, GREY, axes_or_new, literal
 from ..problems.problem import Problem
+from ..strategies.objectives import SIGNS, Pareto
 from .configurations import Configuration
 from .runs import Record
 from .statistics import quartiles, scores
 
+if TYPE_CHECKING:
+    from matplotlib.axes import Axes
+
 Group = Mapping[str, list[Record]]
 
 
-def draw(kind: str, group: Group, problem: Problem, configurations: Mapping[str, Configuration], axes: Any) -> Any:
+def draw(
+    kind: str, group: Group, problem: Problem, configurations: Mapping[str, Configuration], axes: Axes | None
+) -> Axes:
     axes = axes_or_new(axes)
     if kind == "heat_map":
         _heat_map(group, problem, configurations, axes)
@@ -42,8 +47,9 @@ def _best_at(record: Record, evaluations: Array, sign: float) -> Array:
     return np.array([-sign * np.inf, *values])[np.searchsorted(times, evaluations, side="right")]
 
 
-def _convergence(group: Group, problem: Problem, axes: Any) -> None:
-    evaluations, sign = np.linspace(0, _budget(group), 201)[1:], SIGNS[problem.direction]
+def _convergence(group: Group, problem: Problem, axes: Axes) -> None:
+    evaluations = np.linspace(0, _budget(group), 201)[1:]
+    sign = SIGNS[problem.direction]
     for number, (name, records) in enumerate(group.items()):
         bands = quartiles(np.array([_best_at(record, evaluations, sign) for record in records]))
         low, median, high = np.where(np.isfinite(bands), bands, np.nan)
@@ -53,7 +59,7 @@ def _convergence(group: Group, problem: Problem, axes: Any) -> None:
     axes.legend(fontsize="small")
 
 
-def _box(group: Group, problem: Problem, axes: Any) -> None:
+def _box(group: Group, problem: Problem, axes: Axes) -> None:
     values = [[record.value for record in records if record.feasible] for records in group.values()]
     left_out = [len(records) - len(shown) for records, shown in zip(group.values(), values)]
     labels = [
@@ -74,7 +80,7 @@ def _box(group: Group, problem: Problem, axes: Any) -> None:
     axes.locator_params(axis="x", nbins=5)
 
 
-def _run_length(group: Group, problem: Problem, axes: Any) -> None:
+def _run_length(group: Group, problem: Problem, axes: Axes) -> None:
     for number, (name, records) in enumerate(group.items()):
         costs = sorted(record.evaluations_to_target for record in records if record.evaluations_to_target)
         shares = np.array([*range(len(costs) + 1), len(costs)]) / len(records)
@@ -83,18 +89,21 @@ def _run_length(group: Group, problem: Problem, axes: Any) -> None:
     axes.legend(fontsize="small")
 
 
-def _heat_map(group: Group, problem: Problem, configurations: Mapping[str, Configuration], axes: Any) -> None:
+def _heat_map(group: Group, problem: Problem, configurations: Mapping[str, Configuration], axes: Axes) -> None:
     """The first setting of the grid runs across, and the combinations of the others run down."""
-    sign, cells = SIGNS[problem.direction], {}
+    sign = SIGNS[problem.direction]
+    cells = {}
     for name, records in group.items():
         if parameters := configurations[name].parameters:
-            (across, *down), settings = parameters.values(), list(parameters)
+            (across, *down) = parameters.values()
+            settings = list(parameters)
             cells[", ".join(down), across] = quartiles(scores(records, sign))[1]
     rows, columns = (list(dict.fromkeys(labels)) for labels in zip(*cells))
     medians = np.array([[cells.get((row, column), np.nan) for column in columns] for row in rows])
     image = axes.imshow(np.ma.masked_invalid(medians), cmap="Blues", aspect="auto")
     for (row, column), median in np.ndenumerate(medians):
-        text, dark = (f"{sign * median:.5g}", image.norm(median) > 0.6) if np.isfinite(median) else ("none", False)
+        text = f"{sign * median:.5g}" if np.isfinite(median) else "none"
+        dark = np.isfinite(median) and np.greater(image.norm(median), 0.6)
         axes.text(column, row, text, ha="center", va="center", color="white" if dark else "black")
     axes.set_xticks(
         range(len(columns)), [textwrap.fill(literal(label), 70 // len(columns) + 1) for label in columns], size="small"

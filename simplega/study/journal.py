@@ -10,11 +10,11 @@ from pathlib import Path
 
 import numpy as np
 
-from ..api.same_problem import disagreement, fingerprints, fingerprints_differ, measured_apart
-from ..api.setup import Setup
-from ..binary.space import BitSpace
-from ..core.arrays import Array
+from ..core.bits import BitSpace
+from ..core.kernels import Array
 from ..core.space import Space
+from ..running.same_problem import disagreement, fingerprints, fingerprints_differ, measured_apart
+from ..running.setup import Setup
 from ..support.files import FilePath, errors_naming
 from .runs import Record
 

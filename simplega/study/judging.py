@@ -7,9 +7,9 @@ from dataclasses import replace
 
 import numpy as np
 
-from ..api.defaults import as_space
-from ..core.checks import optional_module
+from ..chromosomes.chromosome import as_space
 from ..problems.problem import Problem
+from ..support.optional import optional_module
 from .journal import genome_of
 from .runs import Record
 

@@ -9,8 +9,8 @@ from typing import Any, NamedTuple
 
 import joblib
 
-from ..api.shipping import Parcel, shares_memory
 from ..problems.problem import Problem
+from ..running.shipping import Parcel, shares_memory
 from .runs import Record, perform
 
 Task = tuple[Problem, Mapping[str, Any], float | None]

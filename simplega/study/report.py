@@ -2,18 +2,15 @@
 
 from __future__ import annotations
 
-import base64
 import html
-import io
 import platform
 from importlib import metadata
-from typing import TYPE_CHECKING
 
-from ..api.archive import stable_repr
-from ..tables import Table
-
-if TYPE_CHECKING:
-    from .results import Study
+from ..plots.style import as_data_url
+from ..support.files import FilePath, write_text
+from ..support.names import stable_repr
+from ..tables.table import Table
+from .results import Results
 
 PAGE = """<!doctype html>
 <html lang="en"><head><meta charset="utf-8"><meta name="viewport" content="width=device-width, initial-scale=1">
@@ -32,7 +29,15 @@ pre { background: #f5f5f5; padding: 0.8rem; overflow-x: auto; }
 """
 
 
-def report_html(study: Study, source: str) -> str:
+class Study(Results):
+    """What `compare` returns."""
+
+    def report(self, path: FilePath, source: str = "") -> None:
+        """Write everything as one HTML file. `source` is text to include, such as the study's TOML."""
+        write_text(path, report_html(self, source))
+
+
+def report_html(study: Results, source: str) -> str:
     parts = [f"<h1>A study of {len(study.records):,} runs</h1>"]
     summary, *other_tables = map(_section, study.tables())
     parts.append(summary)
@@ -43,7 +48,9 @@ def report_html(study: Study, source: str) -> str:
         ]
     parts += other_tables
     parts += ["<h2>To run it again</h2>", *(f"<section>{table.to_html()}</section>" for table in _settings(study))]
-    parts += [f"<pre>{html.escape(source)}</pre>" * bool(source), _folded("Every run, as CSV", study.runs().to_csv())]
+    if source:
+        parts.append(f"<pre>{html.escape(source)}</pre>")
+    parts.append(_folded("Every run, as CSV", study.runs().to_csv()))
     return PAGE.format(style=STYLE, body="\n".join(parts))
 
 
@@ -56,17 +63,16 @@ def _folded(title: str, text: str) -> str:
     return f"<details><summary>{title}</summary><pre>{html.escape(text)}</pre></details>"
 
 
-def _figure(study: Study, problem: str, kind: str) -> str:
+def _figure(study: Results, problem: str, kind: str) -> str:
     from matplotlib.figure import Figure
 
-    figure, image = (Figure((7, max(4.4, 0.35 * len(study.configurations))), layout="constrained"), io.BytesIO())
+    figure = Figure((7, max(4.4, 0.35 * len(study.configurations))), layout="constrained")
     study.plot(kind, problem, figure.subplots())
-    figure.savefig(image, format="png", dpi=120)
     label = html.escape(f"{kind.replace('_', ' ')} plot for {problem}")
-    return f'<img alt="{label}" src="data:image/png;base64,{base64.b64encode(image.getvalue()).decode()}">'
+    return f'<img alt="{label}" src="{as_data_url(figure, dpi=120)}">'
 
 
-def _settings(study: Study) -> list[Table]:
+def _settings(study: Results) -> list[Table]:
     versions = [
         ["Python", platform.python_version()],
         *([name, metadata.version(name)] for name in ("simplega", "numpy", "scipy")),

@@ -1,4 +1,4 @@
-"""`Study`: the runs of a study, and the tables and figures made from them."""
+"""The runs of a study, and the tables and figures made from them."""
 
 from __future__ import annotations
 
@@ -6,18 +6,22 @@ import itertools
 import math
 import os
 from collections.abc import Mapping, Sequence
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from ..core.checks import check_name, optional_module
-from ..core.objectives import SIGNS, Pareto
+from ..core.checks import check_name
 from ..problems.problem import Problem
+from ..strategies.objectives import SIGNS, Pareto
 from ..support.files import write_text
-from ..tables import Table
+from ..support.optional import optional_module
+from ..tables.table import Table
 from . import figures, statistics
 from .configurations import Configuration
 from .runs import Record
+
+if TYPE_CHECKING:
+    from matplotlib.axes import Axes
 
 COLUMNS = (
     "value",
@@ -32,7 +36,7 @@ COLUMNS = (
 )
 
 
-class Study:
+class Results:
     def __init__(
         self,
         records: Sequence[Record],
@@ -164,7 +168,7 @@ class Study:
             [[*r.key, r.error] for r in self.records if r.error],
         )
 
-    def plot(self, kind: str = "convergence", problem: str | None = None, axes: Any = None) -> Any:
+    def plot(self, kind: str = "convergence", problem: str | None = None, axes: Axes | None = None) -> Axes:
         """Draw "convergence", "box", "run_length" or "heat_map" for one problem, by default the first."""
         problem = next(iter(self.problems)) if problem is None else problem
         check_name("problem", problem, self.problems)
@@ -180,9 +184,3 @@ class Study:
             "heat_map": any(configuration.parameters for configuration in self.configurations.values()),
         }
         return [kind for kind in possible if possible[kind]]
-
-    def report(self, path: str | os.PathLike[str], source: str = "") -> None:
-        """Write everything as one HTML file. `source` is text to include, such as the study's TOML."""
-        from .report import report_html
-
-        write_text(path, report_html(self, source))

@@ -8,23 +8,22 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from typing import Any
 
-from ..api.archive import stable_repr
-from ..api.defaults import as_space
-from ..api.evolution import Evolution
-from ..api.options import Options
-from ..api.progress import QUIET_SECONDS, someone_is_watching
-from ..api.released import earlier_defaults
-from ..api.same_problem import fingerprints
-from ..api.saving import settings_of
-from ..api.setup import Setup
-from ..core.checks import check_number, check_whole, optional_module
-from ..core.objectives import Pareto
+from ..chromosomes.chromosome import as_space
+from ..core.checks import check_number, check_whole
 from ..problems.problem import Problem
+from ..running.released import earlier_defaults, in_released_words
+from ..running.same_problem import fingerprints, settings_of
+from ..running.setup import Setup
+from ..running.stopping import RULES
+from ..strategies.objectives import Pareto
+from ..support.names import stable_repr
+from ..support.optional import optional_module
+from ..support.progress import progress_bar
 from .configurations import BASELINES, Configuration, as_configuration
 from .journal import Journal
 from .judging import judged_by_hypervolume, judged_under_noise
 from .performing import Job, performed
-from .results import Study
+from .report import Study
 from .runs import Record
 
 MAX_RUNS = 1_000_000
@@ -48,7 +47,8 @@ def compare(
     (absolutely, if that is 0). With `folder`, finished runs are kept, and only missing ones are done.
     """
     optional_module("scipy")  # The summary needs it, and that should not come out after hours of runs.
-    problems, seeds = _checked_problems(problems), _checked_seeds(seeds)
+    problems = _checked_problems(problems)
+    seeds = _checked_seeds(seeds)
     if not isinstance(configurations, Mapping) or not configurations:
         raise TypeError('configurations is a dict by name, such as {"textbook": GA(), "default": None}.')
     check_number("tolerance", tolerance, 0)
@@ -75,20 +75,19 @@ class _Plan:
     def __init__(
         self, problem: Problem, configurations: Mapping[str, Configuration], common: dict[str, Any], tolerance: float
     ) -> None:
-        self.problem, self.has_fronts = problem, isinstance(problem.objective, Pareto)
+        self.problem = problem
+        self.has_fronts = isinstance(problem.objective, Pareto)
         if self.has_fronts:
             optional_module("moocore")
         self.options = {name: _checked_options(problem, each, common) for name, each in configurations.items()}
-        self.setups = {
-            name: Evolution(
-                problem.objective, problem.space, problem.direction, Options.checked(problem.options | own)
-            ).setup
-            for name, own in self.options.items()
-        }
+        self.setups = {name: problem.evolution(own).setup for name, own in self.options.items()}
         self.tolerance = tolerance
         #: What each configuration runs, or ran: kept runs may be those of an earlier default.
         self.algorithms = {name: stable_repr(setup.algorithm) for name, setup in self.setups.items()}
         self.digests = {name: self._digest(name, algorithm) for name, algorithm in self.algorithms.items()}
+        self.released_digests = {
+            name: self._digest(name, in_released_words(setup)) for name, setup in self.setups.items()
+        }
         self.sign = next(iter(self.setups.values())).goal.sign
         self.target = None
         if problem.optimum is not None and not self.has_fronts:
@@ -96,7 +95,7 @@ class _Plan:
             self.target = problem.optimum - self.sign * allowance if allowance else problem.optimum
 
     def _digest(self, name: str, algorithm: str) -> str:
-        return _digest(self.problem, self.setups[name], algorithm, self.options[name], self.tolerance)
+        return _digest(self.problem, self.setups[name], algorithm, self.tolerance)
 
     def adopt_earlier_default(self, name: str, digest: str) -> bool:
         """If runs with this digest are this configuration's under an earlier default, describe it as that."""
@@ -108,7 +107,8 @@ class _Plan:
 
     def jobs(self, seeds: Sequence[int]) -> Iterator[Job]:
         for name, options in self.options.items():
-            task, known = (self.problem, options, self.target), fingerprints(self.setups[name].caller)
+            task = (self.problem, options, self.target)
+            known = fingerprints(self.setups[name].caller)
             for seed in seeds:
                 yield Job(Record(self.problem.name, name, seed, self.digests[name], fingerprints=known), task)
 
@@ -151,7 +151,7 @@ def _checked_seeds(given: Any) -> list[int]:
     return [int(seed) for seed in seeds]
 
 
-def _checked_options(problem: Problem, configuration: Configuration, common: dict[str, Any]) -> dict[str, Any]:
+def _checked_options(problem: Problem, configuration: Configuration, common: dict[str, Any]) -> Any:
     options = {**common, **configuration.options}
     if taken := options.keys() & {"seed", "watch", "checkpoint", "resume"}:
         raise TypeError(f"A study sets {taken.pop()} itself. Use its seeds= and folder=.")
@@ -165,14 +165,13 @@ def _checked_options(problem: Problem, configuration: Configuration, common: dic
     return options
 
 
-def _digest(problem: Problem, setup: Setup, algorithm: str, options: Mapping[str, Any], tolerance: float) -> str:
+def _digest(problem: Problem, setup: Setup, algorithm: str, tolerance: float) -> str:
     """Journals hold this, so its form stays as it is."""
-    given = Options.checked(dict(options))
-    rules = [getattr(given, name) for name in ("generations", "max_evaluations", "max_seconds", "target", "stall")]
+    rules = [setup.options.get(name) for name in RULES]
     functions = [function.call for function in setup.caller.functions]
     described = [
         settings_of(setup) | {"algorithm": algorithm},
-        [*rules, list(given.initial)],
+        [*rules, setup.options.get("initial", [])],
         functions,
         problem.optimum,
         tolerance,
@@ -182,7 +181,8 @@ def _digest(problem: Problem, setup: Setup, algorithm: str, options: Mapping[str
 
 def _kept_records(journal: Journal, plans: Sequence[_Plan], seeds: Sequence[int]) -> dict[tuple[str, str, int], Record]:
     """The journal's runs that need not be done again. One of another problem or other settings is refused."""
-    saved, kept = journal.read(), []
+    saved = journal.read()
+    kept = []
     for plan in plans:
         own = [
             each for each in saved.values() if each.problem == plan.problem.name and each.configuration in plan.digests
@@ -191,7 +191,7 @@ def _kept_records(journal: Journal, plans: Sequence[_Plan], seeds: Sequence[int]
         own = [record for record in own if not record.error and (record.fingerprints or not plan.has_fronts)]
         for record in own:
             name = record.configuration
-            if record.settings == plan.digests[name]:
+            if record.settings in (plan.digests[name], plan.released_digests[name]):
                 continue
             if not plan.adopt_earlier_default(name, record.settings):
                 raise journal.refusal(record, "other settings")
@@ -206,12 +206,8 @@ def _kept_records(journal: Journal, plans: Sequence[_Plan], seeds: Sequence[int]
 def _new_records(
     jobs: list[Job], total: int, journal: Journal | None, n_jobs: int, progress: bool
 ) -> dict[tuple[str, str, int], Record]:
-    from tqdm import tqdm
-
-    records, hidden = {}, not (progress and someone_is_watching())
-    with tqdm(
-        total=total, initial=total - len(jobs), unit=" runs", disable=hidden, delay=QUIET_SECONDS, leave=False
-    ) as bar:
+    records = {}
+    with progress_bar("runs", total, progress, done=total - len(jobs)) as bar:
         for record in performed(jobs, n_jobs):
             records[record.key] = record
             if journal:

@@ -9,10 +9,10 @@ from typing import Any
 
 import numpy as np
 
-from ..api.result import Generation
-from ..core.arrays import Array
 from ..core.best import index_of_best
+from ..core.kernels import Array
 from ..problems.problem import Problem
+from ..running.result import Generation
 
 CURVE_POINTS = 60
 
@@ -66,12 +66,15 @@ def perform(record: Record, problem: Problem, options: Mapping[str, Any], target
         record.error = f"{type(error).__name__}: {error}"
         record.evaluations = getattr(getattr(error, "partial_result", None), "evaluations", 0)
         return record
-    sign, best = int(result.history.sign), result.top[0]
+    sign = int(result.history.sign)
+    best = result.top[0]
     _, score, *tie_breakers = map(float, best.standing)
-    record.value, record.chromosome = sign * score, result.bits
+    record.value = sign * score
+    record.chromosome = result.bits
     for name in ("feasible", "violation", "evaluations", "seconds", "stop_reason"):
         setattr(record, name, getattr(result, name))
-    record.constraints, record.tie_breakers = [*map(float, best.constraints.values())] or None, tie_breakers or None
+    record.constraints = [*map(float, best.constraints.values())] or None
+    record.tie_breakers = tie_breakers or None
     if result.front:
         record.front = np.array([member.standing for member in result.front], dtype=float)[:, 1:]
     if target is not None:
@@ -84,7 +87,8 @@ def perform(record: Record, problem: Problem, options: Mapping[str, Any], target
 
 def _progress_under_noise(generation: Generation, problem: Problem) -> dict[int, float]:
     """The best measurement is mostly luck. So: the true value of its owner if that is known, or else the median."""
-    population, goal = generation.population, generation.run.goal
+    population = generation.population
+    goal = generation.setup.goal
     if not population.feasible.any():
         return {}
     if problem.true_objective:

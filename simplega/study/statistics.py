@@ -8,8 +8,8 @@ from functools import lru_cache
 
 import numpy as np
 
-from ..core.arrays import Array, ranks
-from ..core.checks import optional_module
+from ..core.kernels import Array, ranks
+from ..support.optional import optional_module
 from .runs import Record
 
 HUGE = 1e300
@@ -54,7 +54,8 @@ def rank_test(first: Array, second: Array) -> tuple[float, float]:
         return 1.0, 0.5
     stats = optional_module("scipy.stats")
     test = stats.mannwhitneyu(first, second)
-    p, effect = float(test.pvalue), float(test.statistic) / (len(first) * len(second))
+    p = float(test.pvalue)
+    effect = float(test.statistic) / (len(first) * len(second))
     # With ties SciPy falls back on the normal curve, which is far off for few runs or few distinct values.
     is_small = math.comb(len(first) + len(second), len(first)) <= ALL_ARRANGEMENTS
     if distinct < len(first) + len(second) and (is_small or (p > PLAIN_P and min(len(first), len(second)) <= FEW_RUNS)):
@@ -67,7 +68,8 @@ def rank_test(first: Array, second: Array) -> tuple[float, float]:
 def _permutation_p(first: tuple[float, ...], second: tuple[float, ...], resamples: int) -> float:
     """Exact if there are at most `resamples` ways to deal the ranks into the two groups."""
     if min(len(first), len(second)) == 1:  # SciPy asks for two in each group; a lone run is equally likely anywhere.
-        (lone,), everyone = min(first, second, key=len), np.array([*first, *second])
+        (lone,) = min(first, second, key=len)
+        everyone = np.array([*first, *second])
         return min(2 * min((everyone <= lone).mean(), (everyone >= lone).mean()), 1.0)
     test = optional_module("scipy.stats").permutation_test(
         (first, second), lambda own, _, axis: own.sum(axis=axis), vectorized=True, n_resamples=resamples, random_state=0
@@ -81,6 +83,7 @@ def holm(p_values: Sequence[float]) -> Array:
     >>> holm([0.01, 0.04, 0.03])
     array([0.03, 0.06, 0.06])
     """
-    order, corrected = np.argsort(p_values), np.empty(len(p_values))
+    order = np.argsort(p_values)
+    corrected = np.empty(len(p_values))
     corrected[order] = np.maximum.accumulate(np.sort(p_values) * np.arange(len(p_values), 0, -1))
     return np.minimum(corrected, 1)

@@ -1,1 +1,0 @@
-"""Bit strings: their encodings and their operators."""

@@ -1,0 +1,1 @@
+"""Several variables in one bit string, and variables that are not numbers."""

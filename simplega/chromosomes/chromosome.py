@@ -1,0 +1,144 @@
+"""Variables laid end to end in one bit string."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from typing import Any
+
+import numpy as np
+
+from ..core.bits import MAX_BITS, Bits
+from ..core.checks import check_instance, check_whole
+from ..core.encoding import GeneCoding, GeneSpace, Integer, Variable
+from ..core.kernels import Array
+from ..core.space import Space
+from .choice import Choice
+
+Part = Variable | Bits
+BIT = Integer(0, 1)
+
+
+class Chromosome(GeneSpace):
+    """A list of variables or a dict of them, with `encode` and `decode` for the whole.
+
+    >>> chromosome = Chromosome({"n": Integer(0, 7), "colour": Choice(["red", "blue"])})
+    >>> chromosome.decode("101 1")
+    {'n': 5, 'colour': 'blue'}
+    >>> chromosome.encode({"n": 2, "colour": "red"})
+    '0100'
+    """
+
+    def __new__(cls, variables: object = None) -> Chromosome | Variable:  # type: ignore[misc]
+        return variables if isinstance(variables, Variable) else super().__new__(cls)  # One is a space already.
+
+    def __init__(self, variables: Part | Sequence[Part] | Mapping[str, Part]) -> None:
+        self.variables = variables
+        self.parts = _checked_parts(variables)
+        self.named = isinstance(variables, Mapping)
+        self.names = list(variables) if isinstance(variables, Mapping) else []
+        self.length = sum(part.length for part in self.parts)
+        check_whole("The bits in a chromosome", self.length, 1, MAX_BITS)
+        genes: list[Variable] = []
+        #: For each part, its gene or genes. Raw bits count as integers from 0 to 1.
+        self.columns: list[int | slice] = []
+        for part in self.parts:
+            first = len(genes)
+            genes += [BIT] * part.n if isinstance(part, Bits) else [part]
+            self.columns.append(slice(first, len(genes)) if isinstance(part, Bits) else first)
+        self.coding = GeneCoding(genes)
+        self.groups = _groups(genes)
+        self.integers_in_batch = any(part.integers_in_batch for part in self.parts)
+        self.integers_in_solution = self.integers_in_batch and not self.named
+
+    def __repr__(self) -> str:
+        return f"Chromosome({self.variables!r})"
+
+    def decode_all(self, genomes: Array) -> Any:
+        return self._values(self.coding.numbers(genomes))
+
+    def _values(self, numbers: Array) -> Any:
+        if len(self.groups) == 1 and not self.named:
+            return self.groups[0][1](numbers)
+        blocks = [(columns, decode(numbers[:, columns])) for columns, decode in self.groups]
+        if not self.named:
+            return _side_by_side(blocks, numbers.shape)
+        # Apart from each other, named variables keep their own types.
+        by_gene = {gene: column for genes, block in blocks for gene, column in zip(genes.tolist(), block.T)}
+        return {
+            name: by_gene[at] if isinstance(at, int) else numbers[:, at].astype(np.int64)
+            for name, at in zip(self.names, self.columns)
+        }
+
+    def decode_each(self, genomes: Array) -> Iterable[Any]:
+        numbers = self.coding.numbers(genomes)
+        batch = self._values(numbers)
+        if not self.named:
+            return batch
+        # Each gets the option itself, or one of Python's own numbers, whose integers cannot overflow.
+        columns = [
+            part.options_at(numbers[:, at]) if isinstance(part, Choice) else own.tolist() if own.ndim == 1 else own
+            for part, at, own in zip(self.parts, self.columns, batch.values())
+        ]
+        return (dict(zip(self.names, row)) for row in zip(*columns))
+
+    def encode_values(self, solutions: Sequence[Any]) -> Array:
+        rows = [self.gene_values(solution) for solution in solutions]
+        numbers = [gene.numbers_of(values) for gene, values in zip(self.coding.genes, zip(*rows))]
+        return self.coding.genomes(np.column_stack(numbers))
+
+    def encode_all(self, solutions: Any) -> Array:
+        if isinstance(solutions, Mapping):
+            solutions = [dict(zip(solutions, row)) for row in zip(*solutions.values())]
+        return self.encode_values(solutions)
+
+    def gene_values(self, solution: Any) -> list[Any]:
+        """A solution as a flat list, with a value for each gene."""
+        values = []
+        if not self.named:
+            values = list(solution) if isinstance(solution, Iterable) else []
+        elif isinstance(solution, Mapping) and solution.keys() == set(self.names):
+            for name, at in zip(self.names, self.columns):
+                values += [solution[name]] if isinstance(at, int) else list(solution[name])
+        else:
+            raise ValueError(f"A solution here is a dict with the keys {self.names}; {solution!r:.80} is not.")
+        if len(values) != len(self.coding.genes):
+            raise ValueError(f"A solution here has {len(self.coding.genes)} values; {solution!r:.80} does not.")
+        return values
+
+    def describe(self) -> dict[str, Any]:
+        parts = [part.describe() for part in self.parts]
+        return {"kind": "Chromosome", "single": False, "names": self.names, "parts": parts}
+
+
+def _checked_parts(variables: Any) -> list[Part]:
+    if isinstance(variables, Mapping):
+        if not all(isinstance(name, str) for name in variables):
+            raise TypeError("The names of variables become keyword arguments, so they must be strings.")
+        variables = list(variables.values())
+    parts = list(variables) if isinstance(variables, list | tuple) else [variables]
+    if not parts or not all(isinstance(part, Part) for part in parts):
+        raise TypeError(
+            "A space is Integer(low, high), Real(low, high), Choice(options) or Bits(n), or a list or dict "
+            f"of those, or Trees or Karva; {variables!r:.80} is not."
+        )
+    return parts
+
+
+def _groups(genes: list[Variable]) -> list[tuple[Array, Callable[[Array], Array]]]:
+    """Genes of one kind are decoded together, which is far quicker than one by one: their columns, and the decoder."""
+    columns: dict[object, list[int]] = {}
+    for column, gene in enumerate(genes):
+        columns.setdefault(id(gene) if isinstance(gene, Choice) else type(gene), []).append(column)
+    return [(np.array(own), genes[own[0]].decoder([genes[at] for at in own])) for own in columns.values()]
+
+
+def _side_by_side(blocks: list[tuple[Array, Array]], shape: tuple[int, ...]) -> Array:
+    matrix = np.empty(shape, dtype=np.result_type(*(block for _, block in blocks)))
+    for columns, block in blocks:
+        matrix[:, columns] = block
+    return matrix
+
+
+def as_space(given: Any) -> Space:
+    check_instance("space", given)
+    return given if isinstance(given, Space) else Chromosome(given)

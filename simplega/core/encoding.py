@@ -1,0 +1,209 @@
+"""Encoding and decoding. A gene is a few bits, the bits spell a number k, and k stands for a value."""
+
+from __future__ import annotations
+
+import math
+from abc import abstractmethod
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass, fields
+from fractions import Fraction
+from functools import cached_property, partial
+from typing import Any
+
+import numpy as np
+
+from .bits import BitSpace, Fields
+from .checks import check_number, check_whole, is_number
+from .kernels import Array
+
+DEFAULT_REAL_BITS, MAX_VARIABLE_BITS = 32, 1000
+
+
+def to_gray(numbers: Array) -> Array:
+    """In Gray code, neighbouring numbers differ in one bit.
+
+    >>> to_gray(np.arange(4))
+    array([0, 1, 3, 2])
+    """
+    return numbers ^ (numbers >> 1)
+
+
+def from_gray(codes: Array, width: int) -> Array:
+    """Each bit becomes the parity of the bits up to it. Doubling the shift needs few passes."""
+    for power in range(width.bit_length()):
+        codes = codes ^ (codes >> 2**power)
+    return codes
+
+
+class GeneCoding:
+    """Between bits and each gene's number k, which runs from 0 to its `last`. Spare codes count back down."""
+
+    def __init__(self, genes: Sequence[Variable]) -> None:
+        self.genes = genes
+        self.fields = Fields([gene.length for gene in genes])
+        self.last = np.array([gene.last for gene in genes], dtype=self.fields.dtype)
+        self.gray = np.array([gene.gray for gene in genes])
+        self.gray_width = max((gene.length for gene in genes if gene.gray), default=0)
+        self.has_spare_codes = any(gene.last != 2**gene.length - 1 for gene in genes)
+
+    def numbers(self, genomes: Array) -> Array:
+        codes = self.fields.read(genomes)
+        if self.gray_width:
+            codes = np.where(self.gray, from_gray(codes, self.gray_width), codes)
+        return np.minimum(codes, 2 * self.last + 1 - codes) if self.has_spare_codes else codes
+
+    def genomes(self, numbers: Array) -> Array:
+        numbers = numbers.astype(self.fields.dtype, copy=False)
+        return self.fields.write(np.where(self.gray, to_gray(numbers), numbers) if self.gray_width else numbers)
+
+
+class GeneSpace(BitSpace):
+    """A bit string that is read as genes."""
+
+    coding: GeneCoding
+
+    def identities(self, genomes: Array) -> list[bytes]:
+        coding = self.coding
+        return self.to_bytes(coding.genomes(coding.numbers(genomes)) if coding.has_spare_codes else genomes)
+
+
+class Variable(GeneSpace):
+    """One gene. By itself, it is a whole space."""
+
+    gray: bool
+
+    @property
+    @abstractmethod
+    def last(self) -> int:
+        """The number of the last value."""
+
+    @staticmethod
+    @abstractmethod
+    def decoder(genes: Sequence[Any]) -> Callable[[Array], Array]:
+        """The function from numbers to values, for a column of each of these genes of one kind."""
+
+    @abstractmethod
+    def number_of(self, value: Any) -> int | None:
+        """The inverse; None if this variable has no such value."""
+
+    def _set_length(self, bits: int) -> None:
+        check_whole(f"The bits of one {type(self).__name__}", bits, 1, MAX_VARIABLE_BITS)
+        object.__setattr__(self, "length", int(bits))
+
+    @cached_property
+    def coding(self) -> GeneCoding:  # type: ignore[override]
+        return GeneCoding([self])
+
+    @cached_property
+    def values(self) -> Callable[[Array], Array]:
+        return self.decoder([self])
+
+    def decode_all(self, genomes: Array) -> Array:
+        return self.values(self.coding.numbers(genomes))[:, 0]
+
+    def decode_each(self, genomes: Array) -> Iterable[Any]:
+        return self.decode_all(genomes).tolist()  # Python's own numbers, whose integers cannot overflow.
+
+    def numbers_of(self, values: Sequence[Any]) -> Array:
+        numbers = [self.number_of(value) for value in values]
+        if None in numbers:
+            raise ValueError(f"{values[numbers.index(None)]!r:.80} is not a value of {self!r:.200}.")
+        return np.array(numbers, dtype=object)
+
+    def encode_values(self, solutions: Sequence[Any]) -> Array:
+        return self.coding.genomes(self.numbers_of(solutions)[:, None])
+
+    def describe(self) -> dict[str, Any]:
+        return {"kind": type(self).__name__, **{each.name: getattr(self, each.name) for each in fields(self)}}  # type: ignore[arg-type]
+
+
+@dataclass(frozen=True)
+class Integer(Variable):
+    """A whole number from `low` to `high`, both included: gene k stands for low + k.
+
+    >>> Integer(0, 31).encode(11), Integer(0, 31).decode("11001")
+    ('01011', 25)
+    >>> [Integer(1, 6).decode(bits) for bits in ("101", "110", "111")]  # The last two codes are spare.
+    [6, 6, 5]
+    """
+
+    low: int
+    high: int
+    gray: bool = False
+    integers_in_batch = True
+
+    def __post_init__(self) -> None:
+        check_whole("Integer's low", self.low, -math.inf)
+        check_whole("Integer's high", self.high, self.low)
+        self._set_length(max(self.last.bit_length(), 1))
+
+    @property
+    def last(self) -> int:
+        return int(self.high) - int(self.low)
+
+    @staticmethod
+    def decoder(genes: Sequence[Integer]) -> Callable[[Array], Array]:
+        fits = all(max(abs(int(gene.low)), abs(int(gene.high))) < 2**62 for gene in genes)
+        return partial(_counted_from, np.array([int(gene.low) for gene in genes], dtype=np.int64 if fits else object))
+
+    def number_of(self, value: Any) -> int | None:
+        is_mine = is_number(value) and self.low <= value <= self.high and value % 1 == 0
+        return int(value) - int(self.low) if is_mine else None
+
+
+def _counted_from(low: Array, k: Array) -> Array:
+    return low + k.astype(low.dtype, copy=False)
+
+
+@dataclass(frozen=True)
+class Real(Variable):
+    """A real number on an even grid: gene k of m bits stands for low + k * (high - low) / (2**m - 1).
+
+    m is `bits`; or the fewest that make the grid's step at most `precision`; or else 32.
+
+    >>> x = Real(-1, 2, precision=1e-6)
+    >>> x.length, x.decode("0" * 22), x.decode("1" * 22)
+    (22, -1.0, 2.0)
+    """
+
+    low: float
+    high: float
+    precision: float | None = None
+    bits: int | None = None
+    gray: bool = False
+
+    def __post_init__(self) -> None:
+        check_number("Real's low", self.low)
+        check_number("Real's high", self.high)
+        if not 0 < self.high - self.low < math.inf:
+            raise ValueError(f"Real needs low < high, a finite way apart; it got {self.low} and {self.high}.")
+        if self.precision is None:
+            return self._set_length(DEFAULT_REAL_BITS if self.bits is None else self.bits)
+        check_number("Real's precision", self.precision)
+        if self.precision <= 0 or self.bits is not None:
+            raise ValueError("Give Real either a positive precision or its bits; each fixes the other.")
+        # Decimal fractions, as they were typed: in binary, 0.7 / 0.1 is not quite 7.
+        low, high, precision = (Fraction(str(number)) for number in (self.low, self.high, self.precision))
+        self._set_length(math.ceil((high - low) / precision).bit_length())
+
+    @property
+    def last(self) -> int:
+        return 2**self.length - 1
+
+    @staticmethod
+    def decoder(genes: Sequence[Real]) -> Callable[[Array], Array]:
+        low, high, last = np.array([(gene.low, gene.high, gene.last) for gene in genes], dtype=float).T
+        step = (high - low) / last
+        return partial(_on_grid, low, step, None if (low + last * step == high).all() else (last, high))
+
+    def number_of(self, value: Any) -> int | None:
+        if not is_number(value) or not self.low <= value <= self.high:
+            return None
+        return min(round((float(value) - self.low) / (self.high - self.low) * self.last), self.last)
+
+
+def _on_grid(low: Array, step: Array, top: tuple[Array, Array] | None, k: Array) -> Array:
+    """`top` is the last number and its value, where rounding would otherwise miss that value or pass it."""
+    k = k.astype(float)
+    values = low + k * step
+    return values if top is None else np.where(k == top[0], top[1], np.minimum(values, top[1]))

@@ -1,0 +1,124 @@
+"""What only some runs ask for. Each option wraps `evaluate`, or has a say between generations.
+
+From the inside out: the evaluator, workers, the budget, the cache, the repair, and the checkpoint's journal.
+"""
+
+from __future__ import annotations
+
+from contextlib import ExitStack
+
+from ..core.checks import check_whole
+from ..core.penalties import DeathPenalty, PenaltyMethod
+from ..strategies.objectives import Pareto, SeveralGoals, Weighted
+from ..support.functions import KnownFunction
+from .batches import Evaluate
+from .budget import Budget
+from .cache import Cache
+from .initial import initial_genomes
+from .noise import Noise
+from .records import HallOfFame
+from .repair import Repair
+from .setup import Setup, State
+from .watching import as_watchers
+
+#: With a cache, a run that has met no new solution among this many children is over.
+IDLE_CHILDREN = 20_000
+
+
+class Extras(ExitStack):
+    def __init__(self, setup: Setup, state: State) -> None:
+        super().__init__()
+        self.setup, self.state = setup, state
+        options = setup.options
+        self._check()
+        self._aim_at_a_perfect_value()
+        self.watchers = as_watchers(options.get("watch", ()), setup)
+        self.initial = initial_genomes(setup) if options.get("initial") else None
+        with_front = isinstance(setup.goal, SeveralGoals) and isinstance(setup.goal.objectives, Pareto)
+        if options.get("keep", 1) > 1 or with_front:
+            state.best_ever = HallOfFame(setup.goal, keep=options.get("keep", 1), with_front=with_front)
+        self.workers = None
+        if options.get("n_jobs", 1) != 1:
+            from .workers import Workers
+
+            self.workers = Workers(state.evaluator, options["n_jobs"], state.seed)
+        self.noise = Noise(setup, state, self.workers or state.evaluator) if setup.noisy else None
+        self.cache: Cache | None = None
+        self.evaluate = self._wrapped()
+        self.saving = None
+        if options.get("checkpoint") or options.get("resume"):
+            from .saving import Saving
+
+            self.evaluate = self.saving = Saving(self.evaluate, setup, state, self.cache)
+        #: The last generation that needed an evaluation, and the count after it.
+        counts = state.history.evaluations if len(state.history) else None
+        self.last_paid = (0, 0) if counts is None else (int(counts.searchsorted(counts[-1])), counts[-1])
+
+    def _check(self) -> None:
+        options, goal = self.setup.options, self.setup.goal
+        check_whole("keep", options.get("keep", 1), 1)
+        check_whole("n_jobs", options.get("n_jobs", 1), -1024, 100_000)
+        if options.get("n_jobs") == 0:
+            raise ValueError("n_jobs=0 means no workers. Use 1 for none extra, or -1 for one on every core.")
+        if options.get("cache") and options.get("noisy"):
+            raise ValueError("A cache would repeat one noisy measurement for ever. Leave out cache or noisy.")
+        penalty = self.setup.parts[0].penalty
+        is_ranked = isinstance(goal, SeveralGoals) and not isinstance(goal.objectives, Weighted)
+        if is_ranked and isinstance(penalty, PenaltyMethod) and not isinstance(penalty, DeathPenalty):
+            raise ValueError("Ranked objectives have no sum to add a penalty to. Use penalty=FeasibilityRules().")
+
+    def _aim_at_a_perfect_value(self) -> None:
+        """An objective made by `Cases` knows its direction and its perfect score."""
+        stopping = self.state.stopping
+        for function, role, _ in self.setup.caller.functions:
+            if isinstance(function, KnownFunction):
+                function.check(self.setup.space)
+                perfect = function.perfect_value(self.setup.direction) if role == "objective" else None
+                stopping.target = perfect if stopping.target is None else stopping.target
+
+    def _wrapped(self) -> Evaluate:
+        setup = self.setup
+        state = self.state
+        stopping = self.state.stopping
+        measure = self.workers or state.evaluator
+        is_limited = any(rule is not None for rule in (stopping.max_evaluations, stopping.max_seconds, stopping.target))
+        evaluate = Budget(measure, stopping, state.evaluator, state.best_ever) if is_limited else measure
+        if setup.options.get("cache"):
+            self.cache = Cache(evaluate, state.evaluator, setup.options["cache"])
+        inner = self.cache or evaluate
+        if setup.repair is None:
+            return inner
+        return Repair(inner, setup.repair, setup.space, bool(setup.options.get("vectorized")), stopping)
+
+    def __enter__(self) -> Extras:
+        with ExitStack() as opened:
+            if self.saving:
+                opened.enter_context(self.saving.active())
+            if self.workers:
+                opened.enter_context(self.workers)
+            self.push(opened.pop_all())
+        self._notice_exhaustion()
+        return self
+
+    @property
+    def is_between_generations(self) -> bool:
+        """Whether the run was resumed with no generation under way."""
+        return bool(self.saving and self.state.population and not self.saving.progress.journal.saved)
+
+    def after_generation(self) -> None:
+        if self.cache:
+            self.cache.trim()
+            if self.state.evaluator.count > self.last_paid[1]:
+                self.last_paid = (self.state.generation, self.state.evaluator.count)
+            self._notice_exhaustion()
+        if self.saving:
+            self.saving.after_generation()
+
+    def _notice_exhaustion(self) -> None:
+        """A budget that the cache never lets the run spend must not keep it going for ever."""
+        idle_children = (self.state.generation - self.last_paid[0]) * sum(each.child_count for each in self.setup.parts)
+        self.state.stopping.is_exhausted = bool(self.cache) and idle_children >= IDLE_CHILDREN
+
+    def before_stopping(self, reason: str, generation: int) -> None:
+        if self.noise and self.state.answer is None:
+            self.state.answer = self.noise.answer(reason, generation, self.saving.contest if self.saving else None)

@@ -1,0 +1,116 @@
+"""`initial=`: the user's own members of the first population."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from typing import Any
+
+import numpy as np
+
+from ..chromosomes.chromosome import Chromosome
+from ..core.bits import Bits
+from ..core.encoding import GeneSpace, Real
+from ..core.kernels import Array
+from ..core.space import Space
+from .constraints import Constraint, ConstraintSet
+from .evaluation import Caller
+from .returns import Function
+from .setup import Setup
+
+#: A feasible neighbour on the grid is sought among this many random ones, up to this many steps away.
+NEIGHBOURS, FURTHEST = 200, 8
+
+
+def as_individuals(initial: Iterable[Any], space: Space) -> list[Any]:
+    if isinstance(initial, str | dict) or not isinstance(initial, Iterable):
+        raise TypeError(f"initial is a list of individuals. For just one, write [{initial!r}].")
+    if hasattr(initial, "columns"):
+        raise TypeError('Give a DataFrame\'s rows as initial=frame.to_dict("records"), or frame.to_numpy().')
+    individuals = list(initial)
+    takes_arrays = isinstance(space, Bits | Chromosome) and not space.named
+    is_one_flat_array = takes_arrays and individuals and not any(map(_could_be_an_individual, individuals))
+    return [individuals] if is_one_flat_array else individuals
+
+
+def _could_be_an_individual(given: Any) -> bool:
+    return set(given) <= set("01 ") if isinstance(given, str) else isinstance(given, Iterable)
+
+
+def initial_genomes(setup: Setup) -> Array:
+    """A real number moves to the nearest point of its grid, unless that would take a feasible solution over a limit."""
+    space = setup.space
+    individuals = setup.options["initial"]
+    genomes = space.encode_each(individuals)
+    if setup.constraints and isinstance(space, GeneSpace):
+        rounding = _Rounding(space, setup.constraints, bool(setup.options.get("vectorized")))
+        for row, given in enumerate(individuals):
+            if not space.is_chromosome(given) and (reals := _rounded_genes(space, given, genomes[row : row + 1])):
+                genomes[row] = rounding.feasible(given, genomes[row : row + 1], reals)
+    return genomes
+
+
+def _rounded_genes(space: GeneSpace, given: Any, genome: Array) -> list[int]:
+    (rounded,) = space.decode_each(genome)
+    values = [space.gene_values(each) if isinstance(space, Chromosome) else [each] for each in (given, rounded)]
+    pairs = enumerate(zip(space.coding.genes, *values))
+    return [at for at, (gene, before, after) in pairs if isinstance(gene, Real) and before != after]
+
+
+class _Rounding:
+    """This calls the constraints alone: once, and more often only if the nearest point breaks one."""
+
+    def __init__(self, space: GeneSpace, constraints: Sequence[Constraint], vectorized: bool) -> None:
+        self.space = space
+        self.constraints = ConstraintSet(constraints)
+        self.functions = [Function(each.fn, "constraint", vectorized) for each in constraints]
+
+    def feasible(self, given: Any, nearest: Array, reals: list[int]) -> Array:
+        least = self._violation(nearest)
+        if not least or self._violation(nearest, lambda rounded: _with_values(rounded, given, self.space)):
+            return nearest[0]
+        best = self.space.coding.numbers(nearest)
+        for steps in _moves(len(reals)):
+            trial = best.copy()
+            trial[0, reals] = np.minimum(np.maximum(trial[0, reals] + steps, 0), self.space.coding.last[reals])
+            if (violation := self._violation(self.space.coding.genomes(trial))) < least:
+                best, least = trial, violation
+            if not least:
+                return self.space.coding.genomes(best)[0]
+        raise ValueError(
+            f"The initial solution {given!r:.200} is feasible, but no point near it on the grid is. "
+            "Give its Real variables more bits, or the constraint a tolerance."
+        )
+
+    def _violation(self, genome: Array, change: Callable[[Any], Any] | None = None) -> float:
+        functions = [_changed(function, change, self.space.named) for function in self.functions] if change else None
+        columns, halt = Caller(self.space, functions or self.functions)(genome)
+        if isinstance(halt, BaseException):
+            raise halt
+        return float(self.constraints.judged(columns)[0].sum())
+
+
+def _changed(function: Function, change: Callable[[Any], Any], named: bool) -> Function:
+    if named:
+        return function._replace(call=lambda **rounded: function.call(**change(rounded)))
+    return function._replace(call=lambda rounded: function.call(change(rounded)))
+
+
+def _with_values(rounded: Any, given: Any, space: GeneSpace) -> Any:
+    """The solution as it was given, in the form in which a function gets the rounded one."""
+    if isinstance(space, Chromosome) and isinstance(rounded, Mapping):
+        reals = [name for name, part in zip(space.names, space.parts) if isinstance(part, Real)]
+        return {**rounded, **{name: _with_values(rounded[name], given[name], space) for name in reals}}
+    return (
+        np.array(given, dtype=rounded.dtype).reshape(rounded.shape) if isinstance(rounded, np.ndarray) else float(given)
+    )
+
+
+def _moves(count: int) -> Iterator[Array]:
+    """One step in each variable alone; then random steps in all, for where two limits meet at a sharp angle."""
+    for gene in range(count):
+        for step in (-1, 1):
+            yield np.where(np.arange(count) == gene, step, 0)
+    rng = np.random.default_rng(0)
+    for trial in range(NEIGHBOURS):
+        reach = 1 + trial * FURTHEST // NEIGHBOURS
+        yield rng.integers(-reach, reach + 1, count)

@@ -1,0 +1,46 @@
+"""`maximize`, `minimize` and `evolve`."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from typing import TYPE_CHECKING
+
+from .evolution import Evolution
+from .options import Objective, Options, SpaceLike, listing_options
+from .result import Generation, Result
+
+if TYPE_CHECKING:
+    from typing_extensions import Unpack
+
+
+@listing_options
+def maximize(objective: Objective, space: SpaceLike, **options: Unpack[Options]) -> Result:
+    """Find the solution in `space` for which `objective` is largest.
+
+    >>> import simplega as sg
+    >>> result = sg.maximize(lambda x: x**2, sg.Integer(0, 31), algorithm=sg.GA(), seed=1)
+    >>> result.x, result.value, result.bits
+    (31, 961, '11111')
+
+    With one variable, the objective gets its value; with a list, one array; with a dict, keywords.
+    If the run ends in an exception or Ctrl-C, the exception's `partial_result` has the best so far.
+    """
+    for _ in (evolution := Evolution(objective, space, "maximize", options)):
+        pass
+    return evolution.result()
+
+
+@listing_options
+def minimize(objective: Objective, space: SpaceLike, **options: Unpack[Options]) -> Result:
+    """Find the solution in `space` for which `objective` is smallest. See `maximize`."""
+    for _ in (evolution := Evolution(objective, space, "minimize", options)):
+        pass
+    return evolution.result()
+
+
+@listing_options
+def evolve(
+    objective: Objective, space: SpaceLike, direction: str = "maximize", **options: Unpack[Options]
+) -> Iterator[Generation]:
+    """The run that `maximize` or `minimize` would make, as a generator of generations."""
+    return iter(Evolution(objective, space, direction, options))

@@ -1,0 +1,117 @@
+"""More than one best ever: the `keep` best distinct solutions, and the Pareto front."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, field
+
+import numpy as np
+
+from ..core.best import BestEver, Solution
+from ..core.kernels import Array, as_floats, ranks
+from ..core.population import Population
+from ..strategies.pareto import crowding_distances, front_numbers
+
+FRONT_LIMIT = 1000
+#: Comparisons made at once when testing for dominance, which bounds the memory.
+COMPARISONS = 2**20
+
+
+@dataclass
+class HallOfFame(BestEver):
+    """Its lists are replaced and never edited, so a shallow copy is a snapshot."""
+
+    keep: int = 1
+    with_front: bool = False
+    #: By each solution's identity, best first.
+    ranked: dict[bytes, Solution] = field(default_factory=dict)
+    front: list[Solution] = field(default_factory=list)
+    #: The scores of those who were thinned out of the front. They still keep out whoever they dominate.
+    thinned: Array | None = None
+
+    @property
+    def top(self) -> list[Solution]:
+        return list(self.ranked.values())
+
+    def consider(self, newcomers: Population, generation: int) -> None:
+        keys = self.goal.standing(newcomers)
+        defined = np.flatnonzero(keys[0] > -np.inf)
+        if self.with_front:
+            self._extend_front(newcomers, defined[newcomers.feasible[defined]], keys, generation)
+        self._extend_top(newcomers, defined, keys, generation)
+
+    def _extend_top(self, newcomers: Population, rows: Array, keys: list[Array], generation: int) -> None:
+        standings = dict(zip(rows.tolist(), zip(*(key[rows].tolist() for key in keys))))
+        bar = next(reversed(self.ranked.values())).standing if len(self.ranked) == self.keep else ()
+        # Sorting is stable, so of two equals the first found stays ahead.
+        contenders = sorted((row for row in standings if standings[row] > bar), key=standings.__getitem__, reverse=True)
+        admitted: dict[bytes, Solution] = {}
+        for row in contenders:
+            if len(admitted) == self.keep:
+                break
+            (identity,) = newcomers.space.identities(newcomers.genomes[row : row + 1])
+            earlier = admitted.get(identity) or self.ranked.get(identity)
+            if earlier is None or standings[row] > earlier.standing:
+                admitted[identity] = Solution.of(newcomers, row, keys, generation)
+        if admitted:
+            everyone = sorted((self.ranked | admitted).items(), key=lambda item: item[1].standing, reverse=True)
+            self.ranked = dict(everyone[: self.keep])
+            self.best = everyone[0][1]
+
+    def _extend_front(self, newcomers: Population, rows: Array, keys: list[Array], generation: int) -> None:
+        _, *columns = keys
+        scores = np.column_stack(columns)
+        members: Array = np.array([member.standing for member in self.front], dtype=_kind(self.front, scores))
+        members = members.reshape(len(self.front), len(keys))[:, 1:]
+        thinned = scores[:0] if self.thinned is None else self.thinned
+        for earlier in (members, thinned):
+            rows = rows[~_matched_by_any(scores[rows], earlier)]
+        if not len(rows):
+            return
+        everyone = np.concatenate([members, scores[rows]])
+        kept = _first_front(everyone)
+        front = [
+            self.front[at] if at < len(members) else Solution.of(newcomers, rows[at - len(members)], keys, generation)
+            for at in kept.tolist()
+        ]
+        roomiest = _least_crowded(everyone[kept])
+        dropped = np.delete(everyone[kept], roomiest, axis=0)
+        self.thinned = np.concatenate([thinned[~_matched_by_any(thinned, scores[rows])], dropped])
+        self.front = [front[at] for at in roomiest.tolist()]
+
+
+def _kind(members: list[Solution], scores: Array) -> type:
+    return float if scores.dtype != object and all(type(member.score) is float for member in members) else object
+
+
+def _comparable(scores: Array) -> Array:
+    return np.column_stack([as_floats(column) for column in scores.T])
+
+
+def _matched_by_any(scores: Array, others: Array) -> Array:
+    """For each row of `scores`, whether some row of `others` is at least as good in every objective."""
+    matched = np.zeros(len(scores), dtype=bool)
+    step = COMPARISONS // max(len(scores), 1) + 1
+    for first in range(0, len(others), step):
+        at_least = np.True_
+        for own, theirs in zip(scores.T, others[first : first + step].T):
+            at_least = at_least & (theirs[:, None] >= own)
+        matched |= np.any(at_least, axis=0)
+    return matched
+
+
+def _first_front(scores: Array) -> Array:
+    """The rows that nothing dominates, each point only once, from the best in the first objective down."""
+    scores = _comparable(scores)
+    _, distinct = np.unique(-ranks(*scores.T), return_index=True)
+    return distinct[front_numbers(scores[distinct]) == 0]
+
+
+def _least_crowded(scores: Array) -> Array:
+    if len(scores) <= FRONT_LIMIT:
+        return np.arange(len(scores))
+    room = crowding_distances(_comparable(scores), np.zeros(len(scores), dtype=np.intp))
+    return np.sort(np.argsort(-room, kind="stable")[:FRONT_LIMIT])
+
+
+def front_of(best_ever: BestEver) -> list[Solution]:
+    return best_ever.front if isinstance(best_ever, HallOfFame) else []

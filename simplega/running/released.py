@@ -1,0 +1,92 @@
+"""What the first release wrote about algorithms and their learning, which its checkpoints and journals still hold."""
+
+from __future__ import annotations
+
+import itertools
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+
+from ..core.encoding import GeneSpace
+from ..core.penalties import FeasibilityRules
+from ..core.population import Population
+from ..core.run import Learner
+from ..core.variation import Operator, Variation
+from ..strategies.differential import Differential, Trial
+from ..strategies.islands import Islands
+from ..strategies.plain_functions import Notes, OwnMutation
+from ..support.names import stable_repr
+from .setup import Setup
+
+DIFFERENTIAL = "variation=Differential(good_share=0.2, learning_rate=0.1)"
+EPSILON = "penalty=EpsilonLevels(generations=380, share=0.65, power=5.0), "
+PROJECTION, RESTART = "Projection(every=20, steps=6)", "Restart(tolerance=1e-05, patience=100)"
+
+
+def in_released_words(setup: Setup) -> str:
+    """The same algorithm. That release did not name the default constraint method, and wrapped plain functions."""
+
+    def wrapped(step: Any) -> Any:
+        if isinstance(step, list | tuple):
+            return type(step)(map(wrapped, step))
+        if isinstance(step, Variation) and not isinstance(step, Operator):
+            return step.with_operators(lambda each: each if isinstance(each, Operator) else OwnMutation(each))
+        return step
+
+    algorithm = _of_one_island(setup.algorithm)
+    given = _of_one_island(setup.options.get("algorithm"))
+    changes = {name: wrapped(each) for name, each in algorithm.given().items() if name in ("mutation", "variation")}
+    if isinstance(algorithm.penalty, FeasibilityRules) and not (given and given.penalty):
+        changes["penalty"] = None
+    return _described(setup, stable_repr(replace(algorithm, **changes)))
+
+
+def earlier_defaults(setup: Setup) -> Iterator[str]:
+    """The algorithms that a call which names none may once have run."""
+    if _of_one_island(setup.options.get("algorithm")) is None:
+        size = max(100, len(setup.options.get("initial", ())))
+        for settings in _default_settings():
+            yield _described(setup, f"GA(population_size={size}, {settings})")
+
+
+def _default_settings() -> Iterator[str]:
+    for equalities, restart in itertools.product((False, True), repeat=2):
+        improvers = ", ".join(name for name, used in ((PROJECTION, equalities), (RESTART, restart)) if used)
+        penalty = EPSILON if equalities else ""
+        yield f"selection=Everyone(), {DIFFERENTIAL}, replacement=OneToOne(), {penalty}improver=[{improvers}]"
+
+
+def _of_one_island(algorithm: Any) -> Any:
+    return algorithm.algorithm if isinstance(algorithm, Islands) else algorithm
+
+
+def _described(setup: Setup, one_island: str) -> str:
+    return stable_repr(setup.algorithm).replace(stable_repr(_of_one_island(setup.algorithm)), one_island)
+
+
+def restore_memory(
+    memory: Mapping[str, Any], learners: Sequence[Sequence[Learner[Any]]], population: Population | None
+) -> None:
+    """All the parts of an island shared one dictionary. Its keys are the names of their states' fields."""
+    memories = memory.get("islands", [memory])
+    members = np.array_split(np.arange(len(population or ())), len(memories))
+    for own_memory, own_learners, rows in zip(memories, learners, members):
+        for learner in own_learners:
+            state = vars(learner.state)
+            state.update({name: own_memory[name] for name in state.keys() & own_memory.keys() - {"trial"}})
+            if isinstance(learner.state, Notes):
+                learner.state.memory = dict(own_memory)
+            if isinstance(learner, Differential) and population and "trial" in own_memory:
+                _finish_trial(learner, own_memory["trial"], population.take(rows))
+
+
+def _finish_trial(differential: Differential, trial: Sequence[Any], population: Population) -> None:
+    """It learned who had survived only in the next generation, by looking for its children."""
+    parents, children, weights, shares = trial
+    assert isinstance(population.space, GeneSpace)
+    everyone = population.space.coding.numbers(population.genomes)
+    if children.shape == everyone.shape:
+        differential.state.trial = Trial(parents, weights, shares, len(everyone))
+        differential.learn((children == everyone).all(axis=1))

@@ -1,0 +1,153 @@
+"""What a run reports: after each generation, and at the end."""
+
+from __future__ import annotations
+
+import html
+import math
+from collections.abc import Mapping
+from contextlib import suppress
+from dataclasses import dataclass
+from typing import Any, Generic, NamedTuple, TypeVar
+
+import numpy as np
+
+from ..core.best import BestEver, Solution
+from ..core.loop import Breeding
+from ..core.population import Population
+from ..strategies.algorithm import GA
+from ..strategies.islands import Islands
+from .history import History
+from .records import front_of
+from .setup import Setup
+
+Value = TypeVar("Value")
+
+
+class Generation(NamedTuple):
+    """One generation, as `evolve` yields it. Number 0 is the first population."""
+
+    number: int
+    population: Population
+    #: The best ever evaluated; None while every objective value has been NaN.
+    best: Solution | None
+    evaluations: int
+    #: How it came from the generation before. None for the first, and for one cut short by a stop rule.
+    breeding: Breeding | None
+    #: The live object, which moves on with the run.
+    history: History
+    setup: Setup
+    #: The rule that makes this the last generation, if any.
+    stop_reason: str | None
+
+
+class _OfTheBest(Generic[Value]):
+    """An attribute of the best solution; `otherwise` if the run failed before it had one."""
+
+    def __init__(self, otherwise: Value) -> None:
+        self.otherwise = otherwise
+
+    def __set_name__(self, owner: type, name: str) -> None:
+        self.name = name
+
+    def __get__(self, result: Result | None, owner: type) -> Value:
+        if result is None:
+            return self.otherwise
+        value = getattr(result.top[0], self.name) if result.top else self.otherwise
+        return vars(result).setdefault(self.name, value)
+
+
+@dataclass(frozen=True, repr=False, eq=False)
+class Result:
+    """The best solution ever evaluated, and the run that found it."""
+
+    best_ever: BestEver
+    evaluations: int
+    stop_reason: str
+    history: History
+    population: Population
+    #: In a result that was loaded, its description.
+    algorithm: GA | Islands | str
+    seed: int
+    seconds: float
+    noisy: bool = False
+
+    x = _OfTheBest[Any](None)
+    #: In the user's own sign, and never penalised. Under noise, a mean, with its `standard_error`.
+    value = _OfTheBest[Any](math.nan)
+    standard_error = _OfTheBest[Any](None)
+    bits = _OfTheBest("")
+    feasible = _OfTheBest(False)
+    violation = _OfTheBest(math.nan)
+    #: Each constraint's value and violation at `x`, by name.
+    constraints = _OfTheBest[Mapping[str, float]]({})
+    violations = _OfTheBest[Mapping[str, float]]({})
+    #: The generation in which `x` was found.
+    generation = _OfTheBest(0)
+
+    @property
+    def top(self) -> list[Solution]:
+        """The `keep` best distinct solutions, best first."""
+        return self.best_ever.top
+
+    @property
+    def front(self) -> list[Solution]:
+        """Under `Pareto`, the feasible solutions that nothing evaluated dominates."""
+        return front_of(self.best_ever)
+
+    def _rows(self) -> list[tuple[str, str]]:
+        if not self.top:
+            return [("x", "none: nothing with a defined value was evaluated"), ("seed", str(self.seed))]
+        rows = [
+            (name, _brief(value)) for name, value in (self.x if isinstance(self.x, dict) else {"x": self.x}).items()
+        ]
+        rows += [("value", _brief(self.value) + self._doubt()), ("chromosome", _brief(self.bits))]
+        if self.constraints:
+            rows.append(("feasible", "yes" if self.feasible else "NO: nothing evaluated met every constraint"))
+        # Of many constraints, the broken ones matter most.
+        for name in sorted(self.constraints, key=lambda name: not self.violations[name])[:12]:
+            broken = f" (violated by {self.violations[name]:.4g})" if self.violations[name] else ""
+            rows.append((f"  {name}", f"{self.constraints[name]:.8g}{broken}"))
+        if self.front:
+            rows.append(("front", f"{len(self.front)} solutions"))
+        if undefined := int(self.history["undefined"].sum()):
+            rows.append(("undefined", f"{undefined:,} members of the populations had a NaN objective"))
+        return [
+            *rows,
+            ("found in", f"generation {self.generation:,} of {max(len(self.history) - 1, 0):,}"),
+            ("evaluations", f"{self.evaluations:,}"),
+            ("stopped by", self.stop_reason),
+            ("seed", str(self.seed)),
+        ]
+
+    def _doubt(self) -> str:
+        if self.standard_error is None or np.isnan(self.standard_error).any():
+            return " (a single noisy measurement)" if self.noisy else ""
+        errors = ", ".join(f"{error:.2g}" for error in np.ravel(self.standard_error))
+        return f" (a mean of fresh measurements; standard error {errors})"
+
+    def __repr__(self) -> str:
+        rows = self._rows()
+        width = max(len(name) for name, _ in rows)
+        return "\n".join(f"{name:<{width}}  {text}" for name, text in rows)
+
+    def _repr_html_(self) -> str:
+        cell = '<{0} style="text-align:left">{1}</{0}>'.format
+        rows = (
+            f"<tr>{cell('th', html.escape(name))}{cell('td', html.escape(text))}</tr>" for name, text in self._rows()
+        )
+        return f"<table>{''.join(rows)}</table>"
+
+
+def attach_partial_result(error: Any, result: object) -> None:
+    with suppress(AttributeError):  # A rare exception takes no attributes, and notes need Python 3.11.
+        error.partial_result = result
+        if isinstance(result, Result) and result.top:
+            error.add_note(f"The best so far ({result.value}) is in this exception's partial_result.")
+
+
+def _brief(value: Any) -> str:
+    if isinstance(value, np.ndarray | tuple):
+        text = "[" + ", ".join(map(_brief, value[:100])) + "]"
+    else:
+        text = f"{value:.10g}" if isinstance(value, float) else str(value)
+    return text if len(text) <= 200 else text[:196] + " ..."

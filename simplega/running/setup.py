@@ -1,0 +1,56 @@
+"""What stays the same throughout a run, and what changes."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from ..core.best import BestEver, Goal
+from ..core.population import Population
+from ..core.space import Space
+from ..strategies.algorithm import GA, Parts
+from ..strategies.islands import Islands
+from .constraints import Constraint
+from .evaluation import Caller, Evaluator
+from .history import History
+from .stopping import Stopping
+
+
+class Setup(NamedTuple):
+    space: Space
+    direction: str
+    goal: Goal
+    caller: Caller
+    constraints: Sequence[Constraint]
+    #: With no setting left open; and the loop's arguments, for the one population or for each island.
+    algorithm: GA | Islands
+    parts: list[Parts]
+    #: As the user gave them, less those that were left out.
+    options: dict[str, Any]
+
+    @property
+    def repair(self) -> Callable[..., Any] | None:
+        return self.options.get("repair")
+
+    @property
+    def noisy(self) -> bool:
+        return bool(self.options.get("noisy"))
+
+
+@dataclass
+class State:
+    seed: int
+    rng: np.random.Generator
+    stopping: Stopping
+    evaluator: Evaluator
+    best_ever: BestEver
+    history: History
+    #: The last whole generation; -1 before the first population.
+    generation: int = -1
+    population: Population | None = None
+    stop_reason: str | None = None
+    #: Under noise, what the final contest found.
+    answer: BestEver | None = None

@@ -1,0 +1,154 @@
+"""`GA`: the settings of a genetic algorithm, and the loop's arguments that are made from them."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, fields, replace
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from ..core.checks import check_instance, check_name, check_probability, check_whole
+from ..core.kernels import Array
+from ..core.population import Population
+from ..core.replacement import Elitism, Replacement
+from ..core.run import ConstraintMethod, Learner, Run
+from ..core.scaling import Scaling
+from ..core.selection import Selection
+from ..core.space import Space
+from ..core.variation import Chance, Operator, Variation
+from .parts import Improver
+from .plain_functions import WithMemory, adapted
+
+MAX_POPULATION, MAX_POSITIONS = 10_000_000, 2 * 10**9
+#: Shorthand for the usual `variation`: a crossover at a rate, then a mutation.
+SHORTHAND = ("crossover", "crossover_rate", "mutation")
+#: Names that people try, from the command line or from other libraries, and what to write here.
+RENAMED_SETTINGS = {"mutation_rate": "mutation=BitFlip(rate)", "mutation_probability": "mutation=BitFlip(rate)"}
+
+SelectionFunction = Callable[[Array, int, np.random.Generator], Array]
+ImproverFunction = Callable[[Population, Run[Any]], Population]
+VariationStep = Variation | Callable[..., Any]
+
+
+class Parts(NamedTuple):
+    """The arguments of the loop, for one population of one run."""
+
+    size: int
+    selection: SelectionFunction
+    variation: list[Variation]
+    scaling: Callable[[Array], Array] | None
+    penalty: ConstraintMethod | None
+    replacement: Replacement | None
+    improvers: list[ImproverFunction]
+
+    @property
+    def child_count(self) -> int:
+        return self.replacement.child_count(self.size) if self.replacement else self.size
+
+
+@dataclass(frozen=True, repr=False)
+class GA:
+    """The canonical genetic algorithm. Whatever is left out is taken from the space's textbook.
+
+    For bit strings that is 50 individuals, the roulette, one-point crossover for nine pairs in ten,
+    a chance of 1/L that each bit flips, and no elites.
+    """
+
+    population_size: int | None = None
+    selection: SelectionFunction | None = None
+    scaling: Callable[[Array], Array] | None = None
+    crossover: VariationStep | None = None
+    #: The chance that a pair is crossed.
+    crossover_rate: float | None = None
+    mutation: VariationStep | None = None
+    #: Operators to apply in turn, in place of `crossover` and `mutation`.
+    variation: VariationStep | Sequence[VariationStep] | None = None
+    #: How many of the fittest are copied into the next generation.
+    elitism: int | None = None
+    replacement: Replacement | Callable[[Array, Array, np.random.Generator], Array] | None = None
+    #: How constraints count. Left out: `FeasibilityRules()`.
+    penalty: ConstraintMethod | Callable[[Array], float] | None = None
+    #: An optional last step of each generation, or a list of them.
+    improver: ImproverFunction | Sequence[ImproverFunction] | None = None
+
+    def __new__(cls, *_: object, **settings: object) -> GA:
+        for name in settings:
+            if name in RENAMED_SETTINGS:
+                raise TypeError(f"GA has no {name}. A mutation holds its own rate: write GA({RENAMED_SETTINGS[name]}).")
+            check_name("setting of GA", name, cls.__dataclass_fields__, TypeError)
+        return super().__new__(cls)
+
+    def __post_init__(self) -> None:
+        given = self.given()
+        for name, value in given.items():
+            check_instance(name, value)
+        check_whole("population_size", given.get("population_size", 1), 1, MAX_POPULATION)
+        check_whole("elitism", given.get("elitism", 0))
+        check_probability("crossover_rate", given.get("crossover_rate", 0))
+        if "variation" in given and given.keys() & SHORTHAND:
+            raise ValueError("variation= replaces crossover=, crossover_rate= and mutation=. Give one or the other.")
+        if given.get("elitism") and "replacement" in given:
+            raise ValueError("elitism= belongs to generational replacement. Leave out either it or replacement=.")
+
+    def given(self) -> dict[str, Any]:
+        return {each.name: value for each in fields(self) if (value := getattr(self, each.name)) is not None}
+
+    def __repr__(self) -> str:
+        return "GA(" + ", ".join(f"{name}={value!r}" for name, value in self.given().items()) + ")"
+
+    def parts(self, space: Space, constrained: bool) -> Parts:
+        """From settings with no gaps. Whatever cannot work on this space is refused."""
+        given = self.given()
+        improvers = [_started("improver", each, Improver) for each in _as_list(given.get("improver", []))]
+        for improver in improvers:
+            improver.check(space)
+        elitism = Elitism(given["elitism"]) if given.get("elitism") else None
+        penalty = _started("penalty", self.penalty, ConstraintMethod) if self.penalty is not None else None
+        parts = Parts(
+            size=given["population_size"],
+            selection=_started("selection", self.selection, Selection),
+            variation=self.steps(space),
+            scaling=_started("scaling", self.scaling, Scaling) if self.scaling is not None else None,
+            penalty=penalty if constrained else None,
+            replacement=elitism if self.replacement is None else _started("replacement", self.replacement, Replacement),
+            improvers=improvers,
+        )
+        check_whole(
+            "population_size times the chromosome's length",
+            max(parts.size, parts.child_count) * space.length,
+            0,
+            MAX_POSITIONS,
+        )
+        return parts
+
+    def steps(self, space: Space) -> list[Variation]:
+        """What the mating pool goes through, in order."""
+        given = self.given()
+        steps = [_step("variation", step, space) for step in _as_list(given.get("variation", []))]
+        if given.get("crossover") is not None and given.get("crossover_rate"):
+            steps.append(_step("crossover", Chance(given["crossover"], given["crossover_rate"]), space))
+        if given.get("mutation") is not None:
+            steps.append(_step("mutation", given["mutation"], space))
+        return steps
+
+
+def _as_list(given: Any) -> list[Any]:
+    return list(given) if isinstance(given, Sequence) else [given]
+
+
+def _started(place: str, given: Any, kind: type) -> Any:
+    """The part for one run: a learner with a new state, a plain function adapted, or anything else as it is."""
+    check_instance(place, given)
+    part = given if isinstance(given, kind) else adapted(place, given)
+    return replace(part) if isinstance(part, Learner) else part  # type: ignore[type-var]
+
+
+def _step(place: str, step: VariationStep, space: Space) -> Variation:
+    def started(given: object) -> Operator[Any]:
+        operator = _started(place, given, Operator)
+        operator.check(space)
+        is_ours = type(operator).__module__.startswith("simplega.")
+        return operator if is_ours or isinstance(operator, Learner) else WithMemory(operator)
+
+    return step.with_operators(started) if isinstance(step, Variation) else started(step)

@@ -1,0 +1,1 @@
+"""Everything that the library chooses when the user does not."""

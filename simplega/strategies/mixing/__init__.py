@@ -1,0 +1,1 @@
+"""Linkage learning with optimal mixing, for bit strings whose building blocks lie scattered."""

@@ -1,0 +1,40 @@
+"""Selection and replacement for a population in which everyone competes only with their own child."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from ..core.kernels import Array
+from ..core.replacement import Candidates, Replacement
+from ..core.selection import Selection, comparable
+
+
+@dataclass(frozen=True)
+class Everyone(Selection):
+    """Make each individual a parent in turn, which leaves all the selection pressure to replacement."""
+
+    def probabilities(self, fitness: ArrayLike) -> Array:
+        size = len(comparable(fitness))
+        return np.full(size, 1 / size)
+
+    def __call__(self, fitness: ArrayLike, n: int, rng: np.random.Generator) -> Array:
+        size = len(comparable(fitness))
+        first = 0 if n >= size else rng.integers(size)  # A small pool must not always be the same few.
+        return np.arange(first, first + n) % size
+
+
+@dataclass(frozen=True)
+class OneToOne(Replacement):
+    """Each child replaces its own parent if it is no worse, so good genes spread slowly."""
+
+    def survivors(self, candidates: Candidates, rng: np.random.Generator) -> Array:
+        parents, children, mothers, _ = candidates
+        survivors = np.arange(len(parents))
+        winners = (children >= parents[mothers[: len(children)]]).nonzero()[0]
+        # Where one parent has several such children, the fittest is written last.
+        winners = winners[children[winners].argsort(kind="stable")]
+        survivors[mothers[winners]] = len(parents) + winners
+        return survivors

@@ -1,0 +1,81 @@
+"""Starting afresh when a population has nothing more to give."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from ..core.checks import check_number, check_whole
+from ..core.kernels import as_floats
+from ..core.population import Population
+from ..core.run import Learner, Run, new_state
+from .parts import Improver, forget, learners_among
+
+#: Looking takes two sorts, and a population does not collapse in fewer generations than this.
+LOOK_EVERY = 10
+#: Values are held within this, so that their differences are finite.
+HUGE = 1e300
+#: The best and the median have converged when they differ by this share of their value, which is rounding;
+#: or by this share of what they lack of the best ever, which they will then never make up.
+AGREEMENT, HOPELESS = 1e-12, 1e-3
+
+
+@dataclass
+class Medians:
+    """Each median is a score and a violation."""
+
+    first_median: list[float] | None = None
+    median: list[float] | None = None
+    median_since: int = 0
+
+
+@dataclass(frozen=True)
+class Restart(Improver, Learner[Medians]):
+    """An improver that replaces a spent population with a random one. The best ever is kept, as always.
+
+    A population is spent when its best and its median agree to twelve digits, or so well that it cannot
+    reach the best ever; or when its median has moved by less than `tolerance` in `patience` generations.
+    Every part of the GA then forgets what it has learned, since that belongs to the place being left.
+    """
+
+    tolerance: float = 1e-5
+    patience: int = 100
+    state: Medians = new_state(Medians)
+
+    def __post_init__(self) -> None:
+        check_number("Restart's tolerance", self.tolerance, 0)
+        check_whole("Restart's patience", self.patience, 1)
+
+    def __call__(self, population: Population, run: Run[Any]) -> Population:
+        if run.generation % LOOK_EVERY or not self._is_spent(population, run):
+            return population
+        for learner in learners_among(run.parts):
+            forget(learner)
+        return run.evaluate(run.space.random(len(population), run.rng))
+
+    def _is_spent(self, population: Population, run: Run[Any]) -> bool:
+        scores = np.sort(np.fmax(as_floats(run.goal.scores(population)[0]), -HUGE).clip(max=HUGE)).tolist()
+        violations = np.sort(population.violation.clip(max=HUGE)).tolist()
+        middle = len(scores) // 2
+        median_score = scores[-1 - middle]
+        median_violation = violations[middle]
+        if self._is_stagnant([median_score, median_violation], run.generation):
+            return True
+        best = run.best_ever.best
+        shortfall = best.score - scores[-1] if best and best.feasible else 0.0
+        # Exact numbers past a float's reach can still differ in the digits that matter.
+        allowed = 0 if population.objective.dtype == object else max(AGREEMENT * abs(scores[-1]), HOPELESS * shortfall)
+        return median_violation - violations[0] <= AGREEMENT * median_violation and scores[-1] - median_score <= allowed
+
+    def _is_stagnant(self, median: list[float], generation: int) -> bool:
+        state = self.state
+        state.first_median = state.first_median or median
+        # A move is measured against the value, or against the progress so far where a large offset hides it.
+        if state.median is None or any(
+            abs(now - before) > self.tolerance * min(abs(now), abs(now - start))
+            for now, before, start in zip(median, state.median, state.first_median)
+        ):
+            state.median, state.median_since = median, generation
+        return generation - state.median_since >= self.patience

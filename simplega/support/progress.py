@@ -1,0 +1,26 @@
+"""Progress bars. They appear in a terminal or a notebook, and never in piped output."""
+
+from __future__ import annotations
+
+import sys
+from typing import TYPE_CHECKING, NoReturn
+
+if TYPE_CHECKING:
+    from tqdm import tqdm
+
+#: A job that is over sooner than this shows no bar.
+QUIET_SECONDS = 1.0
+
+
+def someone_is_watching() -> bool:
+    in_notebook = "ipykernel" in sys.modules and type(sys.stderr).__module__.startswith("ipykernel")
+    return in_notebook or (sys.stderr is not None and sys.stderr.isatty())
+
+
+def progress_bar(
+    unit: str, total: int | None, wanted: bool = True, done: int = 0, delay: float = QUIET_SECONDS
+) -> tqdm[NoReturn]:
+    from tqdm import tqdm
+
+    hidden = not (wanted and someone_is_watching())
+    return tqdm(total=total, initial=done, unit=f" {unit}", delay=delay, leave=False, disable=hidden)

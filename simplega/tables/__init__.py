@@ -1,0 +1,1 @@
+"""Tables: reading those that people saved, and printing our own."""
