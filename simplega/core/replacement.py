@@ -14,7 +14,7 @@ from .kernels import Array, fittest
 from .population import Population, join
 from .run import Run
 from .selection import Tournament
-from .variation import Step
+from .variation import Step, mates_of
 
 
 class Candidates(NamedTuple):
@@ -29,7 +29,7 @@ class Candidates(NamedTuple):
     @property
     def fathers(self) -> Array:
         """The parent that each child was crossed with. One that was not crossed has only its mother."""
-        mates = np.arange(len(self.mothers)) ^ 1
+        mates = mates_of(self.steps, len(self.mothers))
         return np.where(mates < 0, self.mothers, self.mothers[mates])
 
 

@@ -158,3 +158,13 @@ def test_impossible_requests_are_refused_before_the_run(settings, message):
 def test_a_faulty_function_is_named(settings, message):
     with pytest.raises(ValueError, match=message):
         sg.maximize(sum, sg.Bits(3), algorithm=sg.GA(**settings), seed=1)
+
+
+def test_a_child_replaces_only_its_own_parents():
+    algorithm = sg.GA(50, variation=sg.Share(sg.NPoint(1), 1.0), replacement=sg.SteadyState("parent", children=10))
+    _, *generations = sg.evolve(np.sum, sg.Bits(40), algorithm=algorithm, generations=20, seed=1)
+    for breeding in (generation.breeding for generation in generations):
+        couples = breeding.steps[0].members.reshape(-1, 2).tolist()
+        for place in np.flatnonzero(breeding.survivors >= 50):
+            (couple,) = (couple for couple in couples if breeding.survivors[place] - 50 in couple)
+            assert place in breeding.picks[couple]
