@@ -113,7 +113,8 @@ def vary(pool: Array, variations: Sequence[Variation], run: Run[Any]) -> list[St
     done = []
     for variation in variations:
         steps = variation.assign(len(pool), run.rng)
-        for step, parents in ((step, step.parents(pool)) for step in steps):
+        # All parents are read before any child is written, so that a borrowed mate is still as it was selected.
+        for step, parents in [(step, step.parents(pool)) for step in steps]:
             if len(parents):
                 step.choices = step.operator.draw(parents, run) if step.choices is None else step.choices
                 step.apply(pool, parents, run.space)

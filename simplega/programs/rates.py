@@ -56,7 +56,7 @@ def _step(operator: Operator[Any], members: Array, pool_size: int) -> Step:
     """An odd one out borrows another member of the pool as its mate."""
     if len(members) % operator.parents == 0:
         return Step(operator, members)
-    return Step(operator, np.append(members, members[-1] ^ 1), children=len(members))
+    return Step(operator, np.append(members, (members[-1] + 1) % pool_size), children=len(members))
 
 
 @dataclass(frozen=True)

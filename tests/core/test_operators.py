@@ -168,3 +168,10 @@ def test_a_child_replaces_only_its_own_parents():
         for place in np.flatnonzero(breeding.survivors >= 50):
             (couple,) = (couple for couple in couples if breeding.survivors[place] - 50 in couple)
             assert place in breeding.picks[couple]
+
+
+@pytest.mark.parametrize("seed", range(10))
+def test_application_rates_give_each_child_exactly_one_operator(seed):
+    algorithm = sg.GA(10, sg.Everyone(), variation=sg.ApplicationRates({sg.BitFlip(1.0): 0.5, sg.NPoint(1): 0.5}))
+    result = sg.maximize(np.sum, sg.Bits(8), algorithm=algorithm, initial=["0" * 8] * 10, generations=1, seed=seed)
+    assert Counter(result.population.bits) == {"0" * 8: 5, "1" * 8: 5}
