@@ -131,5 +131,18 @@ class FeasibilityRules(ConstraintMethod, Learner[Units]):
 
 
 def feasible_first(merit: Array, violation: Array) -> Array:
-    fitness = ranks(np.where(violation == 0, ranks(merit), -violation))
-    return np.where(merit == -np.inf, merit, fitness)
+    """The feasible keep their merit. The others queue below the worst of them, by violation.
+
+    >>> feasible_first(np.array([10.0, 14.0, 99.0, 50.0]), np.array([0, 0, 7, 2]))
+    array([10., 14.,  8.,  9.])
+    """
+    if not violation.any():
+        return merit
+    feasible = merit[(violation == 0) & np.isfinite(merit)]
+    if not len(feasible):
+        return np.where(merit == -np.inf, merit, ranks(-violation))
+    # Places in the queue, and not the violations themselves, which a large objective would round away.
+    places = ranks(violation) - np.count_nonzero(violation == 0)
+    worst = feasible.min()
+    step = max(np.ptp(feasible) / len(merit) or abs(worst) / len(merit) or 1.0, 2 * np.spacing(abs(worst)))
+    return np.where((violation == 0) | (merit == -np.inf), merit, worst - step * places)

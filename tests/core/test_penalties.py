@@ -6,6 +6,7 @@ import pytest
 from support import Counted
 
 import simplega as sg
+from simplega.core.penalties import feasible_first
 
 SHAPES = {
     "constant": lambda v: v > 0,
@@ -207,3 +208,20 @@ def test_a_tight_limit_on_a_long_string_is_reached():
     assert sg.maximize(
         lambda bits: bits[:, 0], sg.Bits(3000), constraints=limit, vectorized=True, max_evaluations=5000, seed=1
     ).feasible
+
+
+def test_a_constraint_that_never_binds_leaves_the_roulette_alone():
+    options = {"algorithm": sg.GA(4), "initial": ["01101", "11000", "01000", "10011"], "generations": 1, "seed": 1}
+    options["constraints"] = [sg.Constraint(lambda x: x, upper=1000)]
+    _, second = sg.evolve(lambda x: x**2, sg.Integer(0, 31), **options)
+    assert sg.Roulette().probabilities(second.breeding.fitness).round(3).tolist() == [0.144, 0.492, 0.055, 0.309]
+    assert "FeasibilityRules()" in repr(sg.maximize(lambda x: x**2, sg.Integer(0, 31), **options).algorithm)
+
+
+@pytest.mark.parametrize("offset, unit", [(0, 1), (1e17, 16), (-1e17, 16), (0, 1e-300), (0, 0)])
+def test_feasibility_rules_keep_debs_order_at_any_scale(offset, unit, rng):
+    merit = offset + unit * rng.integers(3, size=40).astype(float)
+    violation = rng.choice([0, 0, 1e-200, 1, 1e200], 40)
+    keys = [(-amount, 0 if amount else each) for each, amount in zip(merit, violation)]
+    fitness = feasible_first(merit, violation)
+    assert all((fitness[i] > fitness[j]) == (keys[i] > keys[j]) for i in range(40) for j in range(40))
