@@ -14,7 +14,7 @@ SETTINGS = {
     "population_size": "how many individuals",
     "selection": "roulette, universal, rank[:PRESSURE], exponential-rank[:BASE], tournament[:SIZE], truncation[:SHARE]",
     "scaling": "linear[:MULTIPLE], sigma[:DEVIATIONS], window[:GENERATIONS]",
-    "crossover": "one-point, two-point, n-point:N, uniform[:SWAP_RATE]",
+    "crossover": "one-point, two-point, n-point:N, uniform[:SWAP_RATE], none",
     "crossover_rate": "the chance that a pair is crossed",
     "mutation_rate": "the chance that each bit flips",
     "elitism": "how many of the fittest are kept",

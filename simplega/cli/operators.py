@@ -40,6 +40,7 @@ MAKERS: dict[str, dict[str, Callable[..., Any]]] = {
         "two-point": partial(NPoint, 2),
         "n-point": NPoint,
         "uniform": Uniform,
+        "none": lambda: None,
     },
     "replacement": {
         "generational": lambda: None,

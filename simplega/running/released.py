@@ -4,16 +4,18 @@ from __future__ import annotations
 
 import itertools
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import replace
 from typing import Any
 
 import numpy as np
 
+from ..core.crossover import NPoint
 from ..core.encoding import GeneSpace
 from ..core.penalties import FeasibilityRules
 from ..core.population import Population
 from ..core.run import Learner
 from ..core.variation import Operator, Variation
+from ..strategies.algorithm import GA, SHORTHAND
+from ..strategies.defaults.textbook import amended, textbook
 from ..strategies.differential import Differential, Trial
 from ..strategies.islands import Islands
 from ..strategies.plain_functions import Notes, OwnMutation
@@ -35,12 +37,22 @@ def in_released_words(setup: Setup) -> str:
             return step.with_operators(lambda each: each if isinstance(each, Operator) else OwnMutation(each))
         return step
 
-    algorithm = _of_one_island(setup.algorithm)
     given = _of_one_island(setup.options.get("algorithm"))
-    changes = {name: wrapped(each) for name, each in algorithm.given().items() if name in ("mutation", "variation")}
-    if isinstance(algorithm.penalty, FeasibilityRules) and not (given and given.penalty):
-        changes["penalty"] = None
-    return _described(setup, stable_repr(replace(algorithm, **changes)))
+    settings = _as_released(given, setup) if given else _of_one_island(setup.algorithm).given()
+    settings |= {name: wrapped(each) for name, each in settings.items() if name in ("mutation", "variation")}
+    if isinstance(settings.get("penalty"), FeasibilityRules) and not (given and given.penalty):
+        del settings["penalty"]
+    return _described(setup, stable_repr(GA(**settings)))
+
+
+def _as_released(given: GA, setup: Setup) -> dict[str, Any]:
+    """None meant "left out"; and to name one of GEP's operators chose a plain crossover and mutation."""
+    named = {name: each for name, each in given.given().items() if each is not None}
+    usual = textbook(setup.space)
+    if "variation" in usual and named.keys() & SHORTHAND:
+        usual = {"crossover": NPoint(1), "crossover_rate": 0.7} | usual
+        del usual["variation"]
+    return amended(usual, named)
 
 
 def earlier_defaults(setup: Setup) -> Iterator[str]:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, fields, replace
+from enum import Enum
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -25,6 +26,16 @@ MAX_POPULATION, MAX_POSITIONS = 10_000_000, 2 * 10**9
 SHORTHAND = ("crossover", "crossover_rate", "mutation")
 #: Names that people try, from the command line or from other libraries, and what to write here.
 RENAMED_SETTINGS = {"mutation_rate": "mutation=BitFlip(rate)", "mutation_probability": "mutation=BitFlip(rate)"}
+
+
+class Usual(Enum):
+    """Marks a setting that was left out, since None there means "switched off"."""
+
+    USUAL = "the space's textbook decides"
+
+
+USUAL = Usual.USUAL
+CAN_BE_OFF = ("crossover", "mutation", "variation", "elitism")
 
 SelectionFunction = Callable[[Array, int, np.random.Generator], Array]
 ImproverFunction = Callable[[Population, Run[Any]], Population]
@@ -52,20 +63,20 @@ class GA:
     """The canonical genetic algorithm. Whatever is left out is taken from the space's textbook.
 
     For bit strings that is 50 individuals, the roulette, one-point crossover for nine pairs in ten,
-    a chance of 1/L that each bit flips, and no elites.
+    a chance of 1/L that each bit flips, and no elites. `crossover=None` or `mutation=None` switches that off.
     """
 
     population_size: int | None = None
-    selection: SelectionFunction | None = None
+    selection: SelectionFunction | Usual = USUAL
     scaling: Callable[[Array], Array] | None = None
-    crossover: VariationStep | None = None
+    crossover: VariationStep | Usual | None = USUAL
     #: The chance that a pair is crossed.
-    crossover_rate: float | None = None
-    mutation: VariationStep | None = None
+    crossover_rate: float | Usual = USUAL
+    mutation: VariationStep | Usual | None = USUAL
     #: Operators to apply in turn, in place of `crossover` and `mutation`.
-    variation: VariationStep | Sequence[VariationStep] | None = None
+    variation: VariationStep | Sequence[VariationStep] | Usual | None = USUAL
     #: How many of the fittest are copied into the next generation.
-    elitism: int | None = None
+    elitism: int | Usual | None = USUAL
     replacement: Replacement | Callable[[Array, Array, np.random.Generator], Array] | None = None
     #: How constraints count. Left out: `FeasibilityRules()`.
     penalty: ConstraintMethod | Callable[[Array], float] | None = None
@@ -80,19 +91,26 @@ class GA:
         return super().__new__(cls)
 
     def __post_init__(self) -> None:
+        for name in CAN_BE_OFF:
+            if getattr(self, name) is False:
+                object.__setattr__(self, name, None)
         given = self.given()
         for name, value in given.items():
             check_instance(name, value)
+        if self.selection is None:
+            raise ValueError("A GA needs a mating pool. For no selection pressure, write selection=Everyone().")
         check_whole("population_size", given.get("population_size", 1), 1, MAX_POPULATION)
-        check_whole("elitism", given.get("elitism", 0))
+        check_whole("elitism", 0 if given.get("elitism") is None else self.elitism)
         check_probability("crossover_rate", given.get("crossover_rate", 0))
         if "variation" in given and given.keys() & SHORTHAND:
             raise ValueError("variation= replaces crossover=, crossover_rate= and mutation=. Give one or the other.")
+        if "crossover_rate" in given and has_own_rate(self.crossover):
+            raise ValueError(f"{self.crossover!r} has its own rate. Leave out crossover_rate.")
         if given.get("elitism") and "replacement" in given:
             raise ValueError("elitism= belongs to generational replacement. Leave out either it or replacement=.")
 
     def given(self) -> dict[str, Any]:
-        return {each.name: value for each in fields(self) if (value := getattr(self, each.name)) is not None}
+        return {each.name: value for each in fields(self) if (value := getattr(self, each.name)) is not each.default}
 
     def __repr__(self) -> str:
         return "GA(" + ", ".join(f"{name}={value!r}" for name, value in self.given().items()) + ")"
@@ -125,12 +143,18 @@ class GA:
     def steps(self, space: Space) -> list[Variation]:
         """What the mating pool goes through, in order."""
         given = self.given()
-        steps = [_step("variation", step, space) for step in _as_list(given.get("variation", []))]
-        if given.get("crossover") is not None and given.get("crossover_rate"):
+        steps = [_step("variation", step, space) for step in _as_list(given.get("variation") or [])]
+        if has_own_rate(self.crossover):
+            steps.append(_step("crossover", given["crossover"], space))
+        elif given.get("crossover") is not None and given.get("crossover_rate"):
             steps.append(_step("crossover", Chance(given["crossover"], given["crossover_rate"]), space))
         if given.get("mutation") is not None:
             steps.append(_step("mutation", given["mutation"], space))
         return steps
+
+
+def has_own_rate(step: object) -> bool:
+    return isinstance(step, Variation) and not isinstance(step, Operator)
 
 
 def _as_list(given: Any) -> list[Any]:

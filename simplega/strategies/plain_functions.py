@@ -194,4 +194,4 @@ def _fits(function: Any, arguments: tuple[str, ...]) -> bool:
     except TypeError:
         return False
     # A rate in the generator's place is the commonest slip.
-    return arguments[-1] != "rng" or "rate" not in list(bound.arguments)[-1]
+    return arguments[-1] != "rng" or "rate" not in list(bound.arguments)[-1].split("_")

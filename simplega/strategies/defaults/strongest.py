@@ -36,7 +36,9 @@ def strongest(space: Space, goal: Goal, *, constrained: bool, equalities: bool, 
         return _for_numbers(goal, equalities, noisy)
     if isinstance(space, BitSpace):
         return _for_bits(space, goal, constrained, noisy)
-    return _for_programs(space)
+    from .programs import strongest_for_programs  # Loaded only here, so that a run on numbers does not wait for it.
+
+    return strongest_for_programs(space)
 
 
 def _for_numbers(goal: Goal, equalities: bool, noisy: bool) -> GA:
@@ -76,16 +78,3 @@ def _for_bits(space: BitSpace, goal: Goal, constrained: bool, noisy: bool) -> GA
         penalty=penalty if constrained and not isinstance(goal, SeveralGoals) else None,
         improver=None if noisy else mixing,  # Mixing trusts single comparisons, which noise would spoil.
     )
-
-
-def _for_programs(space: Space) -> GA:
-    # Loaded only here, so that a run on numbers does not wait for them.
-    from ...gep.karva import Karva
-    from ...gp import HoistMutation, PointMutation, SubtreeCrossover, SubtreeMutation
-    from ...gp.trees import Trees
-    from ...programs.rates import ApplicationRates
-
-    if isinstance(space, Trees):
-        rates = {SubtreeCrossover(): 0.7, SubtreeMutation(): 0.15, PointMutation(): 0.1, HoistMutation(): 0.05}
-        return GA(1000, Tournament(5), variation=ApplicationRates(rates), elitism=1)
-    return GA(300, Tournament(3)) if isinstance(space, Karva) else GA()

@@ -3,16 +3,15 @@
 from __future__ import annotations
 
 import math
-from dataclasses import replace
 from typing import Any
 
 from ...core.bits import BitSpace
 from ...core.crossover import NPoint, Uniform
 from ...core.mutation import BitFlip
 from ...core.penalties import FeasibilityRules
-from ...core.selection import Roulette, Tournament
+from ...core.selection import Roulette
 from ...core.space import Space
-from ..algorithm import GA, SHORTHAND, Parts
+from ..algorithm import GA, SHORTHAND, Parts, has_own_rate
 
 #: A run waits this many generations for progress for each position of a chromosome, within these bounds.
 PATIENCE_PER_POSITION, LEAST_PATIENCE, MOST_PATIENCE = 4, 30, 500
@@ -26,37 +25,37 @@ def textbook(space: Space) -> dict[str, Any]:
         crossover = NPoint(1) if space.length > 1 else Uniform()
         mutation = BitFlip(1 / space.length)
         return GA(50, Roulette(), crossover=crossover, crossover_rate=0.9, mutation=mutation, elitism=0).given()
-    # Loaded only here, so that the textbook GA does not wait for them.
-    from ...gep import SymbolMutation, gep_operators
-    from ...gep.karva import Karva
-    from ...gp import SubtreeCrossover
-    from ...gp.trees import Trees
+    from .programs import textbook_for_programs  # Loaded only here, so that a run on bits does not wait for it.
 
-    if isinstance(space, Trees):
-        return GA(500, Tournament(7), crossover=SubtreeCrossover(), crossover_rate=0.9, elitism=0).given()
-    if isinstance(space, Karva):
-        shorthand = {"crossover": NPoint(1), "crossover_rate": 0.7, "mutation": SymbolMutation()}
-        return {
-            "population_size": 100,
-            "selection": Roulette(),
-            "variation": gep_operators(space),
-            "elitism": 1,
-            **shorthand,
-        }
-    return {"population_size": 50, "selection": Roulette(), **space.textbook()}
+    return textbook_for_programs(space)
 
 
 def completed(algorithm: GA, space: Space, constrained: bool) -> GA:
     """The user's settings, with the textbook's in the gaps."""
     usual = textbook(space)
-    given = algorithm.given()
     if constrained:
         usual["penalty"] = FeasibilityRules()
+    return GA(**amended(usual, algorithm.given()))
+
+
+def amended(usual: dict[str, Any], given: dict[str, Any]) -> dict[str, Any]:
+    """The usual settings, changed by those given, and less those that they stand in place of."""
+    settings = usual | given
+    displaced: list[str] = []
     if "replacement" in given:
-        usual.pop("elitism", None)
-    uses_steps = "variation" in given or ("variation" in usual and not given.keys() & SHORTHAND)
-    unused = SHORTHAND if uses_steps else ["variation"]
-    return replace(algorithm, **{name: usual[name] for name in usual.keys() - given.keys() - set(unused)})
+        displaced.append("elitism")
+    elif given.get("elitism"):
+        displaced.append("replacement")
+    if has_own_rate(given.get("crossover")):
+        displaced.append("crossover_rate")
+    if "variation" in given:
+        displaced.extend(SHORTHAND)
+    elif "variation" in usual:
+        from .steps import amended_steps
+
+        settings["variation"] = amended_steps(usual, given)
+        return {name: each for name, each in settings.items() if name not in (*SHORTHAND, *displaced - given.keys())}
+    return {name: each for name, each in settings.items() if name not in displaced - given.keys()}
 
 
 def default_stop(space: Space, parts: Parts, has_target: bool) -> tuple[int, int | None, int]:
