@@ -63,3 +63,11 @@ def test_a_long_string_needs_no_square_memory(rng):
     peak = tracemalloc.get_traced_memory()[1]
     tracemalloc.stop()
     assert peak < 10_000**2
+
+
+def test_climbs_follow_the_penalty():
+    """A one earns 1, and past five of them costs 0.5: under that penalty, all ones are best."""
+    algorithm = sg.GA(4, variation=[], penalty=sg.Penalty("linear", 0.5), improver=sg.OptimalMixing())
+    few = [sg.Constraint(np.sum, upper=5)]
+    result = sg.maximize(np.sum, sg.Bits(40), constraints=few, algorithm=algorithm, generations=1, seed=1)
+    assert "1" * 40 in result.population.bits

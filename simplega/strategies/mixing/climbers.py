@@ -10,10 +10,13 @@ from collections.abc import Generator, Iterable, Sequence
 from dataclasses import dataclass
 from typing import Any
 
+from ...core.best import standing
 from ...core.bits import BitSpace
 from ...core.kernels import Array
+from ...core.penalties import PenaltyMethod
 from ...core.population import Population
 from ...core.run import Run
+from ..constraint_methods import EpsilonLevels
 
 Search = Generator[int, bool, None]
 
@@ -42,9 +45,18 @@ def as_strings(genomes: Array, run: Run[BitSpace]) -> list[int]:
 
 
 def as_climbers(population: Population, run: Run[BitSpace], strings: Sequence[int] | None = None) -> list[Climber]:
-    standings = zip(*(key.tolist() for key in run.goal.standing(population)))
+    standings = zip(*(key.tolist() for key in _standing(population, run)))
     strings = strings or as_strings(population.genomes, run)
     return [Climber(bits, key, (population, row)) for row, (bits, key) in enumerate(zip(strings, standings))]
+
+
+def _standing(population: Population, run: Run[BitSpace]) -> list[Array]:
+    """By the run's own constraint method. Ranks depend on the company, so for those methods it is Deb's rules."""
+    if isinstance(run.penalty, PenaltyMethod):
+        return [run.fitness_of(population)]
+    if isinstance(run.penalty, EpsilonLevels):
+        return standing(run.goal.scores(population), run.penalty.unforgiven(population, run)[:, None])
+    return run.goal.standing(population)
 
 
 def run_in_step(climbers: list[Climber], searches: list[Search], run: Run[BitSpace]) -> int:
