@@ -5,9 +5,10 @@ from .chromosomes.choice import Choice as Choice
 from .chromosomes.chromosome import Chromosome as Chromosome
 from .core.bits import Bits as Bits
 from .core.crossover import NPoint as NPoint, Uniform as Uniform
-from .core.encoding import Integer as Integer, Real as Real
+from .core.encoding import Integer as Integer
 from .core.mutation import BitFlip as BitFlip
 from .core.penalties import DeathPenalty as DeathPenalty, FeasibilityRules as FeasibilityRules, Penalty as Penalty
+from .core.reals import Real as Real
 from .core.replacement import Comma as Comma, Plus as Plus, SteadyState as SteadyState
 from .core.scaling import LinearScaling as LinearScaling, SigmaScaling as SigmaScaling, WindowScaling as WindowScaling
 from .core.selection import (

@@ -65,6 +65,22 @@ PARTS = {
 }
 
 
+def expected_refusal(name, parts, size):
+    """The words of the message, for each combination that cannot work."""
+    form, improver, penalty = parts["form"], parts["improver"], parts["penalty"]
+    if form == "default":
+        return None
+    if isinstance(improver, sg.OptimalMixing) and name in ("trees", "karva"):
+        return "OptimalMixing does not work"
+    if isinstance(improver, sg.Projection) and name != "numbers":
+        return "Projection does not work"
+    if form == "islands" and size == 1:
+        return "fewer migrants"
+    if form == "pareto" and isinstance(penalty, sg.Penalty | sg.DynamicPenalty | sg.AdaptivePenalty):
+        return "no sum to add a penalty to"
+    return None
+
+
 def combinations():
     """Each space meets each choice of each part twice, with the other parts drawn at random."""
     rng = np.random.default_rng(2027)
@@ -78,7 +94,8 @@ def combinations():
 @pytest.mark.parametrize(
     "name, parts, size, seed", list(combinations()), ids=lambda each: each if isinstance(each, str) else ""
 )
-def test_a_combination(name, parts, size, seed, tmp_path):
+def test_a_combination(name, parts, size, seed, tmp_path, monkeypatch):
+    monkeypatch.setattr("simplega.running.extras.IDLE_CHILDREN", 300)  # So that a spent cache ends a run soon.
     space, function, measure = SPACES[name]
     calls, constrained, form = [], parts["penalty"] != "unconstrained", parts["form"]
 
@@ -87,7 +104,7 @@ def test_a_combination(name, parts, size, seed, tmp_path):
         return calls[-1][1]
 
     settings = {part: parts[part] for part in ("selection", "scaling", "replacement", "improver")}
-    algorithm = sg.GA(size, penalty=parts["penalty"] if constrained else None, **settings)
+    algorithm = sg.GA(size, elitism=0, penalty=parts["penalty"] if constrained else None, **settings)
     algorithm = {"islands": sg.Islands(algorithm, 3, every=2), "default": None}.get(form, algorithm)
     goal = sg.Pareto(objective, measure) if form == "pareto" else objective
     options = {
@@ -98,13 +115,11 @@ def test_a_combination(name, parts, size, seed, tmp_path):
         **parts["extra"],
     }
     if form == "default":
-        options.setdefault("max_evaluations", 1200)
-    try:
-        sg.evolve(goal, space, "minimize", **options)
-    except ValueError as refusal:
-        assert not calls and any(
-            reason in str(refusal) for reason in ("Leave it out", "fewer migrants", "FeasibilityRules", "no room")
-        )
+        options.setdefault("max_evaluations", 1100)
+    if refusal := expected_refusal(name, parts, size):
+        with pytest.raises(ValueError, match=refusal):
+            sg.evolve(goal, space, "minimize", **options)
+        assert not calls
         return
 
     sizes = set()

@@ -17,7 +17,8 @@ import numpy as np
 from ..chromosomes.choice import Choice
 from ..core.bits import Bits
 from ..core.checks import check_name
-from ..core.encoding import Integer, Real
+from ..core.encoding import Integer
+from ..core.reals import Real
 from ..problems.problem import Problem
 from ..programs.parsing import tokens
 from ..programs.program import Program

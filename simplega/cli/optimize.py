@@ -6,16 +6,21 @@ import sys
 import warnings
 from argparse import Namespace
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from ..core.checks import check_name
 from ..problems.knapsacks import Knapsack
 from ..problems.problem import Problem
 from ..running.result import Result
+from ..strategies.algorithm import GA
 from .arguments import SETTINGS, STOP_RULES
 from .formulas import number_or_text, typed_problem, variables_from, whole_number_note
 from .operators import algorithm_from, ready_made_problem
 from .output import checked_outputs, new_figure, print_json, save_figure
+
+if TYPE_CHECKING:
+    from ..lab.film import Film
+    from ..lab.trace import Trace
 
 PASSED_ON = (*STOP_RULES, "seed", "initial", "cache", "noisy", "n_jobs", "checkpoint", "resume", "overwrite")
 
@@ -56,43 +61,47 @@ def _run(problem: Problem, given: Namespace, source: str | None, **options: Any)
     algorithm = algorithm_from(settings) if settings or given.textbook else None
     if any(choice is not None for choice in (given.picks, given.spins, given.cuts, given.flips)):
         return _work_one_generation(problem, given, algorithm)
-    watchers = _watchers(problem, given)
+    tracer, films = _watchers(problem, given)
+    watchers = [tracer, *films] if tracer else films
     with warnings.catch_warnings():
         warnings.filterwarnings("ignore", ".* was not written")  # That is reported below, as an error.
         result = problem.solve(algorithm=algorithm, watch=watchers, **options)
     try:
-        if given.trace == "-":
-            _show_trace(watchers[0], given)
+        if tracer and given.trace == "-":
+            _show_trace(tracer, given)
         _print(result, given.json)
     finally:  # A reader such as `head` may close the output early, and the files are still wanted.
-        if trace:
-            watchers[0].write(trace)
+        if tracer and trace:
+            tracer.write(trace)
         if history:
             result.history.to_csv(history)
         if plot:
             save_figure(_figure(problem, result), plot, given.plot)
-    for watcher in watchers:
-        if failure := getattr(watcher, "failure", None):
-            raise failure
+    for film in films:
+        if film.failure:
+            raise film.failure
     for _, path in outputs:
         if path:
             print(f"Wrote {path}", file=sys.stderr)
 
 
-def _watchers(problem: Problem, given: Namespace) -> list[Any]:
+def _watchers(problem: Problem, given: Namespace) -> tuple[Trace | None, list[Film]]:
     if not (given.trace or given.replay or given.gif):
-        return []
+        return None, []
     from .. import lab
     from ..lab.trace import FORMATS
 
     if given.trace not in (None, "-"):
         check_name("ending for a trace", Path(given.trace).suffix.lower(), FORMATS)
-    watchers: list[Any] = [lab.Trace()] if given.trace else []
-    watchers += [lab.Replay(given.replay, f"{problem.direction.capitalize()} {problem.name}")] if given.replay else []
-    return watchers + ([lab.Animation(given.gif)] if given.gif else [])
+    films: list[Film] = []
+    if given.replay:
+        films.append(lab.Replay(given.replay, f"{problem.direction.capitalize()} {problem.name}"))
+    if given.gif:
+        films.append(lab.Animation(given.gif))
+    return lab.Trace() if given.trace else None, films
 
 
-def _work_one_generation(problem: Problem, given: Namespace, algorithm: Any) -> None:
+def _work_one_generation(problem: Problem, given: Namespace, algorithm: GA | None) -> None:
     from ..lab import worked_generation
 
     if not given.initial or given.json or given.plot or given.history or given.replay or given.gif:
@@ -108,7 +117,7 @@ def _work_one_generation(problem: Problem, given: Namespace, algorithm: Any) -> 
     _show_trace(trace, given)
 
 
-def _show_trace(trace: Any, given: Namespace) -> None:
+def _show_trace(trace: Trace, given: Namespace) -> None:
     if given.trace in (None, "-"):
         print(f"{trace!r}\n", file=sys.stderr if given.json else sys.stdout)
     else:

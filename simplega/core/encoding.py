@@ -6,17 +6,16 @@ import math
 from abc import abstractmethod
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, fields
-from fractions import Fraction
 from functools import cached_property, partial
 from typing import Any
 
 import numpy as np
 
 from .bits import BitSpace, Fields
-from .checks import check_number, check_whole, is_number
+from .checks import check_whole, is_number
 from .kernels import Array
 
-DEFAULT_REAL_BITS, MAX_VARIABLE_BITS = 32, 1000
+MAX_VARIABLE_BITS = 1000
 
 
 def to_gray(numbers: Array) -> Array:
@@ -153,57 +152,3 @@ class Integer(Variable):
 
 def _counted_from(low: Array, k: Array) -> Array:
     return low + k.astype(low.dtype, copy=False)
-
-
-@dataclass(frozen=True)
-class Real(Variable):
-    """A real number on an even grid: gene k of m bits stands for low + k * (high - low) / (2**m - 1).
-
-    m is `bits`; or the fewest that make the grid's step at most `precision`; or else 32.
-
-    >>> x = Real(-1, 2, precision=1e-6)
-    >>> x.length, x.decode("0" * 22), x.decode("1" * 22)
-    (22, -1.0, 2.0)
-    """
-
-    low: float
-    high: float
-    precision: float | None = None
-    bits: int | None = None
-    gray: bool = False
-
-    def __post_init__(self) -> None:
-        check_number("Real's low", self.low)
-        check_number("Real's high", self.high)
-        if not 0 < self.high - self.low < math.inf:
-            raise ValueError(f"Real needs low < high, a finite way apart; it got {self.low} and {self.high}.")
-        if self.precision is None:
-            return self._set_length(DEFAULT_REAL_BITS if self.bits is None else self.bits)
-        check_number("Real's precision", self.precision)
-        if self.precision <= 0 or self.bits is not None:
-            raise ValueError("Give Real either a positive precision or its bits; each fixes the other.")
-        # Decimal fractions, as they were typed: in binary, 0.7 / 0.1 is not quite 7.
-        low, high, precision = (Fraction(str(number)) for number in (self.low, self.high, self.precision))
-        self._set_length(math.ceil((high - low) / precision).bit_length())
-
-    @property
-    def last(self) -> int:
-        return 2**self.length - 1
-
-    @staticmethod
-    def decoder(genes: Sequence[Real]) -> Callable[[Array], Array]:
-        low, high, last = np.array([(gene.low, gene.high, gene.last) for gene in genes], dtype=float).T
-        step = (high - low) / last
-        return partial(_on_grid, low, step, None if (low + last * step == high).all() else (last, high))
-
-    def number_of(self, value: Any) -> int | None:
-        if not is_number(value) or not self.low <= value <= self.high:
-            return None
-        return min(round((float(value) - self.low) / (self.high - self.low) * self.last), self.last)
-
-
-def _on_grid(low: Array, step: Array, top: tuple[Array, Array] | None, k: Array) -> Array:
-    """`top` is the last number and its value, where rounding would otherwise miss that value or pass it."""
-    k = k.astype(float)
-    values = low + k * step
-    return values if top is None else np.where(k == top[0], top[1], np.minimum(values, top[1]))

@@ -17,8 +17,9 @@ import numpy as np
 
 from ..core.checks import check_instance
 from ..core.crossover import NPoint, Uniform
-from ..core.encoding import Integer, Real
+from ..core.encoding import Integer
 from ..core.kernels import Array
+from ..core.reals import Real
 from ..core.selection import Roulette, Selection, Tournament
 from ..support.names import name_of
 from .student import Student, is_off

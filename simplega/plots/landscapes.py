@@ -8,9 +8,10 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 import numpy as np
 
 from ..chromosomes.chromosome import Chromosome
-from ..core.encoding import GeneSpace, Integer, Real
+from ..core.encoding import GeneSpace, Integer
 from ..core.kernels import Array
 from ..core.population import Population
+from ..core.reals import Real
 from ..core.space import Space
 from ..running.constraints import Constraint, as_constraints
 from ..running.evaluation import Caller, caller_for

@@ -48,7 +48,7 @@ def _draw(trees: Sequence[Sequence[Node]], axes: Axes | None, titles: Sequence[s
     width = sum(max(across) + 1.5 for across, _, _ in layouts)
     depth = max(max(depths) for _, depths, _ in layouts)
     axes = axes_or_new(axes, (min(max(0.75 * width, 5), 30), min(2 + 0.65 * depth, 20)))
-    inches = axes.bbox.size / axes.figure.dpi
+    inches = [pixels / axes.figure.dpi for pixels in axes.bbox.size]
     size = max(min(12, 28 * inches[0] / width, 30 * inches[1] / (depth + 1)), 4)
     left = 0.0
     for number, (nodes, (across, depths, children)) in enumerate(zip(trees, layouts)):

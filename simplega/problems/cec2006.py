@@ -12,8 +12,8 @@ from typing import Any
 import numpy as np
 from numpy import cos, exp, pi, sin, sqrt
 
-from ..core.encoding import Real
 from ..core.kernels import Array
+from ..core.reals import Real
 from ..running.constraints import Constraint
 from .problem import Problem, by_variable, ready_made
 

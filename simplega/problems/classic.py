@@ -6,8 +6,9 @@ from typing import Any
 
 import numpy as np
 
-from ..core.encoding import Integer, Real
+from ..core.encoding import Integer
 from ..core.kernels import Array
+from ..core.reals import Real
 from .problem import Problem, ready_made
 
 

@@ -7,8 +7,8 @@ from typing import Any
 from numpy import pi, sqrt
 
 from ..chromosomes.choice import Choice
-from ..core.encoding import Real
 from ..core.kernels import Array
+from ..core.reals import Real
 from ..running.constraints import Constraint
 from .problem import Problem, by_variable, ready_made
 

@@ -9,8 +9,9 @@ import numpy as np
 
 from ..chromosomes.chromosome import Chromosome
 from ..core.bits import Bits
-from ..core.encoding import GeneSpace, Real
+from ..core.encoding import GeneSpace
 from ..core.kernels import Array
+from ..core.reals import Real
 from ..core.space import Space
 from .constraints import Constraint, ConstraintSet
 from .evaluation import Caller

@@ -10,8 +10,9 @@ import numpy as np
 
 from ..chromosomes.choice import Choice
 from ..core.checks import check_probability
-from ..core.encoding import GeneCoding, GeneSpace, Real
+from ..core.encoding import GeneCoding, GeneSpace
 from ..core.kernels import Array, fittest
+from ..core.reals import Real
 from ..core.run import Learner, Run, new_state
 from ..core.selection import random_below
 from ..core.variation import Operator

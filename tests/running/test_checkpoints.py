@@ -4,6 +4,7 @@ import subprocess
 import sys
 import time
 import zipfile
+from dataclasses import dataclass
 
 import numpy as np
 import pytest
@@ -147,3 +148,23 @@ def test_a_failing_write_keeps_the_old_file_and_the_best(tmp_path, monkeypatch):
         onemax(resume=path, checkpoint=path, generations=20)
     assert caught.value.partial_result.value >= first.value and os.listdir(tmp_path) == ["run"]
     assert_same_run(sg.load(path), first)
+
+
+@dataclass(frozen=True)
+class Counting(sg.Operator):
+    """Flips a bit that moves along by one each generation."""
+
+    def draw(self, genomes, run):
+        run.memory["turns"] = run.memory.get("turns", 0) + 1
+        return run.memory["turns"] % run.space.length
+
+    def apply(self, genomes, choices, space):
+        genomes[:, choices] ^= 1
+        return genomes
+
+
+def test_a_users_operator_resumes_with_its_memory(tmp_path):
+    options = {"algorithm": sg.GA(6, mutation=Counting()), "seed": 1}
+    sg.maximize(sum, sg.Bits(20), generations=3, checkpoint=tmp_path / "run", **options)
+    resumed = sg.maximize(sum, sg.Bits(20), generations=8, resume=tmp_path / "run", **options)
+    assert_same_run(resumed, sg.maximize(sum, sg.Bits(20), generations=8, **options))

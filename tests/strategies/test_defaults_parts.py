@@ -19,7 +19,7 @@ def test_differential_learns_its_rates_at_any_size(size):
 def test_restart_leaves_a_local_optimum():
     def solved(**settings):
         runs = (
-            sg.problems.rastrigin(2).solve(algorithm=differential(6, **settings), max_evaluations=9000, seed=seed)
+            sg.problems.rastrigin(2).solve(algorithm=differential(6, **settings), max_evaluations=5000, seed=seed)
             for seed in range(5)
         )
         return sum(run.value < 1e-3 for run in runs)
