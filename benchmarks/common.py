@@ -1,5 +1,7 @@
 """What the benchmarks share. Import this first: it must limit the threads before NumPy loads."""
 
+import itertools
+import multiprocessing
 import os
 import time
 
@@ -31,3 +33,9 @@ def _text(cell):
     if isinstance(cell, float):
         return f"{cell:,.0f}" if abs(cell) >= 100 else f"{cell:.3g}"
     return f"{cell:,}" if isinstance(cell, int) else str(cell)
+
+
+def in_parallel(function, *choices):
+    """The function's results for every combination of the choices. It is for counts, never for timings."""
+    with multiprocessing.Pool() as pool:
+        return pool.starmap(function, itertools.product(*choices), chunksize=1)

@@ -7,18 +7,17 @@ from .core.bits import Bits as Bits
 from .core.crossover import NPoint as NPoint, Uniform as Uniform
 from .core.encoding import Integer as Integer
 from .core.mutation import BitFlip as BitFlip
+from .core.ordinal_selection import (
+    ExponentialRank as ExponentialRank,
+    Rank as Rank,
+    Tournament as Tournament,
+    Truncation as Truncation,
+)
 from .core.penalties import DeathPenalty as DeathPenalty, FeasibilityRules as FeasibilityRules, Penalty as Penalty
 from .core.reals import Real as Real
 from .core.replacement import Comma as Comma, Plus as Plus, SteadyState as SteadyState
 from .core.scaling import LinearScaling as LinearScaling, SigmaScaling as SigmaScaling, WindowScaling as WindowScaling
-from .core.selection import (
-    ExponentialRank as ExponentialRank,
-    Rank as Rank,
-    Roulette as Roulette,
-    StochasticUniversal as StochasticUniversal,
-    Tournament as Tournament,
-    Truncation as Truncation,
-)
+from .core.selection import Roulette as Roulette, StochasticUniversal as StochasticUniversal
 from .core.space import Space as Space
 from .core.variation import Chance as Chance, Operator as Operator
 from .gep.karva import Karva as Karva
@@ -35,7 +34,7 @@ from .running.constraints import Constraint as Constraint
 from .running.migrations import load as load
 from .running.optimize import evolve as evolve, maximize as maximize, minimize as minimize
 from .running.result import Generation as Generation, Result as Result
-from .strategies.algorithm import GA as GA
+from .strategies.algorithm import GA as GA, Default as Default
 from .strategies.constraint_methods import (
     AdaptivePenalty as AdaptivePenalty,
     DynamicPenalty as DynamicPenalty,
@@ -48,13 +47,28 @@ from .strategies.flips import BalancedFlip as BalancedFlip, DensityShift as Dens
 from .strategies.immigrants import Immigrants as Immigrants
 from .strategies.inverse_tournament import InverseTournament as InverseTournament
 from .strategies.islands import Islands as Islands
+from .strategies.local.projection import Projection as Projection
+from .strategies.local.search import LocalSearch as LocalSearch
 from .strategies.mixing.optimal_mixing import OptimalMixing as OptimalMixing
 from .strategies.objectives import Lexicographic as Lexicographic, Pareto as Pareto, Weighted as Weighted
 from .strategies.one_to_one import Everyone as Everyone, OneToOne as OneToOne
-from .strategies.projection import Projection as Projection
 from .strategies.restart import Restart as Restart
 from .study.configurations import grid as grid, hill_climbing as hill_climbing, random_search as random_search
 from .study.report import Study as Study
 from .study.running import compare as compare
 
 __version__: str
+from .strategies.genes.crossover import (
+    Arithmetic as Arithmetic,
+    Blend as Blend,
+    GeneNPoint as GeneNPoint,
+    GeneUniform as GeneUniform,
+    SimulatedBinary as SimulatedBinary,
+)
+from .strategies.genes.mutation import (
+    Creep as Creep,
+    Gaussian as Gaussian,
+    GeneSwap as GeneSwap,
+    Polynomial as Polynomial,
+    RandomReset as RandomReset,
+)

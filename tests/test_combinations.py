@@ -52,7 +52,15 @@ PARTS = {
         sg.StochasticRanking(),
         sg.EpsilonLevels(4),
     ],
-    "improver": [None, None, sg.Restart(patience=1), sg.Decimation(2, 2), sg.OptimalMixing(), sg.Projection(2)],
+    "improver": [
+        None,
+        None,
+        sg.Restart(patience=1),
+        sg.Decimation(2, 2),
+        sg.OptimalMixing(),
+        sg.Projection(2),
+        sg.LocalSearch(),
+    ],
     "stop": [
         {"generations": 12},
         {"max_evaluations": 83},
@@ -74,6 +82,8 @@ def expected_refusal(name, parts, size):
         return "OptimalMixing does not work"
     if isinstance(improver, sg.Projection) and name != "numbers":
         return "Projection does not work"
+    if isinstance(improver, sg.LocalSearch) and name != "numbers":
+        return "LocalSearch does not work"
     if form == "islands" and size == 1:
         return "fewer migrants"
     if form == "pareto" and isinstance(penalty, sg.Penalty | sg.DynamicPenalty | sg.AdaptivePenalty):
@@ -125,10 +135,10 @@ def test_a_combination(name, parts, size, seed, tmp_path, monkeypatch):
     sizes = set()
     watchers = [lambda generation: sizes.add(len(generation.population)), *[sg.lab.Trace()] * (form == "traced")]
     whole = sg.minimize(goal, space, watch=watchers, **options)
-    assert len(sizes) == 1 and (
+    assert (
         form == "default"
-        or "noisy" in options
-        or sizes == {min(size * (3 if form == "islands" else 1), whole.evaluations)}
+        or len(sizes) == 1
+        and ("noisy" in options or sizes == {min(size * (3 if form == "islands" else 1), whole.evaluations)})
     )
     assert whole.evaluations <= options.get("max_evaluations", np.inf)
     if "n_jobs" not in options:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Hashable, Iterable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import partial
@@ -45,9 +45,12 @@ class Choice(Variable):
         values = _option_array(self.options)
         return values.dtype != object and bool((np.diff(values) > 0).all() or (np.diff(values) < 0).all())
 
+    @property
+    def kind(self) -> Hashable:
+        return id(self)
+
     @staticmethod
     def decoder(genes: Sequence[Choice]) -> Callable[[Array], Array]:
-        """The genes must be the same `Choice`."""
         return partial(_looked_up, _option_array(genes[0].options))
 
     def decode_each(self, genomes: Array) -> Iterable[Any]:

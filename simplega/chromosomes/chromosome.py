@@ -19,7 +19,7 @@ BIT = Integer(0, 1)
 
 
 class Chromosome(GeneSpace):
-    """A list of variables or a dict of them, with `encode` and `decode` for the whole.
+    """A list of variables or a dict of them, with `encode` and `decode` for the whole. A dict may hold lists.
 
     >>> chromosome = Chromosome({"n": Integer(0, 7), "colour": Choice(["red", "blue"])})
     >>> chromosome.decode("101 1")
@@ -31,7 +31,7 @@ class Chromosome(GeneSpace):
     def __new__(cls, variables: object = None) -> Chromosome | Variable:  # type: ignore[misc]
         return variables if isinstance(variables, Variable) else super().__new__(cls)  # One is a space already.
 
-    def __init__(self, variables: Part | Sequence[Part] | Mapping[str, Part]) -> None:
+    def __init__(self, variables: Part | Sequence[Part] | Mapping[str, Part | Sequence[Part]]) -> None:
         self.variables = variables
         self.parts = _checked_parts(variables)
         self.named = isinstance(variables, Mapping)
@@ -43,12 +43,13 @@ class Chromosome(GeneSpace):
         self.columns: list[int | slice] = []
         for part in self.parts:
             first = len(genes)
-            genes += [BIT] * part.n if isinstance(part, Bits) else [part]
-            self.columns.append(slice(first, len(genes)) if isinstance(part, Bits) else first)
+            genes += [BIT] * part.n if isinstance(part, Bits) else part.coding.genes
+            self.columns.append(first if isinstance(part, Variable) else slice(first, len(genes)))
         self.coding = GeneCoding(genes)
         self.groups = _groups(genes)
         self.integers_in_batch = any(part.integers_in_batch for part in self.parts)
-        self.integers_in_solution = self.integers_in_batch and not self.named
+        lists = [part for part in self.parts if isinstance(part, Chromosome)] if self.named else [self]
+        self.integers_in_solution = any(each.integers_in_batch for each in lists)
 
     def __repr__(self) -> str:
         return f"Chromosome({self.variables!r})"
@@ -65,8 +66,8 @@ class Chromosome(GeneSpace):
         # Apart from each other, named variables keep their own types.
         by_gene = {gene: column for genes, block in blocks for gene, column in zip(genes.tolist(), block.T)}
         return {
-            name: by_gene[at] if isinstance(at, int) else numbers[:, at].astype(np.int64)
-            for name, at in zip(self.names, self.columns)
+            name: by_gene[at] if isinstance(at, int) else _array_of(part, numbers[:, at])
+            for name, part, at in zip(self.names, self.parts, self.columns)
         }
 
     def decode_each(self, genomes: Array) -> Iterable[Any]:
@@ -110,11 +111,16 @@ class Chromosome(GeneSpace):
         return {"kind": "Chromosome", "single": False, "names": self.names, "parts": parts}
 
 
-def _checked_parts(variables: Any) -> list[Part]:
+def _array_of(part: Space, numbers: Array) -> Array:
+    return part._values(numbers) if isinstance(part, Chromosome) else numbers.astype(np.int64)
+
+
+def _checked_parts(variables: Any) -> list[Part | Chromosome]:
     if isinstance(variables, Mapping):
         if not all(isinstance(name, str) for name in variables):
             raise TypeError("The names of variables become keyword arguments, so they must be strings.")
-        variables = list(variables.values())
+        if variables:
+            return [_named_part(part) for part in variables.values()]
     parts = list(variables) if isinstance(variables, list | tuple) else [variables]
     if not parts or not all(isinstance(part, Part) for part in parts):
         raise TypeError(
@@ -124,11 +130,17 @@ def _checked_parts(variables: Any) -> list[Part]:
     return parts
 
 
+def _named_part(given: Any) -> Part | Chromosome:
+    if isinstance(given, Chromosome) and not given.named:
+        return given
+    return Chromosome(given) if isinstance(given, list | tuple) else _checked_parts([given])[0]
+
+
 def _groups(genes: list[Variable]) -> list[tuple[Array, Callable[[Array], Array]]]:
     """Genes of one kind are decoded together, which is far quicker than one by one: their columns, and the decoder."""
     columns: dict[object, list[int]] = {}
     for column, gene in enumerate(genes):
-        columns.setdefault(id(gene) if isinstance(gene, Choice) else type(gene), []).append(column)
+        columns.setdefault(gene.kind, []).append(column)
     return [(np.array(own), genes[own[0]].decoder([genes[at] for at in own])) for own in columns.values()]
 
 

@@ -79,6 +79,7 @@ def _add_formula(parser: argparse.ArgumentParser) -> None:
 def _add_run(parser: argparse.ArgumentParser) -> None:
     group = parser.add_argument_group("the algorithm", "With none of these, the strongest for the space is used.")
     group.add_argument("--textbook", action="store_true", help="the canonical GA; any option below implies it")
+    group.add_argument("--from-default", action="store_true", help="let the options below change the strongest instead")
     for name, summary in SETTINGS.items():
         group.add_argument("--" + name.replace("_", "-"), metavar="VALUE", help=summary)
     group = parser.add_argument_group(

@@ -26,7 +26,10 @@ from ..running.constraints import Constraint
 from ..running.returns import EXACT_IN_FLOATS
 from ..support.functions import Fingerprinted, KnownFunction, digest
 
-FORMS = "x=0..31 (whole numbers), x=-1.0..2.0 (reals), x=-1..2:0.001 (reals to a precision), x=a,b,c or x=bits:20"
+FORMS = (
+    "x=0..31 (whole numbers), x=-1.0..2.0 (reals), x=-1..2:0.001 (reals to a precision), "
+    "x=0..20:step=0.1, x=1e-9..1:log, x=a,b,c or x=bits:20"
+)
 
 
 def number_or_text(text: str) -> Any:
@@ -62,6 +65,11 @@ def _variable(extent: str, gray: bool) -> Any:
     if ".." in extent:
         if "," in extent:
             raise ValueError(f"In the range {extent!r}, write decimals with a point, as in 0.5..1.5.")
+        if match := re.fullmatch(r"(?i)(.+?)\.\.(?!\.)([^:]+):\s*(?:log|step\s*=(.+))", extent):
+            start, end, step = match.groups()
+            return Real(
+                _constant(start), _constant(end), gray=gray, log=not step, step=_constant(step) if step else None
+            )
         if match := re.fullmatch(r"(.+?)\.\.(?!\.)([^:]+)(?::(.+))?", extent):
             low, high, precision = (None if part is None else _constant(part) for part in match.groups())
             if isinstance(low, int) and isinstance(high, int) and precision is None:

@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from .. import problems
-from ..core import penalties, replacement, scaling, selection
+from ..core import ordinal_selection, penalties, replacement, scaling, selection
 from ..core.checks import check_name
 from ..core.crossover import NPoint, Uniform
 from ..core.mutation import BitFlip
@@ -28,11 +28,11 @@ MAKERS: dict[str, dict[str, Callable[..., Any]]] = {
     "selection": {
         "roulette": selection.Roulette,
         "universal": selection.StochasticUniversal,
-        "rank": selection.Rank,
-        "exponential-rank": selection.ExponentialRank,
-        "tournament": selection.Tournament,
+        "rank": ordinal_selection.Rank,
+        "exponential-rank": ordinal_selection.ExponentialRank,
+        "tournament": ordinal_selection.Tournament,
         "inverse-tournament": InverseTournament,
-        "truncation": selection.Truncation,
+        "truncation": ordinal_selection.Truncation,
     },
     "scaling": {"linear": scaling.LinearScaling, "sigma": scaling.SigmaScaling, "window": scaling.WindowScaling},
     "crossover": {
@@ -87,8 +87,8 @@ def setting(name: str, value: Any) -> tuple[str, Any]:
     return ("mutation", BitFlip(value)) if name == "mutation_rate" else (name, value)
 
 
-def algorithm_from(settings: Mapping[str, Any]) -> GA:
-    return GA(**dict(setting(name, value) for name, value in settings.items()))
+def algorithm_from(settings: Mapping[str, Any], base: type[GA] = GA) -> GA:
+    return base(**dict(setting(name, value) for name, value in settings.items()))
 
 
 def ready_made_problem(text: str, file: str | Path | None) -> problems.Problem:

@@ -12,7 +12,7 @@ from ..core.checks import check_name
 from ..problems.knapsacks import Knapsack
 from ..problems.problem import Problem
 from ..running.result import Result
-from ..strategies.algorithm import GA
+from ..strategies.algorithm import GA, Default
 from .arguments import SETTINGS, STOP_RULES
 from .formulas import number_or_text, typed_problem, variables_from, whole_number_note
 from .operators import algorithm_from, ready_made_problem
@@ -58,7 +58,10 @@ def _run(problem: Problem, given: Namespace, source: str | None, **options: Any)
     checked_outputs([("checkpoint", given.checkpoint)], [source], given.overwrite)
     options |= {name: value for name in PASSED_ON if (value := getattr(given, name)) is not None and value is not False}
     settings = {name: value for name in SETTINGS if (value := getattr(given, name)) is not None}
-    algorithm = algorithm_from(settings) if settings or given.textbook else None
+    if given.textbook and given.from_default:
+        raise ValueError("--textbook and --from-default name two algorithms. Give one.")
+    base = Default if given.from_default else GA
+    algorithm = algorithm_from(settings, base) if settings or given.textbook else None
     if any(choice is not None for choice in (given.picks, given.spins, given.cuts, given.flips)):
         return _work_one_generation(problem, given, algorithm)
     tracer, films = _watchers(problem, given)

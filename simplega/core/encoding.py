@@ -4,14 +4,14 @@ from __future__ import annotations
 
 import math
 from abc import abstractmethod
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Hashable, Iterable, Sequence
 from dataclasses import dataclass, fields
 from functools import cached_property, partial
 from typing import Any
 
 import numpy as np
 
-from .bits import BitSpace, Fields
+from .bits import BitSpace, Fields, coin_flips
 from .checks import check_whole, is_number
 from .kernels import Array
 
@@ -39,7 +39,8 @@ class GeneCoding:
 
     def __init__(self, genes: Sequence[Variable]) -> None:
         self.genes = genes
-        self.fields = Fields([gene.length for gene in genes])
+        self.lengths = [gene.length for gene in genes]
+        self.fields = Fields(self.lengths)
         self.last = np.array([gene.last for gene in genes], dtype=self.fields.dtype)
         self.gray = np.array([gene.gray for gene in genes])
         self.gray_width = max((gene.length for gene in genes if gene.gray), default=0)
@@ -55,11 +56,33 @@ class GeneCoding:
         numbers = numbers.astype(self.fields.dtype, copy=False)
         return self.fields.write(np.where(self.gray, to_gray(numbers), numbers) if self.gray_width else numbers)
 
+    def random(self, count: int, rng: np.random.Generator) -> Array:
+        """Genomes in which all of a gene's values are equally likely: a spare code is drawn again."""
+        genomes = coin_flips((count, sum(self.lengths)), rng)
+        if not self.has_spare_codes:
+            return genomes
+        numbers = self.fields.read(genomes)
+        while (spare := numbers > self.last).any():
+            numbers = np.where(spare, self.fields.read(coin_flips(genomes.shape, rng)), numbers)
+        return self.genomes(numbers)
+
+    @cached_property
+    def twins(self) -> list[Array]:
+        """The places of the genes, in a group for each different variable."""
+        places: dict[str, list[int]] = {}
+        names = {id(gene): repr(gene) for gene in {id(gene): gene for gene in self.genes}.values()}
+        for place, gene in enumerate(self.genes):
+            places.setdefault(names[id(gene)], []).append(place)
+        return [np.array(group) for group in places.values()]
+
 
 class GeneSpace(BitSpace):
     """A bit string that is read as genes."""
 
     coding: GeneCoding
+
+    def random(self, count: int, rng: np.random.Generator) -> Array:
+        return self.coding.random(count, rng)
 
     def identities(self, genomes: Array) -> list[bytes]:
         coding = self.coding
@@ -75,6 +98,11 @@ class Variable(GeneSpace):
     @abstractmethod
     def last(self) -> int:
         """The number of the last value."""
+
+    @property
+    def kind(self) -> Hashable:
+        """Genes of one kind can be decoded together."""
+        return type(self)
 
     @staticmethod
     @abstractmethod

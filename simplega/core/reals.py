@@ -3,8 +3,8 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Hashable, Sequence
+from dataclasses import dataclass, field
 from fractions import Fraction
 from functools import partial
 from typing import Any
@@ -15,18 +15,22 @@ from .checks import check_number, is_number
 from .encoding import Variable
 from .kernels import Array
 
-DEFAULT_REAL_BITS = 32
+#: As many as a float has, so that the grid never decides an answer.
+DEFAULT_REAL_BITS = 52
 
 
 @dataclass(frozen=True)
 class Real(Variable):
     """A real number on an even grid: gene k of m bits stands for low + k * (high - low) / (2**m - 1).
 
-    m is `bits`; or the fewest that make the grid's step at most `precision`; or else 32.
+    m is `bits`; or the fewest that make the grid's step at most `precision`; or else 52.
+    With `log`, the grid is even in the logarithm. With `step`, k stands for exactly low + k * step.
 
     >>> x = Real(-1, 2, precision=1e-6)
     >>> x.length, x.decode("0" * 22), x.decode("1" * 22)
     (22, -1.0, 2.0)
+    >>> Real(0, 20, step=0.1).decode(f"{123:08b}")
+    12.3
     """
 
     low: float
@@ -34,35 +38,66 @@ class Real(Variable):
     precision: float | None = None
     bits: int | None = None
     gray: bool = False
+    log: bool = field(default=False, kw_only=True)
+    step: float | None = field(default=None, kw_only=True)
 
     def __post_init__(self) -> None:
         check_number("Real's low", self.low)
         check_number("Real's high", self.high)
         if not 0 < self.high - self.low < math.inf:
             raise ValueError(f"Real needs low < high, a finite way apart; it got {self.low} and {self.high}.")
-        if self.precision is None:
+        spacings = [each for each in (self.precision, self.step) if each is not None]
+        if self.log and (self.low <= 0 or spacings):
+            raise ValueError("Real(log=True) needs a low above 0, and takes bits but no precision or step.")
+        if not spacings:
             return self._set_length(DEFAULT_REAL_BITS if self.bits is None else self.bits)
-        check_number("Real's precision", self.precision)
-        if self.precision <= 0 or self.bits is not None:
-            raise ValueError("Give Real either a positive precision or its bits; each fixes the other.")
-        # Decimal fractions, as they were typed: in binary, 0.7 / 0.1 is not quite 7.
-        low, high, precision = (Fraction(str(number)) for number in (self.low, self.high, self.precision))
-        self._set_length(math.ceil((high - low) / precision).bit_length())
+        check_number("Real's precision or step", spacings[0])
+        if spacings[0] <= 0 or self.bits is not None or len(spacings) > 1:
+            raise ValueError("Give Real either a positive precision, a step or its bits; each fixes the others.")
+        if self.step and not self.last:
+            raise ValueError(f"A step of {self.step} does not fit between {self.low} and {self.high}. Make it smaller.")
+        self._set_length((self.last if self.step else math.ceil(self._steps_to(self.high, spacings[0]))).bit_length())
+
+    def _steps_to(self, value: float, step: float) -> Fraction:
+        return (_as_typed(value) - _as_typed(self.low)) / _as_typed(step)
 
     @property
     def last(self) -> int:
-        return 2**self.length - 1
+        # A step such as 1 / 3 was itself rounded, and its last value should not be lost to that.
+        return (
+            math.floor(self._steps_to(self.high, self.step) + Fraction(1, 10**9)) if self.step else 2**self.length - 1
+        )
+
+    @property
+    def kind(self) -> Hashable:
+        return self if self.step else (Real, self.log)
 
     @staticmethod
     def decoder(genes: Sequence[Real]) -> Callable[[Array], Array]:
+        first = genes[0]
+        if first.step:
+            return partial(_in_steps, _as_typed(first.low), _as_typed(first.step), float(first.high))
         low, high, last = np.array([(gene.low, gene.high, gene.last) for gene in genes], dtype=float).T
+        if first.log:
+            return partial(_on_log_grid, low, high, last)
         step = (high - low) / last
         return partial(_on_grid, low, step, None if (low + last * step == high).all() else (last, high))
 
     def number_of(self, value: Any) -> int | None:
         if not is_number(value) or not self.low <= value <= self.high:
             return None
-        return min(round((float(value) - self.low) / (self.high - self.low) * self.last), self.last)
+        if self.step:
+            return min(round(self._steps_to(float(value), self.step)), self.last)
+        low, place, high = map(math.log if self.log else float, (self.low, value, self.high))
+        return min(round((place - low) / (high - low) * self.last), self.last)
+
+    def describe(self) -> dict[str, Any]:
+        return {name: each for name, each in super().describe().items() if each or name not in ("log", "step")}
+
+
+def _as_typed(number: float) -> Fraction:
+    """A decimal fraction: in binary, 0.7 / 0.1 is not quite 7."""
+    return Fraction(str(number))
 
 
 def _on_grid(low: Array, step: Array, top: tuple[Array, Array] | None, k: Array) -> Array:
@@ -70,3 +105,16 @@ def _on_grid(low: Array, step: Array, top: tuple[Array, Array] | None, k: Array)
     k = k.astype(float)
     values = low + k * step
     return values if top is None else np.where(k == top[0], top[1], np.minimum(values, top[1]))
+
+
+def _on_log_grid(low: Array, high: Array, last: Array, k: Array) -> Array:
+    share = k.astype(float) / last
+    return np.clip(low ** (1 - share) * high**share, low, high)
+
+
+def _in_steps(low: Fraction, step: Fraction, high: float, k: Array) -> Array:
+    """One division of whole numbers gives the float that the decimal would be typed as."""
+    unit = math.lcm(low.denominator, step.denominator)
+    is_exact_in_floats = (abs(low) + abs(high) + 1) * unit < 2**53
+    numerators = int(low * unit) + k.astype(float if is_exact_in_floats else object) * int(step * unit)
+    return np.minimum((numerators / unit).astype(float), high)

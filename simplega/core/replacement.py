@@ -11,9 +11,9 @@ import numpy as np
 
 from .checks import check_name, check_whole
 from .kernels import Array, fittest
+from .ordinal_selection import Tournament
 from .population import Population, join
 from .run import Run
-from .selection import Tournament
 from .variation import Step, mates_of
 
 

@@ -19,8 +19,9 @@ from ..core.checks import check_instance
 from ..core.crossover import NPoint, Uniform
 from ..core.encoding import Integer
 from ..core.kernels import Array
+from ..core.ordinal_selection import Tournament
 from ..core.reals import Real
-from ..core.selection import Roulette, Selection, Tournament
+from ..core.selection import Roulette, Selection
 from ..support.names import name_of
 from .student import Student, is_off
 

@@ -145,8 +145,9 @@ function drawAncestry(line) {
 }
 
 function drawLandscape(members, line, choosable) {
-  const { box, x, y } = run.picture;
-  const across = scale(x, [640 * box[0], 640 * box[2]]), up = scale(y, [420 * (1 - box[1]), 420 * (1 - box[3])]);
+  const { box, x, y, logs } = run.picture;
+  const axis = (log, from, to) => (log ? (value) => scale(from.map(Math.log), to)(Math.log(value)) : scale(from, to));
+  const across = axis(logs[0], x, [640 * box[0], 640 * box[2]]), up = axis(logs[1], y, [420 * (1 - box[1]), 420 * (1 - box[3])]);
   const place = (group, row) => [across(group.x[0][row]), up((group.x[1] ?? group.f)[row])];
   const trail = line.map(([frame, row]) => place(frame.population, row)).join(" ");
   const dots = members.f.flatMap((value, row) => {

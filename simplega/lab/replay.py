@@ -127,6 +127,7 @@ class Replay(Film):
             "box": [float(edge) for edge in axes.get_position().extents],
             "x": axes.get_xlim(),
             "y": axes.get_ylim(),
+            "logs": [axes.get_xscale() == "log", axes.get_yscale() == "log"],
         }
 
 

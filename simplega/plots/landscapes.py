@@ -31,6 +31,7 @@ class Survey(NamedTuple):
     ticks: list[Array]
     objective: Array
     feasible: Array
+    variables: list[Real | Integer]
 
 
 def landscape_variables(space: Space) -> list[Real | Integer]:
@@ -66,7 +67,11 @@ def survey(caller: Caller, constraints: Sequence[Constraint], points: int, windo
         for axis, values in enumerate(coordinates(space, genomes))
     ]
     return Survey(
-        _names(space), ticks, _heights(measured).reshape(grid[0].shape), measured.feasible.reshape(grid[0].shape)
+        _names(space),
+        ticks,
+        _heights(measured).reshape(grid[0].shape),
+        measured.feasible.reshape(grid[0].shape),
+        variables,
     )
 
 
@@ -129,9 +134,16 @@ def draw_evaluated(points: Population, axes: Axes) -> Axes:
     axes.update_datalim(_corners(variables), updatey=len(variables) == 2)
     if len(variables) == 2:
         axes.figure.colorbar(dots, ax=axes, label="objective", format="%.3g")
+    _scale_axes(variables, axes)
     axes.autoscale_view()
     axes.set(xlabel=literal(_names(space)[0]), ylabel=literal([*_names(space), "objective"][1]))
     return axes
+
+
+def _scale_axes(variables: Sequence[Real | Integer], axes: Axes) -> None:
+    for variable, set_scale in zip(variables, (axes.set_xscale, axes.set_yscale)):
+        if isinstance(variable, Real) and variable.log:
+            set_scale("log")
 
 
 def _corners(variables: Sequence[Real | Integer]) -> Array:
@@ -158,6 +170,7 @@ def draw_ground(ground: Survey, axes: Axes) -> Axes:
             axes.contourf(*ground.ticks, ~ground.feasible, levels=[0.5, 1.5], colors=[GREY], alpha=0.45, hatches=["/"])
             axes.fill([], [], hatch="//", **shade)
         axes.set(xlim=ground.ticks[0][[0, -1]], ylim=ground.ticks[1][[0, -1]])
+    _scale_axes(ground.variables, axes)
     axes.set(xlabel=literal(ground.names[0]), ylabel=literal([*ground.names, "objective"][1]))
     return axes
 

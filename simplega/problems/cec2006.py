@@ -22,7 +22,7 @@ def _problem(
     name: str, optimum: float, bounds: Sequence[tuple[float, float]], f: Any, g: Any = None, h: Any = None
 ) -> Problem:
     constraints = [Constraint(by_variable(g), upper=0, name="g")] if g else []
-    constraints += [Constraint(by_variable(h), equals=0, name="h")] if h else []
+    constraints += [Constraint(by_variable(h), equals=0, tolerance=1e-4, name="h")] if h else []
     space = [Real(low, high) for low, high in bounds]
     return ready_made(name, by_variable(f), space, constraints=constraints, optimum=optimum)
 

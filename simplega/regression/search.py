@@ -9,7 +9,7 @@ from typing import Any
 
 import numpy as np
 
-from ..core.selection import Tournament
+from ..core.ordinal_selection import Tournament
 from ..gp.trees import Trees
 from ..programs.cases import Cases
 from ..programs.program import Program

@@ -9,9 +9,9 @@ from typing import Any
 from ..core.best import Goal
 from ..core.checks import check_instance
 from ..core.space import Space
-from ..strategies.algorithm import GA, Parts
+from ..strategies.algorithm import GA, Default, Parts
 from ..strategies.defaults.strongest import strongest
-from ..strategies.defaults.textbook import completed
+from ..strategies.defaults.textbook import amended, completed
 from ..strategies.islands import Islands
 from .constraints import Constraint
 from .initial import as_individuals
@@ -30,12 +30,14 @@ def chosen_algorithm(
     if "initial" in options:
         options["initial"] = as_individuals(options["initial"], space)
     supplied = len(options.get("initial", ()))
-    if algorithm is None:
-        equalities = any(constraint.equals is not None for constraint in constraints)
+    if algorithm is None or isinstance(algorithm, Default):
+        changes = algorithm.given() if algorithm else {}
+        equalities = any(constraint.equalities().any() for constraint in constraints)
         noisy = bool(options.get("noisy"))
         algorithm = strongest(space, goal, constrained=bool(constraints), equalities=equalities, noisy=noisy)
         algorithm = completed(algorithm, space, bool(constraints))
         algorithm = replace(algorithm, population_size=max(algorithm.population_size or 0, supplied))
+        algorithm = GA(**amended(algorithm.given(), changes))
     algorithm = completed(algorithm, space, bool(constraints))
     parts = [algorithm.parts(space, bool(constraints)) for _ in range(islands.count if islands else 1)]
     if supplied > (size := sum(each.size for each in parts)):

@@ -15,7 +15,8 @@ from ..core.population import Limits
 from ..support.names import name_of
 from .returns import EXACT_IN_FLOATS, STATE_THE_LIMIT, as_typed, is_one_nan_each
 
-EQUALITY_TOLERANCE = 1e-4
+#: An equality that is given no tolerance gets one that follows its scale, up to this.
+LOOSEST_TOLERANCE = 1e-4
 #: One number, or one for each that the function returns.
 Limit = float | Sequence[float] | Array | None
 
@@ -25,7 +26,7 @@ class Constraint:
     """`fn(x)` must be at least `lower`, at most `upper`, or equal to `equals`, give or take `tolerance`.
 
     `fn` may return one number or several, and each limit may be one number or one for each.
-    The tolerance is 1e-4 for an equality and 0 otherwise, unless given.
+    Unless it is given, the tolerance is a millionth of an equality's scale, at most 1e-4; and 0 for an inequality.
     """
 
     fn: Callable[..., Any]
@@ -49,19 +50,33 @@ class Constraint:
     def stated(self) -> tuple[Limit, Limit, float]:
         """The lower and the upper limit as they were given, and the tolerance."""
         if self.equals is not None:
-            return self.equals, self.equals, EQUALITY_TOLERANCE if self.tolerance is None else self.tolerance
+            return self.equals, self.equals, LOOSEST_TOLERANCE if self.tolerance is None else self.tolerance
         lower = -math.inf if self.lower is None else self.lower
         upper = math.inf if self.upper is None else self.upper
         return lower, upper, self.tolerance or 0.0
 
-    def limits(self) -> tuple[Array, Array]:
+    def equalities(self) -> Array:
+        """For each pair of limits, whether they are the same."""
+        lower, upper, _ = self.stated()
+        return np.ravel(np.asarray(lower) == np.asarray(upper))
+
+    def open_tolerances(self) -> Array:
+        """For each pair of limits, whether the run sets its tolerance."""
+        return self.equalities() & (self.tolerance is None)
+
+    def widest_tolerance(self) -> Array:
+        return np.where(self.open_tolerances(), LOOSEST_TOLERANCE, self.stated()[-1])
+
+    def limits(self, tolerance: Array | float | None = None) -> tuple[Array, Array]:
         """The lowest and highest values allowed, tolerance included."""
-        lower, upper, tolerance = self.stated()
+        lower, upper, stated = self.stated()
+        tolerance = stated if tolerance is None else tolerance
         return np.asarray(lower, dtype=float) - tolerance, np.asarray(upper, dtype=float) + tolerance
 
-    def exact_limits(self) -> tuple[Array, Array]:
+    def exact_limits(self, tolerance: Array | float) -> tuple[Array, Array]:
         """The same in Python's own numbers, with nothing rounded."""
-        lower, upper, tolerance = (_typed(np.array(each, dtype=object, ndmin=1)) for each in self.stated())
+        stated = (*self.stated()[:2], tolerance)
+        lower, upper, tolerance = (_typed(np.array(each, dtype=object, ndmin=1)) for each in stated)
         return lower - tolerance, upper + tolerance
 
 
@@ -94,7 +109,12 @@ class ConstraintSet:
     def __init__(self, constraints: Sequence[Constraint]) -> None:
         self.constraints = constraints
         self.names = constraint_names(constraints)
+        self.tolerances: Sequence[Array | float] = [constraint.stated()[-1] for constraint in constraints]
         self.set_widths([0] * len(constraints))
+
+    def set_tolerances(self, tolerances: Sequence[Array | float]) -> None:
+        self.tolerances = tolerances
+        self.set_widths(self.widths)
 
     def __len__(self) -> int:
         return len(self.constraints)
@@ -112,8 +132,9 @@ class ConstraintSet:
             self.columns.append(count := width or max(sizes))
             names += [name] if count == 1 else [f"{name}[{column}]" for column in range(count)]
             owners += [name] * count
-        self.limits = Limits(names, owners, *self._in_a_row([each.limits() for each in self.constraints]))
-        self.exact_limits = self._in_a_row([each.exact_limits() for each in self.constraints])
+        pairs = list(zip(self.constraints, self.tolerances))
+        self.limits = Limits(names, owners, *self._in_a_row([each.limits(within) for each, within in pairs]))
+        self.exact_limits = self._in_a_row([each.exact_limits(within) for each, within in pairs])
         ends = np.abs([self.limits.lower, self.limits.upper])
         self.needs_exactness = bool(((ends >= EXACT_IN_FLOATS) & (ends < np.inf)).any())
 

@@ -34,9 +34,9 @@ class Returned(NamedTuple):
 def one_by_one(function: Callable[..., Any], space: Space, genomes: Array) -> Iterable[Any]:
     """The function is called as its values are read, each time on a copy that it may edit."""
     solutions = space.decode_each(genomes)
-    if space.named:
-        return (function(**solution) for solution in solutions)
-    return map(function, map(protected, solutions) if space.integers_in_solution else solutions)
+    if space.integers_in_solution:
+        solutions = map(protected, solutions)
+    return (function(**solution) for solution in solutions) if space.named else map(function, solutions)
 
 
 def all_at_once(function: Callable[..., Any], space: Space, batch: Any) -> Any:

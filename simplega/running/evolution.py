@@ -33,7 +33,7 @@ from .returns import never_defined
 from .setup import Setup, State
 from .stopping import RULES, Stopping
 
-#: With only these options, and one objective, a run is the bare loop.
+#: With only these options, a GA and one objective, a run is the bare loop.
 PLAIN_OPTIONS = {"algorithm", "vectorized", "generations", "stall", "seed", "progress"}
 
 
@@ -52,11 +52,15 @@ def set_up(objective: Objective, variables: SpaceLike, direction: str, given: Op
     }
     check_name("direction", direction, SIGNS)
     space = variables if isinstance(variables, Space) else as_space(variables)
+    if options.get("resume"):
+        from .migrations import space_to_resume
+
+        space = space_to_resume(options["resume"], space)
     goal = objective.goal(direction) if isinstance(objective, Objectives) else Goal(float(SIGNS[direction]))
     constraints = as_constraints(options["constraints"]) if "constraints" in options else ()
     caller = caller_for(objective, space, constraints, bool(options.get("vectorized")))
     algorithm = options.get("algorithm")
-    if isinstance(algorithm, GA) and "initial" not in options:
+    if type(algorithm) is GA and "initial" not in options:
         algorithm = completed(algorithm, space, bool(constraints))
         parts = [algorithm.parts(space, bool(constraints))]
     else:
@@ -81,7 +85,8 @@ class Evolution:
         self.state = State(seed, np.random.default_rng(seed), stopping, evaluator, BestEver(goal), History(goal.sign))
         self.progress_bar: Callable[[Generation], None] | None = None
         self.extras = None
-        if options.keys() - PLAIN_OPTIONS or isinstance(objective, Objectives | KnownFunction):
+        is_plain = type(options.get("algorithm")) is GA and options.keys() <= PLAIN_OPTIONS
+        if not is_plain or isinstance(objective, Objectives | KnownFunction):
             from .extras import Extras
 
             self.extras = Extras(setup, self.state)
@@ -185,4 +190,5 @@ class Evolution:
             seed=state.seed,
             seconds=state.stopping.seconds,
             noisy=bool(setup.options.get("noisy")),
+            is_default=type(setup.options.get("algorithm")) is not GA and setup.is_default,
         )

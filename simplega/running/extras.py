@@ -5,10 +5,15 @@ From the inside out: the evaluator, workers, the budget, the cache, the repair, 
 
 from __future__ import annotations
 
+import math
 from contextlib import ExitStack
 
+from ..core.bits import BitSpace
 from ..core.checks import check_whole
+from ..core.encoding import GeneSpace
 from ..core.penalties import DeathPenalty, PenaltyMethod
+from ..core.space import Space
+from ..strategies.local.search import LocalSearch
 from ..strategies.objectives import Pareto, SeveralGoals, Weighted
 from ..support.functions import KnownFunction
 from .batches import Evaluate
@@ -16,13 +21,18 @@ from .budget import Budget
 from .cache import Cache
 from .initial import initial_genomes
 from .noise import Noise
+from .patience import Patience
 from .records import HallOfFame
 from .repair import Repair
 from .setup import Setup, State
+from .stopping import RULES
+from .tolerance import Calibration
 from .watching import as_watchers
 
 #: With a cache, a run that has met no new solution among this many children is over.
 IDLE_CHILDREN = 20_000
+#: The default algorithm remembers every value in a space of up to this many solutions, and so pays for none twice.
+TINY_SPACE = 2**16
 
 
 class Extras(ExitStack):
@@ -44,15 +54,27 @@ class Extras(ExitStack):
             self.workers = Workers(state.evaluator, options["n_jobs"], state.seed)
         self.noise = Noise(setup, state, self.workers or state.evaluator) if setup.noisy else None
         self.cache: Cache | None = None
+        self.points = _points_in(setup.space)
         self.evaluate = self._wrapped()
         self.saving = None
         if options.get("checkpoint") or options.get("resume"):
             from .saving import Saving
 
             self.evaluate = self.saving = Saving(self.evaluate, setup, state, self.cache)
+        if any(constraint.open_tolerances().any() for constraint in setup.constraints):
+            self.evaluate = Calibration(self.evaluate, setup, state, self.cache)
         #: The last generation that needed an evaluation, and the count after it.
         counts = state.history.evaluations if len(state.history) else None
         self.last_paid = (0, 0) if counts is None else (int(counts.searchsorted(counts[-1])), counts[-1])
+        self.patience = self._patience()
+
+    def _patience(self) -> Patience | None:
+        setup, stopping = self.setup, self.state.stopping
+        has_search = any(isinstance(improver, LocalSearch) for improver in setup.parts[0].improvers)
+        if not has_search or setup.options.keys() & set(RULES) - {"target"} or not isinstance(setup.space, GeneSpace):
+            return None
+        stopping.stall = stopping.stall_evaluations = None
+        return Patience(len(setup.space.coding.genes), "target" in setup.options, self.state.history)
 
     def _check(self) -> None:
         options, goal = self.setup.options, self.setup.goal
@@ -83,8 +105,8 @@ class Extras(ExitStack):
         measure = self.workers or state.evaluator
         is_limited = any(rule is not None for rule in (stopping.max_evaluations, stopping.max_seconds, stopping.target))
         evaluate = Budget(measure, stopping, state.evaluator, state.best_ever) if is_limited else measure
-        if setup.options.get("cache"):
-            self.cache = Cache(evaluate, state.evaluator, setup.options["cache"])
+        if size := setup.options.get("cache", self.points <= TINY_SPACE and setup.is_default and not setup.noisy):
+            self.cache = Cache(evaluate, state.evaluator, size)
         inner = self.cache or evaluate
         if setup.repair is None:
             return inner
@@ -97,7 +119,7 @@ class Extras(ExitStack):
             if self.workers:
                 opened.enter_context(self.workers)
             self.push(opened.pop_all())
-        self._notice_exhaustion()
+        self._give_verdict()
         return self
 
     @property
@@ -110,15 +132,31 @@ class Extras(ExitStack):
             self.cache.trim()
             if self.state.evaluator.count > self.last_paid[1]:
                 self.last_paid = (self.state.generation, self.state.evaluator.count)
-            self._notice_exhaustion()
+        if self.patience:
+            best = self.state.best_ever.best
+            self.patience.note(self.state.evaluator.count, float(best.score) if best and best.feasible else math.nan)
+        self._give_verdict()
         if self.saving:
             self.saving.after_generation()
 
-    def _notice_exhaustion(self) -> None:
+    def _give_verdict(self) -> None:
+        if self.cache and "generations" not in self.setup.options and self._is_exhausted(self.cache):
+            self.state.stopping.verdict = "exhausted"
+        elif self.patience and self.patience.is_spent:
+            self.state.stopping.verdict = "stall"
+
+    def _is_exhausted(self, cache: Cache) -> bool:
         """A budget that the cache never lets the run spend must not keep it going for ever."""
         idle_children = (self.state.generation - self.last_paid[0]) * sum(each.child_count for each in self.setup.parts)
-        self.state.stopping.is_exhausted = bool(self.cache) and idle_children >= IDLE_CHILDREN
+        return len(cache.known) >= self.points or idle_children >= IDLE_CHILDREN
 
     def before_stopping(self, reason: str, generation: int) -> None:
         if self.noise and self.state.answer is None:
             self.state.answer = self.noise.answer(reason, generation, self.saving.contest if self.saving else None)
+
+
+def _points_in(space: Space) -> float:
+    """How many solutions there are; or infinity, if there are more than any cache will hold."""
+    if not isinstance(space, BitSpace) or space.length > 64:
+        return math.inf
+    return math.prod(gene.last + 1 for gene in space.coding.genes) if isinstance(space, GeneSpace) else 2**space.length

@@ -34,6 +34,7 @@ class History:
         self.sign = sign
         self._blocks = [np.empty((0, len(COLUMNS))) if table is None else table]
         self._waiting: list[tuple[Array, Array, tuple[float, ...]]] = []
+        self._shape: tuple[int, ...] = ()
 
     def add(self, scores: Array, violations: Array, *known: float) -> None:
         """Note a generation. `known` is its number, evaluations, diversity and best score ever.
@@ -41,10 +42,10 @@ class History:
         A score is an objective value times `sign`. Summarising many generations at once is far
         cheaper than one at a time, so they wait.
         """
-        if len(self._waiting) * len(scores) > 10_000 or (
-            self._waiting and violations.shape != self._waiting[-1][1].shape
-        ):
+        shape = (len(scores), *violations.shape)
+        if len(self._waiting) * len(scores) > 10_000 or shape != self._shape:
             self._summarise()
+        self._shape = shape
         self._waiting.append((scores, violations, known))
 
     def _summarise(self) -> None:

@@ -20,6 +20,7 @@ from .setup import Setup
 
 #: A feasible neighbour on the grid is sought among this many random ones, up to this many steps away.
 NEIGHBOURS, FURTHEST = 200, 8
+RESOLVED_BITS = 44
 
 
 def as_individuals(initial: Iterable[Any], space: Space) -> list[Any]:
@@ -51,10 +52,12 @@ def initial_genomes(setup: Setup) -> Array:
 
 
 def _rounded_genes(space: GeneSpace, given: Any, genome: Array) -> list[int]:
+    """All the real genes, if any was rounded: to make up for that, another may have to move too."""
     (rounded,) = space.decode_each(genome)
     values = [space.gene_values(each) if isinstance(space, Chromosome) else [each] for each in (given, rounded)]
-    pairs = enumerate(zip(space.coding.genes, *values))
-    return [at for at, (gene, before, after) in pairs if isinstance(gene, Real) and before != after]
+    reals = [at for at, gene in enumerate(space.coding.genes) if isinstance(gene, Real)]
+    before, after = values
+    return reals if any(before[at] != after[at] for at in reals) else []
 
 
 class _Rounding:
@@ -63,6 +66,7 @@ class _Rounding:
     def __init__(self, space: GeneSpace, constraints: Sequence[Constraint], vectorized: bool) -> None:
         self.space = space
         self.constraints = ConstraintSet(constraints)
+        self.constraints.set_tolerances([each.widest_tolerance() for each in constraints])
         self.functions = [Function(each.fn, "constraint", vectorized) for each in constraints]
 
     def feasible(self, given: Any, nearest: Array, reals: list[int]) -> Array:
@@ -70,9 +74,11 @@ class _Rounding:
         if not least or self._violation(nearest, lambda rounded: _with_values(rounded, given, self.space)):
             return nearest[0]
         best = self.space.coding.numbers(nearest)
+        # On a grid as fine as a float, a single step is lost in rounding.
+        stride = np.maximum(self.space.coding.last[reals] >> RESOLVED_BITS, 1)
         for steps in _moves(len(reals)):
             trial = best.copy()
-            trial[0, reals] = np.minimum(np.maximum(trial[0, reals] + steps, 0), self.space.coding.last[reals])
+            trial[0, reals] = np.minimum(np.maximum(trial[0, reals] + steps * stride, 0), self.space.coding.last[reals])
             if (violation := self._violation(self.space.coding.genomes(trial))) < least:
                 best, least = trial, violation
             if not least:
@@ -99,7 +105,7 @@ def _changed(function: Function, change: Callable[[Any], Any], named: bool) -> F
 def _with_values(rounded: Any, given: Any, space: GeneSpace) -> Any:
     """The solution as it was given, in the form in which a function gets the rounded one."""
     if isinstance(space, Chromosome) and isinstance(rounded, Mapping):
-        reals = [name for name, part in zip(space.names, space.parts) if isinstance(part, Real)]
+        reals = [name for name, part in zip(space.names, space.parts) if isinstance(part, Real | Chromosome)]
         return {**rounded, **{name: _with_values(rounded[name], given[name], space) for name in reals}}
     return (
         np.array(given, dtype=rounded.dtype).reshape(rounded.shape) if isinstance(rounded, np.ndarray) else float(given)

@@ -12,6 +12,7 @@ from ..support.files import FilePath
 from . import saved
 from .archive import damaged, read_archive
 from .records import HallOfFame
+from .released_grid import on_released_grid, with_bits_stated
 from .result import Result
 
 
@@ -46,6 +47,14 @@ def read_run(path: FilePath, space: Space | None = None) -> dict[str, Any]:
         raise damaged(path) from error
 
 
+def space_to_resume(path: FilePath, space: Space) -> Space:
+    """The user's space; but on the coarser grid, if that is what the saved run has."""
+    if (coarser := saved.space_data(on_released_grid(space))) == saved.space_data(space):
+        return space
+    settings = read_run(path).get("settings")
+    return on_released_grid(space) if isinstance(settings, dict) and settings.get("space") == coarser else space
+
+
 def _from_format_1(document: dict[str, Any], space: Space | None) -> dict[str, Any]:
     """It kept neither the constraints' values of a population, nor the number of each evaluation."""
     population, journal = (_measurements(document[name]) for name in ("population", "journal"))
@@ -62,6 +71,7 @@ def _from_format_1(document: dict[str, Any], space: Space | None) -> dict[str, A
     if space and keys:
         cache = _measurements(dict(zip(("objective", "violations"), document["cache"]["values"])))
         cache["identities"] = saved.genomes_data(space.identities(space.from_bytes(keys)))
+    document["settings"]["space"] = with_bits_stated(document["settings"]["space"])
     missing = {"fingerprints": [None], "best_ever": None, "thinned": None, "contest": None}
     return document | missing | {"population": population, "journal": journal, "cache": cache}
 

@@ -17,7 +17,7 @@ from .result import Generation
 
 Objective = Callable[..., Any] | Objectives
 #: One variable or another space, a list of variables, or a dict of them.
-SpaceLike = Space | Sequence[Space] | Mapping[str, Space]
+SpaceLike = Space | Sequence[Space] | Mapping[str, Space | Sequence[Space]]
 FunctionT = TypeVar("FunctionT", bound=Callable[..., Any])
 
 
@@ -74,7 +74,10 @@ def listing_options(function: FunctionT) -> FunctionT:
 def refuse_option(name: str) -> NoReturn:
     if name in GA.__dataclass_fields__ or name in RENAMED_SETTINGS:
         setting = RENAMED_SETTINGS.get(name, f"{name}=...")
-        raise TypeError(f"{name} is a setting of the algorithm. Write algorithm=GA({setting}).")
+        raise TypeError(
+            f"{name} is a setting of the algorithm. Write algorithm=Default({setting}) to change "
+            f"it alone, or algorithm=GA({setting}) for the textbook's GA."
+        )
     if name in ("args", "kwargs"):
         raise TypeError(
             f"There is no {name}=. Bind your function's other arguments yourself, "

@@ -68,7 +68,10 @@ class HallOfFame(BestEver):
         if not len(rows):
             return
         everyone = np.concatenate([members, scores[rows]])
-        kept = _first_front(everyone)
+        # No member dominates another, and none matches a newcomer: so only the newcomers can dominate anyone.
+        survivors = np.flatnonzero(~_matched_by_any(members, scores[rows]))
+        kept = np.concatenate([survivors, len(members) + _first_front(scores[rows])])
+        kept = kept[np.argsort(-ranks(*_comparable(everyone[kept]).T))]
         front = [
             self.front[at] if at < len(members) else Solution.of(newcomers, rows[at - len(members)], keys, generation)
             for at in kept.tolist()

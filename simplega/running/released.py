@@ -25,6 +25,14 @@ from .setup import Setup
 DIFFERENTIAL = "variation=Differential(good_share=0.2, learning_rate=0.1)"
 EPSILON = "penalty=EpsilonLevels(generations=380, share=0.65, power=5.0), "
 PROJECTION, RESTART = "Projection(every=20, steps=6)", "Restart(tolerance=1e-05, patience=100)"
+SURVIVAL = "replacement=Plus(children=None, distinct=True)"
+ADAPTIVE = ", penalty=AdaptivePenalty(patience=1, increase=1.3, decrease=1.3, feasible_share=0.3)"
+MIXINGS = (
+    "",
+    ", improver=OptimalMixing(patience=20, busy_share=0.2, ga_first=False)",
+    ", improver=OptimalMixing(patience=20, busy_share=0.05, ga_first=True)",
+    ", improver=OptimalMixing(patience=200, busy_share=0, ga_first=True)",
+)
 
 
 def in_released_words(setup: Setup) -> str:
@@ -38,11 +46,11 @@ def in_released_words(setup: Setup) -> str:
         return step
 
     given = _of_one_island(setup.options.get("algorithm"))
-    settings = _as_released(given, setup) if given else _of_one_island(setup.algorithm).given()
+    settings = _of_one_island(setup.algorithm).given() if setup.is_default else _as_released(given, setup)
     settings |= {name: wrapped(each) for name, each in settings.items() if name in ("mutation", "variation")}
     if isinstance(settings.get("penalty"), FeasibilityRules) and not (given and given.penalty):
         del settings["penalty"]
-    return _described(setup, stable_repr(GA(**settings)))
+    return _described(setup, stable_repr(GA(**settings)).replace(", growth=1.0)", ")"))
 
 
 def _as_released(given: GA, setup: Setup) -> dict[str, Any]:
@@ -68,6 +76,10 @@ def _default_settings() -> Iterator[str]:
         improvers = ", ".join(name for name, used in ((PROJECTION, equalities), (RESTART, restart)) if used)
         penalty = EPSILON if equalities else ""
         yield f"selection=Everyone(), {DIFFERENTIAL}, replacement=OneToOne(), {penalty}improver=[{improvers}]"
+    yield f"selection=Tournament(size=2), {DIFFERENTIAL}, {SURVIVAL}"
+    for size, shift, penalty, mixing in itertools.product((1, 3), ("", ", DensityShift()"), ("", ADAPTIVE), MIXINGS):
+        variation = f"variation=[Uniform(swap_rate=0.5), BalancedFlip(per_bit_rate=None){shift}]"
+        yield f"selection=Tournament(size={size}), {variation}, {SURVIVAL}{penalty}{mixing}"
 
 
 def _of_one_island(algorithm: Any) -> Any:

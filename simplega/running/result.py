@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import html
 import math
+import re
 from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import dataclass
@@ -21,6 +22,8 @@ from .records import front_of
 from .setup import Setup
 
 Value = TypeVar("Value")
+#: Parts whose names tell a reader nothing about which algorithm ran.
+PLUMBING = ("GA", "Chance", "Share", "ApplicationRates", "Everyone")
 
 
 class Generation(NamedTuple):
@@ -70,6 +73,8 @@ class Result:
     seed: int
     seconds: float
     noisy: bool = False
+    #: Whether the library chose the algorithm.
+    is_default: bool = False
 
     x = _OfTheBest[Any](None)
     #: In the user's own sign, and never penalised. Under noise, a mean, with its `standard_error`.
@@ -113,11 +118,18 @@ class Result:
             rows.append(("undefined", f"{undefined:,} members of the populations had a NaN objective"))
         return [
             *rows,
+            ("algorithm", self._algorithm_in_brief()),
             ("found in", f"generation {self.generation:,} of {max(len(self.history) - 1, 0):,}"),
             ("evaluations", f"{self.evaluations:,}"),
             ("stopped by", self.stop_reason),
             ("seed", str(self.seed)),
         ]
+
+    def _algorithm_in_brief(self) -> str:
+        """The names of its parts, without their settings."""
+        names = dict.fromkeys(re.findall(r"(?<=<function )[\w.<>]+?(?= at|>)|\b[A-Z]\w+(?=\()", str(self.algorithm)))
+        parts = ", ".join(name for name in names if name not in PLUMBING)
+        return _brief(f"{'the default' if self.is_default else 'GA'}: {parts}")
 
     def _doubt(self) -> str:
         if self.standard_error is None or np.isnan(self.standard_error).any():

@@ -20,6 +20,7 @@ from .archive import damaged, write_archive
 from .batches import Evaluate
 from .cache import Cache, entries_of
 from .checkpoint import CheckpointFile, Progress, Snapshot
+from .constraints import ConstraintSet
 from .history import COLUMNS
 from .journal import Journal
 from .migrations import read_run
@@ -42,6 +43,7 @@ class Saving:
         self.learners = [
             learners_among([*parts.variation, parts.scaling, parts.penalty, *parts.improvers]) for parts in setup.parts
         ]
+        self.default_tolerances = [constraint.tolerance is None for constraint in setup.constraints]
         self.earlier_seconds = 0.0
         path, resume = setup.options.get("checkpoint"), setup.options.get("resume")
         overwrite, seconds = setup.options.get("overwrite", False), setup.options.get("checkpoint_seconds", 1.0)
@@ -104,6 +106,7 @@ class Saving:
             "contest": contest and {**contest._asdict(), "answers": saved.answers_data(contest.answers)},
             "evaluations": evaluations, "history": dict(zip(COLUMNS, state.history.table.T)),
             "constraint_widths": state.evaluator.constraints.widths if state.evaluator.constraints else [],
+            "tolerances": _tolerances_data(state.evaluator.constraints), "default_tolerances": self.default_tolerances,
             "cache": self._cache_data(evaluations), **_best_ever_data(state.answer or best_ever),
         }  # fmt: skip
         write_archive(self.file.path, document)
@@ -143,6 +146,8 @@ class Saving:
         for name, setting in wanted.items():
             if (earlier := document["settings"].get(name, document.get(name))) != setting:
                 raise another_run(path, f"{name}: {earlier!s:.300}, not {setting!s:.300}")
+        if document.get("default_tolerances", self.default_tolerances) != self.default_tolerances:
+            raise another_run(path, "tolerance for a constraint")
 
     def _restore_state(self, document: dict[str, Any]) -> None:
         state = self.state
@@ -150,6 +155,8 @@ class Saving:
         evaluator = self.state.evaluator
         if evaluator.constraints:
             evaluator.constraints.set_widths(document["constraint_widths"])
+            if "tolerances" in document:  # In format 1 they did not follow the scale, and such a run keeps them so.
+                evaluator.constraints.set_tolerances([np.array(each) for each in document["tolerances"]])
         evaluator.count = int(document["evaluations"])
         state.seed = document["seed"]
         state.rng.bit_generator.state = document["random_state"]
@@ -180,6 +187,10 @@ class Saving:
         if self.cache and (cached := document["cache"]):
             measured = Population(space, np.empty(0), *(cached[name] for name in saved.MEASUREMENTS))
             self.cache.known = OrderedDict(zip(saved.keys_from(cached["identities"]), entries_of(measured)))
+
+
+def _tolerances_data(constraints: ConstraintSet | None) -> list[Any]:
+    return [np.asarray(each, dtype=float).tolist() for each in constraints.tolerances] if constraints else []
 
 
 def _best_ever_data(best_ever: BestEver) -> dict[str, Any]:

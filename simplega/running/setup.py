@@ -11,7 +11,7 @@ import numpy as np
 from ..core.best import BestEver, Goal
 from ..core.population import Population
 from ..core.space import Space
-from ..strategies.algorithm import GA, Parts
+from ..strategies.algorithm import GA, Default, Parts
 from ..strategies.islands import Islands
 from .constraints import Constraint
 from .evaluation import Caller, Evaluator
@@ -34,6 +34,12 @@ class Setup(NamedTuple):
     @property
     def repair(self) -> Callable[..., Any] | None:
         return self.options.get("repair")
+
+    @property
+    def is_default(self) -> bool:
+        """Whether the library chose the algorithm."""
+        given = self.options.get("algorithm")
+        return isinstance(given.algorithm if isinstance(given, Islands) else given, Default | None)
 
     @property
     def noisy(self) -> bool:

@@ -27,8 +27,8 @@ class Stopping:
     sign: float = 1.0
     #: Evaluations without a better best-ever, though never fewer than it took to find. For generations of uneven cost.
     stall_evaluations: int | None = None
-    #: Whether a cache has long answered every child.
-    is_exhausted: bool = False
+    #: Why there is nothing more to gain, if an option of the run has found so.
+    verdict: str | None = None
     started: float = field(default_factory=time.time)
     _tested: tuple[Solution | None, bool] = (None, False)
 
@@ -66,7 +66,7 @@ class Stopping:
             and evaluations >= best.evaluation + max(self.stall_evaluations, best.evaluation)
         ):
             return "stall"
-        return "exhausted" if self.generations is None and self.is_exhausted else None
+        return self.verdict
 
     def urgent_reason(self, evaluations: int, best: Solution | None) -> str | None:
         """The rules that do not wait for a generation to end."""

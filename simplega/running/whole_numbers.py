@@ -29,10 +29,14 @@ REMEDY = "Use x.astype(float) for floating point, or x.astype(object) for unlimi
 
 
 def protected(argument: Any) -> Any:
-    """What a user's function is about to get. Named raw bits are left as they are: they cannot grow fast."""
+    """What a user's function is about to get. Named matrices of 0 and 1 are left as they are: they cannot grow fast."""
     if isinstance(argument, dict):
-        return {name: protected(column) if column.ndim == 1 else column for name, column in argument.items()}
+        return {name: protected(each) if _can_grow(each) else each for name, each in argument.items()}
     return argument.view(WholeArray) if argument.dtype == np.int64 else argument
+
+
+def _can_grow(value: Any) -> bool:
+    return isinstance(value, np.ndarray) and value.dtype == np.int64 and (value.ndim == 1 or bool((value >> 1).any()))
 
 
 def _guarded(value: Any) -> Any:

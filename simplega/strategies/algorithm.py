@@ -113,7 +113,7 @@ class GA:
         return {each.name: value for each in fields(self) if (value := getattr(self, each.name)) is not each.default}
 
     def __repr__(self) -> str:
-        return "GA(" + ", ".join(f"{name}={value!r}" for name, value in self.given().items()) + ")"
+        return f"{type(self).__name__}(" + ", ".join(f"{name}={value!r}" for name, value in self.given().items()) + ")"
 
     def parts(self, space: Space, constrained: bool) -> Parts:
         """From settings with no gaps. Whatever cannot work on this space is refused."""
@@ -151,6 +151,10 @@ class GA:
         if given.get("mutation") is not None:
             steps.append(_step("mutation", given["mutation"], space))
         return steps
+
+
+class Default(GA):
+    """The algorithm of a call that names none, with the settings that are given here in place of its own."""
 
 
 def has_own_rate(step: object) -> bool:

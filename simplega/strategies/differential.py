@@ -119,7 +119,9 @@ def _lehmer_mean(values: Array) -> float:
 @lru_cache(maxsize=4)
 def coarse_genes(coding: GeneCoding) -> Array:
     """Which genes have few values."""
-    return np.array([not isinstance(gene, Real) or gene.length < COARSE_BITS for gene in coding.genes])
+    return np.array(
+        [not isinstance(gene, Real) or bool(gene.step) or gene.length < COARSE_BITS for gene in coding.genes]
+    )
 
 
 @lru_cache(maxsize=4)

@@ -8,7 +8,8 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from ..core.kernels import Array
-from ..core.selection import Selection, Tournament, comparable
+from ..core.ordinal_selection import Tournament
+from ..core.selection import Selection, comparable
 
 
 @dataclass(frozen=True)

@@ -16,6 +16,8 @@ class Improver(ABC):
     """The last step of a generation. It may evaluate, and returns the population that breeds next."""
 
     works_on: ClassVar[type] = Space
+    #: Whether what it learns holds for the whole run, and not only for one population.
+    survives_restart: ClassVar[bool] = False
 
     @abstractmethod
     def __call__(self, population: Population, run: Run[Any]) -> Population: ...

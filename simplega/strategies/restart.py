@@ -15,6 +15,8 @@ from .parts import Improver, forget, learners_among
 
 #: Looking takes two sorts, and a population does not collapse in fewer generations than this.
 LOOK_EVERY = 10
+#: A population grows no further than this, so that a long run needs no more memory than a short one.
+LARGEST_GROWN = 1000
 #: Values are held within this, so that their differences are finite.
 HUGE = 1e300
 #: The best and the median have converged when they differ by this share of their value, which is rounding;
@@ -37,23 +39,28 @@ class Restart(Improver, Learner[Medians]):
 
     A population is spent when its best and its median agree to twelve digits, or so well that it cannot
     reach the best ever; or when its median has moved by less than `tolerance` in `patience` generations.
-    Every part of the GA then forgets what it has learned, since that belongs to the place being left.
+    The parts of the GA then forget what they have learned, since that belongs to the place being left.
+    Each new population is `growth` times as large, and so searches more widely.
     """
 
     tolerance: float = 1e-5
     patience: int = 100
+    growth: float = 1.0
     state: Medians = new_state(Medians)
 
     def __post_init__(self) -> None:
         check_number("Restart's tolerance", self.tolerance, 0)
         check_whole("Restart's patience", self.patience, 1)
+        check_number("Restart's growth", self.growth, 1, 100)
 
     def __call__(self, population: Population, run: Run[Any]) -> Population:
         if run.generation % LOOK_EVERY or not self._is_spent(population, run):
             return population
         for learner in learners_among(run.parts):
-            forget(learner)
-        return run.evaluate(run.space.random(len(population), run.rng))
+            if not (isinstance(learner, Improver) and learner.survives_restart):
+                forget(learner)
+        size = max(min(round(self.growth * len(population)), LARGEST_GROWN), len(population))
+        return run.evaluate(run.space.random(size, run.rng))
 
     def _is_spent(self, population: Population, run: Run[Any]) -> bool:
         scores = np.sort(np.fmax(as_floats(run.goal.scores(population)[0]), -HUGE).clip(max=HUGE)).tolist()

@@ -11,8 +11,11 @@ from typing import Any
 from ..chromosomes.chromosome import as_space
 from ..core.checks import check_number, check_whole
 from ..problems.problem import Problem
+from ..running.constraints import as_constraints
 from ..running.released import earlier_defaults, in_released_words
+from ..running.released_grid import on_released_grid, with_released_tolerance
 from ..running.same_problem import fingerprints, settings_of
+from ..running.saved import space_data
 from ..running.setup import Setup
 from ..running.stopping import RULES
 from ..strategies.objectives import Pareto
@@ -46,7 +49,6 @@ def compare(
     A run succeeds when it is feasible and within `tolerance` of the problem's optimum, relatively
     (absolutely, if that is 0). With `folder`, finished runs are kept, and only missing ones are done.
     """
-    optional_module("scipy")  # The summary needs it, and that should not come out after hours of runs.
     problems = _checked_problems(problems)
     seeds = _checked_seeds(seeds)
     if not isinstance(configurations, Mapping) or not configurations:
@@ -56,6 +58,13 @@ def compare(
     named = {str(name): as_configuration(given) for name, given in configurations.items()}
     plans = [_Plan(problem, named, options, tolerance) for problem in problems]
     journal = Journal(folder) if folder is not None else None
+    begun_in_format_1 = {each.problem for each in journal.read().values() if not each.fingerprints} if journal else ()
+    plans = [
+        _Plan(plan.problem, named, options, tolerance, released=True)
+        if plan.problem.name in begun_in_format_1
+        else plan
+        for plan in plans
+    ]
     kept = _kept_records(journal, plans, seeds) if journal else {}
     jobs = [job for plan in plans for job in plan.jobs(seeds)]
     records = kept | _new_records(
@@ -73,8 +82,18 @@ class _Plan:
     """The runs of one problem. Each is set up without being started, so that a mistake is refused before any work."""
 
     def __init__(
-        self, problem: Problem, configurations: Mapping[str, Configuration], common: dict[str, Any], tolerance: float
+        self,
+        problem: Problem,
+        configurations: Mapping[str, Configuration],
+        common: dict[str, Any],
+        tolerance: float,
+        released: bool = False,
     ) -> None:
+        """With `released`, the grid and the tolerances are those of the first release, as in the runs that are kept."""
+        self.space_as_stated = space_data(as_space(problem.space))
+        if released:
+            constraints = [*map(with_released_tolerance, as_constraints(problem.constraints))]
+            problem = replace(problem, space=on_released_grid(as_space(problem.space)), constraints=constraints)
         self.problem = problem
         self.has_fronts = isinstance(problem.objective, Pareto)
         if self.has_fronts:
@@ -95,7 +114,9 @@ class _Plan:
             self.target = problem.optimum - self.sign * allowance if allowance else problem.optimum
 
     def _digest(self, name: str, algorithm: str) -> str:
-        return _digest(self.problem, self.setups[name], algorithm, self.tolerance)
+        return _digest(
+            self.problem, self.setups[name], {"space": self.space_as_stated, "algorithm": algorithm}, self.tolerance
+        )
 
     def adopt_earlier_default(self, name: str, digest: str) -> bool:
         """If runs with this digest are this configuration's under an earlier default, describe it as that."""
@@ -165,12 +186,12 @@ def _checked_options(problem: Problem, configuration: Configuration, common: dic
     return options
 
 
-def _digest(problem: Problem, setup: Setup, algorithm: str, tolerance: float) -> str:
+def _digest(problem: Problem, setup: Setup, words: dict[str, Any], tolerance: float) -> str:
     """Journals hold this, so its form stays as it is."""
     rules = [setup.options.get(name) for name in RULES]
     functions = [function.call for function in setup.caller.functions]
     described = [
-        settings_of(setup) | {"algorithm": algorithm},
+        settings_of(setup) | words,
         [*rules, setup.options.get("initial", [])],
         functions,
         problem.optimum,

@@ -5,11 +5,12 @@ from __future__ import annotations
 import math
 from collections.abc import Sequence
 from functools import lru_cache
+from importlib import import_module
+from types import ModuleType
 
 import numpy as np
 
 from ..core.kernels import Array, ranks
-from ..support.optional import optional_module
 from .runs import Record
 
 HUGE = 1e300
@@ -32,7 +33,7 @@ def quartiles(values: Array) -> Array:
 
 def rate_with_interval(successes: int, trials: int) -> str:
     """With Wilson's 95% interval, which stays honest at rates of 0 and 1."""
-    interval = optional_module("scipy.stats").binomtest(successes, trials).proportion_ci(method="wilson")
+    interval = _stats().binomtest(successes, trials).proportion_ci(method="wilson")
     return f"{successes / trials:.2f} ({interval.low:.2f} to {interval.high:.2f})"
 
 
@@ -52,7 +53,7 @@ def rank_test(first: Array, second: Array) -> tuple[float, float]:
     distinct = len({*first, *second})
     if distinct == 1:
         return 1.0, 0.5
-    stats = optional_module("scipy.stats")
+    stats = _stats()
     test = stats.mannwhitneyu(first, second)
     p = float(test.pvalue)
     effect = float(test.statistic) / (len(first) * len(second))
@@ -71,7 +72,7 @@ def _permutation_p(first: tuple[float, ...], second: tuple[float, ...], resample
         (lone,) = min(first, second, key=len)
         everyone = np.array([*first, *second])
         return min(2 * min((everyone <= lone).mean(), (everyone >= lone).mean()), 1.0)
-    test = optional_module("scipy.stats").permutation_test(
+    test = _stats().permutation_test(
         (first, second), lambda own, _, axis: own.sum(axis=axis), vectorized=True, n_resamples=resamples, random_state=0
     )
     return float(test.pvalue)
@@ -87,3 +88,8 @@ def holm(p_values: Sequence[float]) -> Array:
     corrected = np.empty(len(p_values))
     corrected[order] = np.maximum.accumulate(np.sort(p_values) * np.arange(len(p_values), 0, -1))
     return np.minimum(corrected, 1)
+
+
+def _stats() -> ModuleType:
+    """It takes a second to load, and a study's workers never need it."""
+    return import_module("scipy.stats")

@@ -1,6 +1,7 @@
 """Files that the first release wrote."""
 
 import shutil
+from dataclasses import replace
 
 import pytest
 import released_runs
@@ -19,7 +20,11 @@ def test_a_checkpoint_opens_and_resumes_as_the_unbroken_run(name, tmp_path):
     again = tmp_path / "again.zip"
     resumed = problem.solve(max_evaluations=2 * stop, resume=FOLDER / f"{name}.zip", checkpoint=again, **options)
     assert resumed.history[: len(loaded.history) - 1] == loaded.history[:-1]
-    assert_same_run(resumed, problem.solve(max_evaluations=2 * stop, seed=1, **options))
+    assert resumed.top[0].standing >= loaded.top[0].standing and resumed.evaluations == 2 * stop
+    if "algorithm" in options:  # The defaults have changed, and a run that names none goes on under today's.
+        on_its_grid = replace(problem, space=loaded.population.space) if name == "differential" else problem
+        assert_same_run(resumed, on_its_grid.solve(max_evaluations=2 * stop, seed=1, **options))
+    assert problem.solve(max_evaluations=2 * stop + 9, resume=again, **options).evaluations == 2 * stop + 9
     assert_same_run(sg.load(again), resumed)
 
 

@@ -4,7 +4,8 @@ from __future__ import annotations
 
 from typing import Any
 
-from ...core.selection import Roulette, Tournament
+from ...core.ordinal_selection import Tournament
+from ...core.selection import Roulette
 from ...core.space import Space
 from ...gep import SymbolMutation, gep_operators
 from ...gep.karva import Karva

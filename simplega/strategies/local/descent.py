@@ -1,0 +1,164 @@
+"""One local search: SciPy's SLSQP on a slice, in units that do not depend on the problem's own."""
+
+from __future__ import annotations
+
+import warnings
+from contextlib import suppress
+from typing import NamedTuple
+
+import numpy as np
+
+from ...core.kernels import Array
+from .projection import newton_step
+from .slopes import ON_THE_BOUND, Slice
+
+#: A descent ends when gain and violation are below this. Forward differences resolve no more than the first.
+ACCURACY, POLISHED_ACCURACY = 1e-7, 1e-12
+#: Curvature is learned in a few iterations for each gene; a descent that needs far more is lost.
+ITERATIONS, ITERATIONS_PER_GENE = 100, 5
+#: A band narrower than this share of the scale is first taken as an equality, which SLSQP follows more surely.
+THIN = 1e-3
+#: A descent that ends within this share of the scale from feasibility gets so many of Newton's steps to reach it.
+NEARLY_FEASIBLE, LANDING_STEPS = 1e-4, 8
+#: SLSQP's work grows with the cube of the genes. Past this many, L-BFGS-B takes a problem that has no constraints.
+MANY_GENES = 100
+#: What stands for an undefined objective, so that the line search backs away from it.
+AWFUL = 1e20
+#: A descent has met a dead end when its violation stays within this share of itself for this many iterations.
+STILL, DEAD_END = 0.9, 4
+
+
+class Lost(Exception):
+    """There is no slope to follow."""
+
+
+class Rows(NamedTuple):
+    """Constraints as SLSQP takes them: (value - limit) / unit is to be zero, or at least zero."""
+
+    columns: Array
+    limits: Array
+    units: Array
+
+
+class Descent:
+    """The variables are moves from the start in units of the scale, and each value is divided by its first slope.
+
+    With `polish`, slopes are by central differences, and an equality may use the whole width of its tolerance.
+    """
+
+    def __init__(self, region: Slice, polish: bool = False) -> None:
+        self.region, self.polish = region, polish
+        self.accuracy = POLISHED_ACCURACY if polish else ACCURACY
+        self.moves = np.zeros(len(region.start))
+        self.place = region.start
+        self.first = self.here = region.visit(self.place)
+        self.sloped_at: Array | None = None
+        self.units = np.ones(len(self.here))
+        #: The violation in each of the latest iterations.
+        self.misses: list[float] = []
+
+    def run(self) -> bool:
+        """Says whether the objective had a slope."""
+        steepest = np.zeros(1)
+        with suppress(Lost):
+            steepest = np.abs(self._slopes(self.moves)).max(axis=1)
+            if steepest[0] or self.region.visited[-1].violations.any():
+                self.is_flat = steepest == 0
+                self.units = np.where(self.is_flat, np.where(self.here, np.abs(self.here), 1.0), steepest)
+                self._minimize()
+                self._land()
+        return bool(steepest[0])
+
+    def _minimize(self) -> None:
+        from scipy.optimize import minimize  # Loaded only here, so that the textbook GA does not wait for it.
+
+        region = self.region
+        bounds = np.column_stack([-region.start, region.last - region.start]) / region.scale[:, None]
+        constraints = [
+            {"type": kind, "fun": self._room, "jac": self._room_slopes, "args": (rows,)}
+            for kind, rows in zip(("eq", "ineq"), self._rows())
+            if len(rows.columns)
+        ]
+        method = "SLSQP" if constraints or len(bounds) <= MANY_GENES else "L-BFGS-B"
+        options = {"ftol": self.accuracy, "maxiter": ITERATIONS + ITERATIONS_PER_GENE * min(len(bounds), MANY_GENES)}
+        if method == "L-BFGS-B":
+            options["gtol"] = 0  # As for SLSQP, the gain alone decides the end.
+        with warnings.catch_warnings():
+            warnings.filterwarnings("ignore", "Values in x were outside bounds")
+            settings = {"method": method, "bounds": bounds, "constraints": constraints, "options": options}
+            minimize(self._loss, self.moves, jac=self._loss_slopes, **settings)
+
+    def _rows(self) -> tuple[Rows, Rows]:
+        """The equalities and the inequalities."""
+        lower, upper = self.region.limits.lower, self.region.limits.upper
+        columns, units, has_slope = np.arange(1, len(self.here)), self.units[1:], ~self.is_flat[1:]
+        thin = has_slope & (upper - lower < (8 * self.accuracy if self.polish else THIN) * units)
+        # SLSQP refuses equalities that repeat each other, but takes them as bands.
+        if thin.any() and np.linalg.matrix_rank(self.slopes[1:][thin] / units[thin, None], tol=1e-6) < thin.sum():
+            thin[:] = False
+        above, below = ~thin & (lower > -np.inf), ~thin & (upper < np.inf)
+        return Rows(columns[thin], (lower[thin] + upper[thin]) / 2, units[thin]), Rows(
+            np.concatenate([columns[above], columns[below]]),
+            np.concatenate([lower[above], upper[below]]),
+            np.concatenate([units[above], -units[below]]),
+        )
+
+    def _values(self, moves: Array) -> Array:
+        """SciPy asks for the objective and the constraints apart, and one evaluation answers all."""
+        if moves.tobytes() != self.moves.tobytes():
+            if not np.isfinite(moves).all():
+                raise Lost
+            self.moves = moves.copy()
+            self._go_to(self.region.inside(self.region.start + moves * self.region.scale))
+        return self.here
+
+    def _go_to(self, place: Array) -> None:
+        if (place != self.place).any():
+            self.place = place
+            self.here = self.region.visit(place)
+
+    def _slopes(self, moves: Array) -> Array:
+        here = self._values(moves)
+        if self.sloped_at is not self.place:
+            if not np.isfinite(here).all():
+                raise Lost
+            self.slopes = self.region.slopes(self.place, here, central=self.polish)
+            self.sloped_at = self.place
+            self._notice_a_dead_end()
+        return self.slopes
+
+    def _notice_a_dead_end(self) -> None:
+        """SLSQP goes on for long where the constraints cannot be met, as when the held genes forbid it."""
+        miss = (self.region.visited[-1].violations.ravel() / self.units[1:]).sum()
+        self.misses = [*self.misses, miss][-DEAD_END:]
+        if len(self.misses) == DEAD_END and min(self.misses) > max(NEARLY_FEASIBLE, STILL * max(self.misses)):
+            raise Lost
+
+    def _loss(self, moves: Array) -> float:
+        here = self._values(moves)
+        if not np.isfinite(here).all():
+            return AWFUL
+        return min((self.first.item(0) - here.item(0)) / self.units.item(0), AWFUL)
+
+    def _loss_slopes(self, moves: Array) -> Array:
+        return _in_units(self._slopes(moves)[0], -self.units[0])
+
+    def _room(self, moves: Array, rows: Rows) -> Array:
+        room = _in_units(self._values(moves)[rows.columns] - rows.limits, rows.units)
+        return np.where(np.abs(room) < ON_THE_BOUND, 0.0, room)  # A limit that a bound just meets is no conflict.
+
+    def _room_slopes(self, moves: Array, rows: Rows) -> Array:
+        return _in_units(self._slopes(moves)[rows.columns], rows.units[:, None])
+
+    def _land(self) -> None:
+        """SLSQP may end a hair outside a limit, and only a feasible solution counts."""
+        for step in range(LANDING_STEPS):
+            outside = self.region.visited[-1].violations.ravel()
+            if not outside.any() or not (outside < NEARLY_FEASIBLE * self.units[1:]).all():
+                return
+            self._go_to(newton_step(self.region, self.place, self.here, self.slopes, overshoot=4.0**step))
+
+
+@np.errstate(over="ignore")
+def _in_units(values: Array, units: Array) -> Array:
+    return np.fmin(np.fmax(values / units, -AWFUL), AWFUL)
