@@ -2,7 +2,7 @@
 
     python benchmarks/exercises.py
 
-Right is feasible, and within 1e-4 of the optimum. The second half of the list was set aside.
+Right is feasible, and within 1e-4 of the optimum. The second half of the list was set aside, but for the crates.
 """
 
 import common

@@ -58,6 +58,20 @@ from .study.report import Study as Study
 from .study.running import compare as compare
 
 __version__: str
+from .permutations.crossover import (
+    CycleCrossover as CycleCrossover,
+    EdgeCrossover as EdgeCrossover,
+    OrderCrossover as OrderCrossover,
+    PartiallyMapped as PartiallyMapped,
+)
+from .permutations.mutation import (
+    InsertMutation as InsertMutation,
+    InversionMutation as InversionMutation,
+    ScrambleMutation as ScrambleMutation,
+    SwapMutation as SwapMutation,
+)
+from .permutations.space import Permutation as Permutation
+from .strategies.annealing.annealing import Annealing as Annealing
 from .strategies.genes.crossover import (
     Arithmetic as Arithmetic,
     Blend as Blend,
@@ -72,3 +86,7 @@ from .strategies.genes.mutation import (
     Polynomial as Polynomial,
     RandomReset as RandomReset,
 )
+from .strategies.genes.values import on_values as on_values
+from .strategies.half_uniform import HalfUniform as HalfUniform
+from .strategies.tours.learned_joins import LearnedJoins as LearnedJoins
+from .strategies.tours.two_opt import TwoOpt as TwoOpt

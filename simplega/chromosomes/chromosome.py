@@ -125,7 +125,7 @@ def _checked_parts(variables: Any) -> list[Part | Chromosome]:
     if not parts or not all(isinstance(part, Part) for part in parts):
         raise TypeError(
             "A space is Integer(low, high), Real(low, high), Choice(options) or Bits(n), or a list or dict "
-            f"of those, or Trees or Karva; {variables!r:.80} is not."
+            f"of those, or Permutation, Trees or Karva by itself; {variables!r:.80} is not."
         )
     return parts
 

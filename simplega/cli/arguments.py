@@ -14,8 +14,11 @@ SETTINGS = {
     "population_size": "how many individuals",
     "selection": "roulette, universal, rank[:PRESSURE], exponential-rank[:BASE], tournament[:SIZE], truncation[:SHARE]",
     "scaling": "linear[:MULTIPLE], sigma[:DEVIATIONS], window[:GENERATIONS]",
-    "crossover": "one-point, two-point, n-point:N, uniform[:SWAP_RATE], none",
+    "crossover": "one-point, two-point, n-point:N, uniform[:SWAP_RATE], half-uniform, none; for genes, gene-point[:N], "
+    "gene-uniform, arithmetic, blend[:ALPHA], sbx[:ETA]; for orders, order, pmx, cycle, edge",
     "crossover_rate": "the chance that a pair is crossed",
+    "mutation": "flip, none; for genes, reset, creep, gaussian, polynomial, gene-swap; for orders, swap, insert, "
+    "inversion, scramble; a rate may follow, as in swap:0.2",
     "mutation_rate": "the chance that each bit flips",
     "elitism": "how many of the fittest are kept",
     "replacement": (
@@ -54,7 +57,8 @@ def parse(arguments: Sequence[str]) -> argparse.Namespace:
         "problem",
         help="a name from simplega.problems, such as g06 or rastrigin:5; or knapsack[:N], mknap[:N] or maxsat",
     )
-    solve.add_argument("file", nargs="?", help="the file, for knapsack, mknap and maxsat")
+    solve.add_argument("file", nargs="?", help="the file, for knapsack, mknap, maxsat and tsp")
+    solve.add_argument("--two-opt", action="store_true", help="shorten a tsp's tours by its known distances")
     solve.add_argument("--repair", action="store_true", help="use a knapsack's greedy repair")
     _add_run(solve)
     _add_study(command("study", "study.run_study", "compare configurations over many seeds"))

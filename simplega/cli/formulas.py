@@ -9,6 +9,7 @@ import runpy
 import sys
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -19,6 +20,7 @@ from ..core.bits import Bits
 from ..core.checks import check_name
 from ..core.encoding import Integer
 from ..core.reals import Real
+from ..permutations.space import Permutation
 from ..problems.problem import Problem
 from ..programs.parsing import tokens
 from ..programs.program import Program
@@ -28,7 +30,7 @@ from ..support.functions import Fingerprinted, KnownFunction, digest
 
 FORMS = (
     "x=0..31 (whole numbers), x=-1.0..2.0 (reals), x=-1..2:0.001 (reals to a precision), "
-    "x=0..20:step=0.1, x=1e-9..1:log, x=a,b,c or x=bits:20"
+    "x=0..20:step=0.1, x=1e-9..1:log, x=a,b,c, x=bits:20 or x=order:8"
 )
 
 
@@ -77,6 +79,10 @@ def _variable(extent: str, gray: bool) -> Any:
             return Real(low, high, precision, gray=gray)  # type: ignore[arg-type]
     elif extent.lower().startswith("bits:"):
         return Bits(number_or_text(extent[5:]))
+    elif extent.lower().startswith("order:"):
+        return Permutation(
+            [*map(number_or_text, extent[6:].split(","))] if "," in extent else number_or_text(extent[6:])
+        )
     elif "," in extent and extent[0] not in "[(":
         return Choice([number_or_text(option) for option in extent.strip("{}").split(",")], gray)
     raise ValueError(f"Cannot read the range {extent!r}. Write {FORMS}.")
@@ -109,7 +115,7 @@ class Formula(KnownFunction):
 def _program(text: str, variables: Mapping[str, Any]) -> Program:
     program = Program.parse(text, list(variables))
     for name in program.variables:
-        if isinstance(variables[name], Bits) or any(
+        if isinstance(variables[name], Bits | Permutation) or any(
             isinstance(each, str) for each in getattr(variables[name], "options", ())
         ):
             raise ValueError(
@@ -189,6 +195,10 @@ def _users_function(path: str, name: str, variables: Mapping[str, Any]) -> Calla
     return positional
 
 
+def _by_name(function: Callable[..., Any], name: str, value: Any) -> Any:
+    return function(**{name: value})
+
+
 def typed_problem(
     objective: str, direction: str, variables: dict[str, Any], relations: Sequence[str], folder: Path | None = None
 ) -> Problem:
@@ -197,6 +207,13 @@ def typed_problem(
     if objective.strip().endswith(".py"):
         raise ValueError(f"Say which function of the file to use, as in {objective.strip()}:my_function.")
     is_formula = not path.endswith(".py")
+    if orders := [variable for variable in variables.values() if isinstance(variable, Permutation)]:
+        if is_formula or relations or len(variables) > 1:
+            raise ValueError(
+                "An order must be the only variable, with file.py:function as its objective and no formulas."
+            )
+        function = _users_function(str(folder / path) if folder else path, name, variables)
+        return Problem(objective.strip(), partial(_by_name, function, *variables), orders[0], direction)
     constraints = [each for text in relations for each in constraints_from(text, variables, is_formula)]
     if is_formula:
         expression = re.sub(r"^\s*\w+\s*\([\w\s,]*\)\s*=(?!=)", "", objective)  # "f(x) = ..." is welcome.
@@ -204,7 +221,7 @@ def typed_problem(
             raise ValueError(
                 'An objective is an expression, such as "x^2", with no = in it. For a constraint, use --subject-to.'
             )
-        function: Any = Formula(_program(expression, variables))
+        function = Formula(_program(expression, variables))
     else:
         function = _users_function(str(folder / path) if folder else path, name, variables)
     return Problem(objective.strip(), function, variables, direction, constraints, vectorized=is_formula)

@@ -12,8 +12,11 @@ from ..core import ordinal_selection, penalties, replacement, scaling, selection
 from ..core.checks import check_name
 from ..core.crossover import NPoint, Uniform
 from ..core.mutation import BitFlip
+from ..permutations import crossover as order_crossover, mutation as order_mutation
 from ..strategies import constraint_methods
 from ..strategies.algorithm import GA
+from ..strategies.genes import crossover as gene_crossover, mutation as gene_mutation
+from ..strategies.half_uniform import HalfUniform
 from ..strategies.inverse_tournament import InverseTournament
 from .arguments import SETTINGS
 from .formulas import number_or_text
@@ -40,6 +43,29 @@ MAKERS: dict[str, dict[str, Callable[..., Any]]] = {
         "two-point": partial(NPoint, 2),
         "n-point": NPoint,
         "uniform": Uniform,
+        "half-uniform": HalfUniform,
+        "gene-point": gene_crossover.GeneNPoint,
+        "gene-uniform": gene_crossover.GeneUniform,
+        "arithmetic": gene_crossover.Arithmetic,
+        "blend": gene_crossover.Blend,
+        "sbx": gene_crossover.SimulatedBinary,
+        "order": order_crossover.OrderCrossover,
+        "pmx": order_crossover.PartiallyMapped,
+        "cycle": order_crossover.CycleCrossover,
+        "edge": order_crossover.EdgeCrossover,
+        "none": lambda: None,
+    },
+    "mutation": {
+        "flip": BitFlip,
+        "reset": gene_mutation.RandomReset,
+        "creep": gene_mutation.Creep,
+        "gaussian": gene_mutation.Gaussian,
+        "polynomial": gene_mutation.Polynomial,
+        "gene-swap": gene_mutation.GeneSwap,
+        "swap": order_mutation.SwapMutation,
+        "insert": order_mutation.InsertMutation,
+        "inversion": order_mutation.InversionMutation,
+        "scramble": order_mutation.ScrambleMutation,
         "none": lambda: None,
     },
     "replacement": {
@@ -62,6 +88,7 @@ READERS: dict[str, Callable[..., problems.Problem]] = {
     "knapsack": problems.read_knapsack,
     "mknap": problems.read_multidimensional_knapsack,
     "maxsat": problems.read_maxsat,
+    "tsp": problems.read_tsplib,
 }
 
 
@@ -88,6 +115,8 @@ def setting(name: str, value: Any) -> tuple[str, Any]:
 
 
 def algorithm_from(settings: Mapping[str, Any], base: type[GA] = GA) -> GA:
+    if settings.keys() >= {"mutation", "mutation_rate"}:
+        raise ValueError("The mutation rate is that of bit flips. Give another mutation its own, as in reset:0.1.")
     return base(**dict(setting(name, value) for name, value in settings.items()))
 
 

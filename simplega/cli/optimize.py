@@ -5,11 +5,13 @@ from __future__ import annotations
 import sys
 import warnings
 from argparse import Namespace
+from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from ..core.checks import check_name
 from ..problems.knapsacks import Knapsack
+from ..problems.orders import Salesman
 from ..problems.problem import Problem
 from ..running.result import Result
 from ..strategies.algorithm import GA, Default
@@ -40,6 +42,8 @@ def solve(given: Namespace) -> None:
     problem = ready_made_problem(given.problem, given.file)
     if given.repair and not isinstance(problem, Knapsack):
         raise ValueError("--repair is for knapsacks. Leave it out.")
+    if given.two_opt and not isinstance(problem, Salesman):
+        raise ValueError("--two-opt is for a tsp. Leave it out.")
     _run(
         problem,
         given,
@@ -62,6 +66,8 @@ def _run(problem: Problem, given: Namespace, source: str | None, **options: Any)
         raise ValueError("--textbook and --from-default name two algorithms. Give one.")
     base = Default if given.from_default else GA
     algorithm = algorithm_from(settings, base) if settings or given.textbook else None
+    if isinstance(problem, Salesman) and given.two_opt:
+        algorithm = replace(algorithm or Default(), improver=problem.two_opt())
     if any(choice is not None for choice in (given.picks, given.spins, given.cuts, given.flips)):
         return _work_one_generation(problem, given, algorithm)
     tracer, films = _watchers(problem, given)
@@ -154,7 +160,10 @@ def _figure(problem: Problem, result: Result) -> Any:
 
     # A user's own function may be costly, so only formulas and ready-made problems have their landscape drawn.
     with_landscape = problem.vectorized and bool(landscape_variables(result.population.space))
-    figure, panels = new_figure(2 if with_landscape else 1)
+    cities = problem.cities if isinstance(problem, Salesman) else None
+    figure, panels = new_figure(2 if with_landscape or cities is not None else 1)
+    if cities is not None:
+        plots.tour(result, cities, panels[1])
     plots.convergence(result, panels[0])
     if with_landscape:
         plots.landscape(problem.objective, result, panels[1], problem.constraints, vectorized=True)

@@ -28,6 +28,8 @@ class MaskCrossover(Operator[SpaceT]):
 
     def check(self, space: Space) -> None:
         super().check(space)
+        if not space.has_free_positions:
+            raise ValueError(f"{self!r} would lose items of an order. Use OrderCrossover() or PartiallyMapped().")
         if not space.length:
             raise ValueError(f"{self!r} needs chromosomes of fixed length. Leave it out to get this space's own.")
 

@@ -36,6 +36,8 @@ class Run(Generic[SpaceT]):
     fitness: Array = field(init=False)
     #: For a user's own part, a dict that is its alone and that checkpoints keep.
     memory: dict[str, Any] = field(default_factory=dict)
+    #: The evaluations that improvers have asked for in this generation.
+    spent: int = 0
 
     @property
     def goal(self) -> Goal:
@@ -43,6 +45,7 @@ class Run(Generic[SpaceT]):
 
     def evaluate(self, genomes: Array) -> Population:
         """For an improver. These evaluations count, and may become the best ever."""
+        self.spent += len(genomes)
         population = self.measure(genomes)
         self.best_ever.consider(population, self.generation)
         return population

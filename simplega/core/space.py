@@ -20,6 +20,8 @@ class Space(ABC):
     integers_in_batch = integers_in_solution = False
     #: Positions in a genome, or 0 where genomes vary in size.
     length: int = 0
+    #: Whether a position may take a mate's symbol whatever the other positions hold. In an order it may not.
+    has_free_positions = True
     #: If a genome has more columns than positions: for each column, the position that it is crossed over with.
     carriers: Array | None = None
 

@@ -5,10 +5,12 @@ from __future__ import annotations
 import os
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from ..core.bits import BitSpace
 from ..plots.landscapes import draw_population, places
 from ..plots.runs import bit_matrix
+from ..plots.tours import tour
 from ..running.result import Generation
 from ..running.setup import Setup
 from ..support.files import written_atomically
@@ -16,17 +18,22 @@ from .film import Film
 
 
 class Animation(Film):
-    """For `watch=`: the population on its landscape, or else its bits, in at most 60 frames."""
+    """For `watch=`: the population on its landscape, the best tour, or else the bits, in at most 60 frames."""
 
     def __init__(
-        self, path: str | os.PathLike[str], frames_per_second: float = 4, landscape: bool | None = None
+        self,
+        path: str | os.PathLike[str],
+        frames_per_second: float = 4,
+        landscape: bool | None = None,
+        cities: ArrayLike | None = None,
     ) -> None:
-        super().__init__(path, 60, landscape)
+        super().__init__(path, 60, landscape, cities)
         self.milliseconds = round(1000 / frames_per_second)
 
     def check(self, setup: Setup) -> None:
-        if not isinstance(setup.space, BitSpace):
-            raise ValueError("An animation shows bit strings. For programs, use a Replay.")
+        super().check(setup)
+        if not isinstance(setup.space, BitSpace) and self.map is None:
+            raise ValueError("An animation shows bit strings, or tours given their cities=. Otherwise, use a Replay.")
 
     def frame(self, generation: Generation) -> Generation:
         return generation._replace(breeding=None)
@@ -43,6 +50,9 @@ class Animation(Film):
         for generation in self.frames:
             if dots:
                 dots.set_offsets(places(generation.population).T)
+            elif self.map is not None:
+                axes.clear()
+                tour(generation, self.map, axes)
             else:
                 axes.clear()
                 bit_matrix(generation, axes)

@@ -22,7 +22,10 @@ from ..core.kernels import Array
 from ..core.ordinal_selection import Tournament
 from ..core.reals import Real
 from ..core.selection import Roulette, Selection
+from ..permutations.crossover import OrderOperator
+from ..permutations.mutation import OrderMutation
 from ..support.names import name_of
+from .order_checks import check_order_operator
 from .student import Student, is_off
 
 TRIALS, LENGTH = 3000, 8
@@ -78,11 +81,13 @@ def _compare_picks(student: Student, counts: Array, chances: Array, like: Select
 
 
 def check_crossover(
-    function: Callable[..., Any], like: NPoint | Uniform | None = None, lists: bool | None = None
+    function: Callable[..., Any], like: NPoint | Uniform | OrderOperator | None = None, lists: bool | None = None
 ) -> str:
     """`function(mother, father)` must always cross, and return two children as `like` does; by default, one-point."""
     __tracebackhide__ = True
     check_instance("like", like)
+    if isinstance(like, OrderOperator):
+        return check_order_operator(function, like, lists)
     like = like or NPoint(1)
     student = Student(function, lists)
     length = max(LENGTH, getattr(like, "points", 0) + 3)
@@ -142,12 +147,21 @@ def _compare_swaps(student: Student, children: Array, cuts: Array, rate: float) 
         student.fail("exchanges neighbouring positions together. Toss a new coin for each.")
 
 
-def check_mutation(function: Callable[..., Any], rate: float | None = None, lists: bool | None = None) -> str:
+def check_mutation(
+    function: Callable[..., Any],
+    rate: float | None = None,
+    lists: bool | None = None,
+    like: OrderMutation | None = None,
+) -> str:
     """`function(bits, rate)` must return a copy in which each bit is flipped with probability `rate`.
 
     For a `function(bits)` with its rate built in, say here what that `rate` is.
+    For a mutation of orders, say which it is `like`.
     """
     __tracebackhide__ = True
+    check_instance("like", like)
+    if like:
+        return check_order_operator(function, like, lists)
     student = Student(function, lists)
     if student.takes < 2 and rate is None:
         raise TypeError(

@@ -8,11 +8,17 @@ from abc import abstractmethod
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
+from numpy.typing import ArrayLike
 
+from ..core.kernels import Array
 from ..core.population import Population, join
+from ..permutations.space import Permutation
 from ..plots.landscapes import Survey, draw_evaluated, draw_ground, landscape_variables, survey
+from ..plots.tours import map_of
+from ..problems.orders import TourLength
 from ..running.result import Generation
 from ..running.same_problem import fingerprints
+from ..running.setup import Setup
 from ..running.watching import Watcher
 from ..support.files import FilePath, writable
 
@@ -30,10 +36,13 @@ POINTS_PER_FRAME = 120
 class Film(Watcher):
     """A watcher that keeps evenly spaced generations, and writes its file when the run ends."""
 
-    def __init__(self, path: FilePath, most: int, landscape: bool | None) -> None:
+    def __init__(self, path: FilePath, most: int, landscape: bool | None, cities: ArrayLike | None) -> None:
         self.path = writable(path)
         self.most = most
         self.landscape = landscape
+        self.cities = cities
+        #: For a run on tours, a row (x, y) for each city.
+        self.map: Array | None = None
         self.frames: list[Any] = []
         self.evaluated: list[Population] = []
         self.stride = 1
@@ -41,6 +50,13 @@ class Film(Watcher):
         self.started = time.time()
         #: Why the file was not written at the end of the run, if it was not.
         self.failure: Exception | None = None
+
+    def check(self, setup: Setup) -> None:
+        objective = setup.caller.functions[0].call
+        cities = objective.cities if self.cities is None and isinstance(objective, TourLength) else self.cities
+        if cities is not None and not isinstance(setup.space, Permutation):
+            raise ValueError("cities= is for a run on a Permutation. Leave it out.")
+        self.map = None if cities is None else map_of(cities, setup.space.length)
 
     @abstractmethod
     def frame(self, generation: Generation) -> Any: ...

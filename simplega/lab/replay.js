@@ -158,6 +158,22 @@ function drawLandscape(members, line, choosable) {
   byId("dots").replaceChildren(svg("polyline", { points: trail, fill: "none", stroke: "#d55e00", "stroke-width": 2.5 }), ...dots);
 }
 
+// The chosen individual's tour, or else the generation's best. Both axes have one scale.
+function drawTour(frame) {
+  const row = frame.tours[state.chosen] ? state.chosen : frame.leader;
+  const [xs, ys] = [0, 1].map((axis) => run.cities.map((city) => city[axis]));
+  const extent = (values) => Math.max(...values) - Math.min(...values), middle = (values) => Math.min(...values) + extent(values) / 2;
+  const zoom = 1 / (Math.max(extent(xs) / 610, extent(ys) / 350) || 1), centre = [middle(xs), middle(ys)];
+  const places = run.cities.map(([x, y]) => [320 + zoom * (x - centre[0]), 190 - zoom * (y - centre[1])]);
+  const points = frame.tours[row].map((city) => places[city]).join(" ");
+  byId("tour").replaceChildren(
+    svg("polygon", { points, fill: "none", stroke: "#0072b2", "stroke-width": 2 }),
+    ...places.map(([cx, cy]) => svg("circle", { cx, cy, r: places.length < 100 ? 4.5 : 2.5, fill: "#e69f00", stroke: "#111" })),
+  );
+  const best = row === frame.leader ? ", the best" : "";
+  byId("tour-caption").textContent = `The tour of individual ${row + 1}${best} in generation ${frame.number}.`;
+}
+
 // Returns a function that moves the marker to a generation.
 function drawCurves() {
   const { generation, best, mean } = run.curves;
@@ -193,6 +209,8 @@ function draw() {
   if (phase === SELECT) drawWheel(frame);
   drawAncestry(line);
   if (run.picture) drawLandscape(phase.members(frame), line, phase === REPLACE);
+  byId("tour-panel").hidden = !run.cities || phase === SELECT;
+  if (run.cities) drawTour(frame);
   state.mark(frame.number);
 }
 

@@ -11,14 +11,16 @@ from importlib import resources
 from typing import Any
 
 import numpy as np
+from numpy.typing import ArrayLike
 
-from ..core.best import Solution
+from ..core.best import Solution, index_of_best
 from ..core.bits import BitSpace
 from ..core.kernels import Array
 from ..core.loop import Breeding
 from ..core.population import Population
 from ..core.selection import Selection
 from ..core.space import Space
+from ..permutations.space import Permutation
 from ..plots.landscapes import landscape_variables, places
 from ..plots.style import as_data_url
 from ..running.result import Generation
@@ -28,6 +30,8 @@ from .film import Film
 from .steps import retell
 
 MAX_FRAMES, MAX_ROWS, MAX_SYMBOLS, MAX_BYTES = 256, 120, 80, 2_900_000
+#: Of each generation, tours are kept up to this many cities in all.
+MAX_TOUR_CITIES = 6000
 
 
 class Replay(Film):
@@ -35,13 +39,18 @@ class Replay(Film):
 
     With one or two variables, it draws the landscape of a formula or a ready-made problem. For your own function
     it draws the points that were evaluated, unless `landscape=True` allows up to 22,500 more calls after the run.
+    With the coordinates of `cities`, which a ready-made problem has already, it draws the tours.
     Long runs and large populations are thinned.
     """
 
     def __init__(
-        self, path: str | os.PathLike[str], title: str = "A run of the genetic algorithm", landscape: bool | None = None
+        self,
+        path: str | os.PathLike[str],
+        title: str = "A run of the genetic algorithm",
+        landscape: bool | None = None,
+        cities: ArrayLike | None = None,
     ) -> None:
-        super().__init__(path, MAX_FRAMES, landscape)
+        super().__init__(path, MAX_FRAMES, landscape, cities)
         self.title = title
         #: For each member, its ancestor in the latest frame, following the parent that it was copied from.
         self.line: Array | None = None
@@ -70,6 +79,11 @@ class Replay(Film):
             "population": _members(population),
             "line": [] if line is None else line[:MAX_ROWS].tolist(),
         }
+        if self.map is not None:
+            leader = int(index_of_best(generation.setup.goal.standing(population)))
+            shown = min(len(population), MAX_ROWS, MAX_TOUR_CITIES // len(self.map))
+            frame["leader"] = leader
+            frame["tours"] = {row: population.genomes[row].tolist() for row in (leader, *range(shown))}
         return frame | (_breeding(breeding, generation) if breeding else {})
 
     def write(self) -> None:
@@ -89,6 +103,7 @@ class Replay(Film):
             "bits": isinstance(space, BitSpace),
             "frames": self.frames,
             "picture": picture,
+            "cities": None if self.map is None else self.map.tolist(),
             "curves": {name: _numbers(history[name][rows], 7) for name in ("generation", "best", "mean")},
         }
         packed = base64.b64encode(gzip.compress(json.dumps(data, separators=(",", ":")).encode(), 6, mtime=0)).decode()
@@ -105,7 +120,10 @@ class Replay(Film):
             parts.append(f"{len(self.frames)} of {self.seen:,} generations")
         if max(len(population), self.latest.setup.parts[0].child_count) > MAX_ROWS:
             parts.append(f"the first {MAX_ROWS} individuals of each generation")
-        if population.space.length > MAX_SYMBOLS:
+        if isinstance(population.space, Permutation):
+            if len(population.bits[0]) > MAX_SYMBOLS:
+                parts.append(f"the first {MAX_SYMBOLS} characters of each order")
+        elif population.space.length > MAX_SYMBOLS:
             parts.append(f"the first {MAX_SYMBOLS} of {population.space.length:,} positions")
         return f"This run was thinned. The page shows {', and '.join(parts)}." if parts else ""
 

@@ -14,6 +14,7 @@ from ..core.loop import Breeding
 from ..core.penalties import PenaltyMethod
 from ..core.population import Population
 from ..core.selection import Roulette, Selection
+from ..permutations.space import Permutation
 from ..programs.space import ProgramSpace
 from ..running.result import Generation
 from ..running.watching import Watcher
@@ -97,8 +98,10 @@ def _table(title: str, columns: dict[str, Any], note: str = "") -> Table:
 
 def _described(population: Population, name: str) -> dict[str, Any]:
     columns: dict[str, Any] = {name: population.bits}
-    if population.space.length and not isinstance(population.space, Bits):  # Raw bits and trees are their own x.
-        columns["program" if isinstance(population.space, ProgramSpace) else "x"] = population.x
+    space = population.space
+    is_its_own_x = not space.length or isinstance(space, Bits) or (isinstance(space, Permutation) and not space.items)
+    if not is_its_own_x:
+        columns["program" if isinstance(space, ProgramSpace) else "x"] = population.x
     columns["f"] = population.objective
     return columns | ({"violation": population.violation} if population.violations.size else {})
 

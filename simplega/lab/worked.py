@@ -12,13 +12,19 @@ from ..chromosomes.chromosome import as_space
 from ..core.bits import BitSpace
 from ..core.checks import check_number, check_whole
 from ..core.crossover import NPoint
+from ..core.encoding import GeneSpace
 from ..core.kernels import Array
 from ..core.mutation import BitFlip
 from ..core.selection import Roulette, Selection
-from ..core.variation import Variation
+from ..core.space import Space
+from ..core.variation import Operator, Variation
+from ..permutations.crossover import SegmentCrossover
+from ..permutations.mutation import InsertMutation, InversionMutation, SwapMutation
+from ..permutations.space import Permutation
 from ..running.optimize import evolve
 from ..strategies.algorithm import GA, SHORTHAND, SelectionFunction
 from ..strategies.defaults.textbook import completed
+from ..strategies.genes.crossover import GeneNPoint
 from .given import Given, GivenSelection
 from .trace import Trace
 
@@ -41,7 +47,7 @@ def worked_generation(
     `picks` are the members who enter the mating pool, or `spins` the roulette's numbers in [0, 1).
     `cuts` has, for each pair of the pool in turn, the bit to cut after (a tuple for several, None for no
     crossover); or it is a dict from pairs of places in the pool. `flips` lists (place in the pool, bit),
-    or bits counted through the whole pool.
+    or bits counted through the whole pool. On orders, a flip is (place in the pool, position, position).
 
     >>> from simplega import Integer
     >>> first = ["01101", "11000", "01000", "10011"]
@@ -56,13 +62,17 @@ def worked_generation(
     if picks is not None or spins is not None:
         settings = replace(settings, selection=_given_selection(settings, picks, spins, count))
     if cuts is not None or flips is not None:
-        if not isinstance(space, BitSpace) or "variation" in settings.given():
-            raise ValueError("cuts and flips are for bit strings, under a GA with a crossover and a mutation.")
+        if not isinstance(space, BitSpace | Permutation) or "variation" in settings.given():
+            raise ValueError(
+                "cuts and flips are for bit strings and orders, under a GA with a crossover and a mutation."
+            )
         crossover = replace(settings, mutation=None).steps(space)
         mutation = replace(settings, crossover=None).steps(space)
         if cuts is not None:
-            crossover = _given_cuts(cuts, count + count % 2, space.length)
-        if flips is not None:
+            crossover = _given_cuts(cuts, count + count % 2, space, settings.crossover)
+        if flips is not None and isinstance(space, Permutation):
+            mutation = [_given_positions(settings.mutation, flip, count, space.length) for flip in flips]
+        elif flips is not None:
             mutation = [Given(BitFlip(), slice(None), _flip_places(flips, count, space.length))]
         others = {name: value for name, value in settings.given().items() if name not in SHORTHAND}
         settings = GA(**others, variation=[*crossover, *mutation])
@@ -91,7 +101,7 @@ def _given_selection(settings: GA, picks: Any, spins: Any, count: int) -> Select
     return lambda fitness, n, rng: np.resize(np.array(picks) - 1, n)
 
 
-def _given_cuts(cuts: Any, pool_size: int, length: int) -> list[Variation]:
+def _given_cuts(cuts: Any, pool_size: int, space: Space, crossover: object) -> list[Variation]:
     if not isinstance(cuts, Mapping):
         if len(cuts) != pool_size // 2:
             raise ValueError(
@@ -107,10 +117,36 @@ def _given_cuts(cuts: Any, pool_size: int, length: int) -> list[Variation]:
             )
         for place in pair:
             check_whole("A place in the pool", place, 1, pool_size)
-        for site in sites:
-            check_whole("The bit to cut after", site, 1, length - 1)
-        steps.append(Given(NPoint(len(sites)), np.array(pair) - 1, np.array([sites])))
+        steps.append(Given(_cutting_at(sites, space, crossover), np.array(pair) - 1, np.array([sorted(sites)])))
     return steps
+
+
+def _cutting_at(sites: list[int], space: Space, crossover: object) -> Operator[Any]:
+    if isinstance(space, Permutation):
+        if not isinstance(crossover, SegmentCrossover) or len(sites) != 2:
+            raise ValueError("On orders, give two cuts for each pair, under OrderCrossover() or PartiallyMapped().")
+        for site in sites:
+            check_whole("The position to cut after", site, 0, space.length)
+        return crossover
+    if isinstance(crossover, GeneNPoint) and isinstance(space, GeneSpace):
+        for site in sites:
+            check_whole("The gene to cut after", site, 1, len(space.coding.genes) - 1)
+        return GeneNPoint(len(sites))
+    for site in sites:
+        check_whole("The bit to cut after", site, 1, space.length - 1)
+    return NPoint(len(sites))
+
+
+def _given_positions(mutation: object, flip: Any, count: int, length: int) -> Variation:
+    if not isinstance(mutation, SwapMutation | InsertMutation | InversionMutation) or np.shape(flip) != (3,):
+        raise ValueError(
+            "On orders, a flip is (place in the pool, position, position), for a swap, insert or inversion."
+        )
+    place, *positions = flip
+    check_whole("A place in the pool", place, 1, count)
+    for position in positions:
+        check_whole("A position", position, 1, length)
+    return Given(mutation, np.array([place - 1]), np.array([positions]) - 1)
 
 
 def _flip_places(flips: Sequence[Any], count: int, length: int) -> Array:

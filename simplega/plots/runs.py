@@ -55,7 +55,7 @@ def bit_matrix(result: Result | Generation, axes: Axes | None = None) -> Axes:
     """The population's bits, best individual on top. Ones are dark, so a converged position is a solid stripe."""
     population = result.population
     if not isinstance(population.space, BitSpace):
-        raise TypeError("bit_matrix shows bit strings. For a program, use plots.tree(result.x).")
+        raise TypeError("bit_matrix shows bit strings. For a program, use plots.tree; for a tour, plots.tour.")
     axes = axes_or_new(axes)
     objective = population.objective.reshape(len(population), -1)[:, 0]
     keys = standing([result.history.sign * as_floats(objective)], population.violations)

@@ -22,8 +22,10 @@ from .classic import (
 from .engineering import pressure_vessel, spring, welded_beam
 from .knapsack_files import read_knapsack, read_multidimensional_knapsack
 from .knapsacks import knapsack, random_knapsack
+from .orders import queens, salesman
 from .problem import Problem
 from .satisfiability import maxsat, read_maxsat
+from .tsplib import read_tsplib
 
 #: Those that need no argument, for the command line and for studies in TOML.
 BY_NAME = {
@@ -50,5 +52,6 @@ BY_NAME = {
         welded_beam,
         spring,
         random_knapsack,
+        queens,
     )
 }

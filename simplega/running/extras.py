@@ -13,6 +13,8 @@ from ..core.checks import check_whole
 from ..core.encoding import GeneSpace
 from ..core.penalties import DeathPenalty, PenaltyMethod
 from ..core.space import Space
+from ..permutations.space import Permutation
+from ..strategies.differential import coarse_genes
 from ..strategies.local.search import LocalSearch
 from ..strategies.objectives import Pareto, SeveralGoals, Weighted
 from ..support.functions import KnownFunction
@@ -74,7 +76,7 @@ class Extras(ExitStack):
         if not has_search or setup.options.keys() & set(RULES) - {"target"} or not isinstance(setup.space, GeneSpace):
             return None
         stopping.stall = stopping.stall_evaluations = None
-        return Patience(len(setup.space.coding.genes), "target" in setup.options, self.state.history)
+        return Patience(coarse_genes(setup.space.coding), "target" in setup.options, self.state.history)
 
     def _check(self) -> None:
         options, goal = self.setup.options, self.setup.goal
@@ -157,6 +159,8 @@ class Extras(ExitStack):
 
 def _points_in(space: Space) -> float:
     """How many solutions there are; or infinity, if there are more than any cache will hold."""
+    if isinstance(space, Permutation) and space.length < 20:
+        return math.factorial(space.length)
     if not isinstance(space, BitSpace) or space.length > 64:
         return math.inf
     return math.prod(gene.last + 1 for gene in space.coding.genes) if isinstance(space, GeneSpace) else 2**space.length

@@ -13,6 +13,7 @@ from ..core.encoding import GeneSpace
 from ..core.kernels import Array
 from ..core.reals import Real
 from ..core.space import Space
+from ..permutations.space import Permutation
 from .constraints import Constraint, ConstraintSet
 from .evaluation import Caller
 from .returns import Function
@@ -29,7 +30,11 @@ def as_individuals(initial: Iterable[Any], space: Space) -> list[Any]:
     if hasattr(initial, "columns"):
         raise TypeError('Give a DataFrame\'s rows as initial=frame.to_dict("records"), or frame.to_numpy().')
     individuals = list(initial)
-    takes_arrays = isinstance(space, Bits | Chromosome) and not space.named
+    takes_arrays = isinstance(space, Bits | Chromosome | Permutation) and not space.named
+    if isinstance(space, Permutation) and any(
+        isinstance(each, str) and each not in (space.items or ()) for each in individuals
+    ):
+        return individuals
     is_one_flat_array = takes_arrays and individuals and not any(map(_could_be_an_individual, individuals))
     return [individuals] if is_one_flat_array else individuals
 

@@ -4,10 +4,15 @@ from __future__ import annotations
 
 import math
 
+import numpy as np
+
+from ..core.kernels import Array
 from .history import History
 
 #: A run waits this many evaluations for each variable, and for one more; or as many as it has needed so far.
 EVALUATIONS_PER_VARIABLE = 1000
+#: A whole number or a choice counts as this many variables, since each of its values needs a search of its own.
+COARSE_WEIGHT = 10
 #: It waits this many times as long for a feasible solution, or for a target.
 UNMET_PATIENCE = 10
 #: A smaller share of the value than this is no gain: last digits would keep a finished run going.
@@ -15,8 +20,8 @@ LEAST_GAIN = 1e-10
 
 
 class Patience:
-    def __init__(self, variables: int, has_target: bool, history: History) -> None:
-        self.least = EVALUATIONS_PER_VARIABLE * (variables + 1)
+    def __init__(self, is_coarse: Array, has_target: bool, history: History) -> None:
+        self.least = EVALUATIONS_PER_VARIABLE * (1 + int(np.where(is_coarse, COARSE_WEIGHT, 1).sum()))
         self.has_target = has_target
         self.score = math.nan
         self.gained_at = 0

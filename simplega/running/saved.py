@@ -17,6 +17,7 @@ from ..core.population import Limits, Population, widened
 from ..core.space import Space
 from ..gep.karva import Karva
 from ..gp.trees import Trees
+from ..permutations.space import Permutation
 from ..programs.primitives import BUILT_IN, Primitive
 from ..support.names import stable_repr
 from .batches import Answers
@@ -52,6 +53,8 @@ def space_from(data: Mapping[str, Any]) -> Any:
     if kind == "Chromosome":
         parts = [space_from(part) for part in settings["parts"]]
         return parts[0] if settings["single"] else Chromosome(dict(zip(settings["names"], parts)) or parts)
+    if kind == "Permutation":
+        return Permutation(**settings)
     if kind not in ("Trees", "Karva"):
         return {each.__name__: each for each in reversed(_kinds_of(Space))}[kind](**settings)
     settings["functions"] = [_primitive_from(function) for function in settings["functions"]]

@@ -9,6 +9,7 @@ from typing import Any, ClassVar
 
 import numpy as np
 
+from ..core.encoding import GeneSpace
 from ..core.kernels import Array
 from ..core.penalties import PenaltyMethod, Units
 from ..core.population import Population
@@ -17,6 +18,7 @@ from ..core.run import Learner, Run, new_state
 from ..core.space import Space
 from ..core.variation import Operator
 from ..support.names import name_of
+from .genes.values import USE_VALUES, BitArray
 from .parts import Improver
 
 
@@ -66,6 +68,8 @@ class OwnOperator(Own, Operator[Space]):
 
     def draw(self, genomes: Array, run: Run[Space]) -> Array:
         parents = [run.space.editable(genome) for genome in genomes]
+        if has_values := isinstance(run.space, GeneSpace) and run.space.length > len(run.space.coding.genes):
+            parents = [parent.view(BitArray) for parent in parents]
         families = [
             self.function(*parents[at : at + self.parents], run.rng) for at in range(0, len(parents), self.parents)
         ]
@@ -76,7 +80,8 @@ class OwnOperator(Own, Operator[Space]):
                 [child for pair in families for child in pair] if self.parents == 2 else families
             )
         except (TypeError, ValueError) as error:
-            raise ValueError(f"{name_of(self.function)} must return valid chromosomes. {error}") from None
+            hint = f" {USE_VALUES}" if has_values else ""
+            raise ValueError(f"{name_of(self.function)} must return valid chromosomes. {error}{hint}") from None
 
     def apply(self, genomes: Array, choices: Array, space: Space) -> Array:
         return choices

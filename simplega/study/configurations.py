@@ -17,6 +17,8 @@ from ..core.run import Run
 from ..core.space import Space
 from ..core.variation import Operator
 from ..gp.operators import SubtreeMutation
+from ..permutations.mutation import InversionMutation
+from ..permutations.space import Permutation
 from ..strategies.algorithm import GA
 from ..strategies.defaults.textbook import textbook
 from ..strategies.one_to_one import Everyone
@@ -84,7 +86,10 @@ def random_search(space: Space) -> GA:
 
 def hill_climbing(space: Space) -> GA:
     """A baseline: one individual, replaced by its mutant whenever that is no worse."""
-    return GA(1, Everyone(), variation=textbook(space).get("mutation", SubtreeMutation()), replacement=Plus())
+    mutation = (
+        InversionMutation() if isinstance(space, Permutation) else textbook(space).get("mutation", SubtreeMutation())
+    )
+    return GA(1, Everyone(), variation=mutation, replacement=Plus())
 
 
 BASELINES = {"random_search": random_search, "hill_climbing": hill_climbing}

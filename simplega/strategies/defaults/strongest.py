@@ -9,20 +9,26 @@ from ...core.encoding import GeneSpace
 from ...core.ordinal_selection import Tournament
 from ...core.replacement import Plus
 from ...core.space import Space
-from ...core.variation import Variation
+from ...core.variation import Chance, Variation
+from ...permutations.crossover import OrderCrossover
+from ...permutations.mutation import InsertMutation, InversionMutation, SwapMutation
+from ...permutations.space import Permutation
 from ...programs.rates import ApplicationRates, Reproduction
 from ..algorithm import GA, ImproverFunction
+from ..annealing.annealing import Annealing
+from ..annealing.moves import is_ordered
 from ..constraint_methods import AdaptivePenalty
 from ..differential import Differential
 from ..flips import BalancedFlip, DensityShift
-from ..genes.crossover import SimulatedBinary
-from ..genes.mutation import Gaussian, Polynomial
+from ..genes.crossover import GeneUniform, SimulatedBinary
+from ..genes.mutation import Gaussian, Polynomial, RandomReset
 from ..immigrants import Immigrants
 from ..local.search import MAX_REAL_GENES, LocalSearch, real_genes
 from ..mixing.optimal_mixing import OptimalMixing
 from ..objectives import Pareto, SeveralGoals, Weighted
 from ..one_to_one import Everyone, OneToOne
 from ..restart import Restart
+from ..tours.learned_joins import LearnedJoins
 
 #: Past this many bits, one climb costs as much as twenty generations, and the GA needs its own selection pressure.
 LONG_STRING = 2000
@@ -36,16 +42,38 @@ MOST_CONSTRAINED_REALS = 500
 
 
 def strongest(space: Space, goal: Goal, *, constrained: bool, equalities: bool, noisy: bool) -> GA:
-    holds_numbers = isinstance(space, GeneSpace) and bool((space.coding.last > 1).any())
+    genes = space.coding.genes if isinstance(space, GeneSpace) else ()
     if isinstance(goal, SeveralGoals) and isinstance(goal.objectives, Pareto):
-        return _for_trade_offs() if holds_numbers else GA(100, Tournament(2), replacement=Plus(distinct=True))
-    if isinstance(space, GeneSpace) and holds_numbers:
-        return _for_numbers(space, goal, constrained, equalities, noisy)
+        has_values = any(gene.last > 1 for gene in genes)
+        return _for_trade_offs() if has_values else GA(100, Tournament(2), replacement=Plus(distinct=True))
+    # The searches compare single values of one objective, which noise or a second objective would spoil.
+    can_search = not noisy and (not isinstance(goal, SeveralGoals) or isinstance(goal.objectives, Weighted))
+    quantities = sum(gene.last > 1 and is_ordered(gene) for gene in genes)
+    if isinstance(space, GeneSpace) and (real_genes(space) or 2 * quantities >= len(genes) or (quantities and noisy)):
+        return _for_numbers(space, can_search, constrained, equalities, noisy)
     if isinstance(space, BitSpace):
-        return _for_bits(space, goal, constrained, noisy)
+        return _for_symbols(space, goal, can_search, constrained, noisy)
+    if isinstance(space, Permutation):
+        return _for_orders(can_search, constrained)
     from .programs import strongest_for_programs  # Loaded only here, so that a run on numbers does not wait for it.
 
     return strongest_for_programs(space)
+
+
+def _for_orders(can_search: bool, constrained: bool) -> GA:
+    """One walker does best on orders, and a small GA recombines what it finds."""
+    improvers: list[ImproverFunction] = (
+        [Annealing(0.95, 0.9)] if constrained else [Annealing(0.95, 0.9), LearnedJoins()]
+    )
+    mutations = ApplicationRates({InversionMutation(): 0.4, InsertMutation(): 0.3, SwapMutation(): 0.3})
+    variation = [Chance(OrderCrossover(), 0.5), mutations]
+    return GA(
+        30,
+        Tournament(2),
+        variation=variation,
+        replacement=Plus(distinct=True),
+        improver=improvers if can_search else None,
+    )
 
 
 def _for_trade_offs() -> GA:
@@ -58,14 +86,16 @@ def _for_trade_offs() -> GA:
     return GA(50, Tournament(2), variation=[crossovers, mutations], replacement=Plus(distinct=True))
 
 
-def _for_numbers(space: GeneSpace, goal: Goal, constrained: bool, equalities: bool, noisy: bool) -> GA:
+def _for_numbers(space: GeneSpace, can_search: bool, constrained: bool, equalities: bool, noisy: bool) -> GA:
     if noisy:
         # A generation costs twice as much, and its very best are only the luckiest. Restart would be misled too.
         return _differential(40, [Immigrants()], good_share=0.5)
-    if isinstance(goal, SeveralGoals) and not isinstance(goal.objectives, Weighted):
-        return _differential(100, [])  # The improvers would judge by the first objective alone.
+    if not can_search:
+        return _differential(100, [])
     genes, reals = len(space.coding.genes), real_genes(space)
-    if not 0 < reals <= (MOST_CONSTRAINED_REALS if constrained else MAX_REAL_GENES):
+    if not reals:
+        return _differential(100, [Restart(), Annealing()])
+    if reals > (MOST_CONSTRAINED_REALS if constrained else MAX_REAL_GENES):
         return _differential(100, [Restart()])
     # Random steps seldom stay on an equality, or on the limits that a changed integer has moved.
     is_hard_for_the_ga = equalities or (constrained and reals < genes)
@@ -78,14 +108,19 @@ def _differential(size: int, improvers: list[ImproverFunction], good_share: floa
     return GA(size, Everyone(), variation=Differential(good_share), replacement=OneToOne(), improver=improvers)
 
 
-def _for_bits(space: BitSpace, goal: Goal, constrained: bool, noisy: bool) -> GA:
-    """A GA that keeps its population varied, and linkage learning for when that is not enough."""
+def _for_symbols(space: BitSpace, goal: Goal, can_search: bool, constrained: bool, noisy: bool) -> GA:
+    """Bits, choices and their mixtures: a varied GA, annealing for plateaus, and linkage learning for traps."""
     is_long = space.length > LONG_STRING
-    variation: list[Variation] = [Uniform(), BalancedFlip()]
-    mixing = OptimalMixing(busy_share=0.05, ga_first=True) if is_long else OptimalMixing()
-    if constrained:  # On subsets under a limit the GA is the stronger, so mixing waits until it is stuck.
+    has_wide_genes = isinstance(space, GeneSpace) and space.length > len(space.coding.genes)
+    variation: list[Variation] = [GeneUniform(), RandomReset()] if has_wide_genes else [Uniform(), BalancedFlip()]
+    # Mixing is slow to pay, so it waits until the others are stuck.
+    mixing = OptimalMixing(patience=20 if is_long else 3, busy_share=0.05, ga_first=True)
+    annealing = Annealing(share=0.9, least_share=0.4)
+    if constrained:  # On subsets under a limit, crossover is as strong as annealing, and both beat mixing.
         variation.append(DensityShift())
         mixing = OptimalMixing(patience=200, busy_share=0, ga_first=True)
+        annealing = Annealing()
+    improvers: list[ImproverFunction] = [mixing, annealing] if can_search and not is_long else [mixing]
     # The best subsets lie on the edge of the feasible region, so the search is held on both sides of it.
     penalty = AdaptivePenalty(patience=1, increase=1.3, decrease=1.3, feasible_share=0.3)
     return GA(
@@ -95,5 +130,5 @@ def _for_bits(space: BitSpace, goal: Goal, constrained: bool, noisy: bool) -> GA
         variation=variation,
         replacement=Plus(distinct=True),
         penalty=penalty if constrained and not isinstance(goal, SeveralGoals) else None,
-        improver=None if noisy else mixing,  # Mixing trusts single comparisons, which noise would spoil.
+        improver=None if noisy else improvers,
     )

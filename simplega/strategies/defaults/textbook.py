@@ -8,9 +8,13 @@ from typing import Any
 from ...core.bits import BitSpace
 from ...core.crossover import NPoint, Uniform
 from ...core.mutation import BitFlip
+from ...core.ordinal_selection import Tournament
 from ...core.penalties import FeasibilityRules
 from ...core.selection import Roulette
 from ...core.space import Space
+from ...permutations.crossover import OrderCrossover
+from ...permutations.mutation import InversionMutation
+from ...permutations.space import Permutation
 from ..algorithm import GA, SHORTHAND, Parts, has_own_rate
 
 #: A run waits this many generations for progress for each position of a chromosome, within these bounds.
@@ -20,11 +24,20 @@ TARGET_PATIENCE, LONGEST_RUN = 10, 20
 
 
 def textbook(space: Space) -> dict[str, Any]:
-    """The usual settings for bit strings, Koza's for trees, and Ferreira's for GEP."""
+    """The usual settings for bit strings and orders, Koza's for trees, and Ferreira's for GEP."""
     if isinstance(space, BitSpace):
         crossover = NPoint(1) if space.length > 1 else Uniform()
         mutation = BitFlip(1 / space.length)
         return GA(50, Roulette(), crossover=crossover, crossover_rate=0.9, mutation=mutation, elitism=0).given()
+    if isinstance(space, Permutation):
+        return GA(
+            100,
+            Tournament(3),
+            crossover=OrderCrossover(),
+            crossover_rate=0.9,
+            mutation=InversionMutation(0.2),
+            elitism=1,
+        ).given()
     from .programs import textbook_for_programs  # Loaded only here, so that a run on bits does not wait for it.
 
     return textbook_for_programs(space)

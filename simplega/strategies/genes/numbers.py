@@ -20,17 +20,10 @@ class Rewrite(NamedTuple):
     changed: Array
 
 
-class GeneOperator(Operator[GeneSpace]):
+class Rewriting(Operator[GeneSpace]):
+    """An operator whose choices are a `Rewrite`."""
+
     works_on = GeneSpace
-
-    @abstractmethod
-    def children(self, parents: Array, coding: GeneCoding, rng: np.random.Generator) -> Array:
-        """From a row of numbers for each parent, one for each child."""
-
-    def draw(self, genomes: Array, run: Run[GeneSpace]) -> Rewrite:
-        parents = run.space.coding.numbers(genomes)
-        children = self.children(parents, run.space.coding, run.rng)
-        return Rewrite(children, children != parents)
 
     def apply(self, genomes: Array, choices: Rewrite, space: GeneSpace) -> Array:
         written = space.coding.genomes(choices.numbers)
@@ -42,6 +35,17 @@ class GeneOperator(Operator[GeneSpace]):
     def explain(self, choices: Rewrite, index: int, space: GeneSpace) -> str:
         genes = np.flatnonzero(choices.changed[index]) + 1
         return "change gene " + ", ".join(map(str, genes)) if len(genes) else ""
+
+
+class GeneOperator(Rewriting):
+    @abstractmethod
+    def children(self, parents: Array, coding: GeneCoding, rng: np.random.Generator) -> Array:
+        """From a row of numbers for each parent, one for each child."""
+
+    def draw(self, genomes: Array, run: Run[GeneSpace]) -> Rewrite:
+        parents = run.space.coding.numbers(genomes)
+        children = self.children(parents, run.space.coding, run.rng)
+        return Rewrite(children, children != parents)
 
 
 def moved(numbers: Array, steps: Array, coding: GeneCoding, rng: np.random.Generator) -> Array:

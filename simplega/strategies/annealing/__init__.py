@@ -1,0 +1,1 @@
+"""Simulated annealing as an improver, for bits, genes and orders."""

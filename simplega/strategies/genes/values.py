@@ -1,0 +1,98 @@
+"""A user's own operator on values, and a guard for one that was meant for values but is given bits."""
+
+from __future__ import annotations
+
+import inspect
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from ...chromosomes.chromosome import Chromosome
+from ...core.checks import is_number
+from ...core.encoding import GeneSpace, Integer, Variable
+from ...core.kernels import Array
+from ...core.reals import Real
+from ...core.run import Run
+from ...core.variation import Operator
+from ...support.names import name_of
+from .numbers import Rewrite, Rewriting
+
+USE_VALUES = "An operator gets the chromosome's bits. To work on the variables' values, give on_values(function)."
+
+
+class BitArray(np.ndarray):
+    """Bits that refuse a fraction, which an array of integers would cut off without a word."""
+
+    def __setitem__(self, index: Any, value: Any) -> None:
+        if type(value) is not int and np.asarray(value).dtype.kind == "f" and np.any(np.mod(value, 1)):
+            raise ValueError(f"A bit cannot be {value!s:.40}. {USE_VALUES}")
+        super().__setitem__(index, value)
+
+
+def on_values(function: Callable[..., Any]) -> Operator[GeneSpace]:
+    """For `GA`: `function(x, rng)` as a mutation, or `function(mother, father, rng)` as a crossover.
+
+    Each parent comes as the objective gets it. A value that is returned goes to the nearest that its variable has.
+    """
+    needed = sum(each.default is each.empty for each in inspect.signature(function).parameters.values())
+    if needed not in (2, 3):
+        raise TypeError(f"{name_of(function)} must take (x, rng), or (mother, father, rng).")
+    return OnValues(function) if needed == 2 else CrossoverOnValues(function)
+
+
+@dataclass(frozen=True)
+class OnValues(Rewriting):
+    function: Callable[..., Any]
+
+    def title(self) -> str:
+        return name_of(self.function)
+
+    def draw(self, genomes: Array, run: Run[GeneSpace]) -> Rewrite:
+        space = run.space
+        parents = [_editable(solution) for solution in space.decode_each(genomes)]
+        returned = [
+            self.function(*parents[at : at + self.parents], run.rng) for at in range(0, len(parents), self.parents)
+        ]
+        numbers = space.coding.numbers(genomes)
+        changed = np.zeros(numbers.shape, dtype=bool)
+        try:
+            children = returned if self.parents == 1 else [child for one, other in returned for child in (one, other)]
+            for row, (parent, child) in enumerate(zip(space.decode_each(genomes), children)):
+                for at, (before, after) in enumerate(zip(_gene_values(space, parent), _gene_values(space, child))):
+                    if after is not before and not np.array_equal(after, before):
+                        numbers[row, at], changed[row, at] = _nearest(space.coding.genes[at], after), True
+        except (TypeError, ValueError) as error:
+            wanted = "a solution" if self.parents == 1 else "two solutions"
+            raise ValueError(f"{name_of(self.function)} must return {wanted}. {error}") from None
+        return Rewrite(numbers, changed)
+
+
+class CrossoverOnValues(OnValues):
+    parents = 2
+
+
+def _editable(solution: Any) -> Any:
+    if isinstance(solution, dict):
+        return {name: _editable(each) for name, each in solution.items()}
+    is_integers = isinstance(solution, np.ndarray) and solution.dtype.kind == "i"
+    return solution.view(WholeValues) if is_integers else solution
+
+
+class WholeValues(np.ndarray):
+    """Integers that round a fraction, where a plain array would cut it off and so drift towards zero."""
+
+    def __setitem__(self, index: Any, value: Any) -> None:
+        super().__setitem__(index, np.rint(value) if np.asarray(value).dtype.kind == "f" else value)
+
+
+def _gene_values(space: GeneSpace, solution: Any) -> list[Any]:
+    return space.gene_values(solution) if isinstance(space, Chromosome) else [solution]
+
+
+def _nearest(gene: Variable, value: Any) -> int:
+    if isinstance(gene, Real | Integer) and is_number(value) and value == value:
+        value = min(max(value, gene.low), gene.high)
+        value = round(value) if isinstance(gene, Integer) else value
+    return gene.numbers_of([value])[0]

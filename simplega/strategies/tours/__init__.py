@@ -1,0 +1,1 @@
+"""Improvers for orders whose cost is a sum over neighbouring items."""

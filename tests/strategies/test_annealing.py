@@ -1,0 +1,69 @@
+"""The default on letters, assignments and plateaus."""
+
+import numpy as np
+import pytest
+from scipy.optimize import linear_sum_assignment
+from support import assert_same_run
+
+import simplega as sg
+
+LETTERS = sg.Choice([chr(code) for code in range(32, 127)])
+
+
+def test_a_phrase_is_matched_with_no_options():
+    result = sg.maximize(lambda x: sum(x == list("Hello, World!")), [LETTERS] * 13, seed=1)
+    assert "".join(result.x) == "Hello, World!" and result.top[0].evaluation < 8000
+
+
+def assignment(rng):
+    costs = rng.integers(1, 100, (10, 10))
+    once = sg.Constraint(lambda x: (x[:, :, None] == np.arange(10)).sum(axis=1), upper=1)
+    optimum = costs[linear_sum_assignment(costs)].sum()
+    space = [sg.Choice([1, 0, *range(2, 10)])] * 10
+    return sg.Problem(
+        "", lambda x: costs[range(10), x].sum(axis=1), space, "minimize", [once], optimum, vectorized=True
+    )
+
+
+def test_an_assignment_is_solved(rng):
+    problem = assignment(rng)
+    assert problem.solve(max_evaluations=30_000, target=problem.optimum, seed=1).stop_reason == "target"
+
+
+def test_annealing_crosses_a_plateau_that_the_rest_of_the_default_does_not():
+    """Leading ones, counted only in pairs."""
+
+    def value(**options):
+        run = {"vectorized": True, "max_evaluations": 4000, "seed": 1, **options}
+        return sg.maximize(lambda bits: bits.cumprod(axis=1).sum(axis=1) // 2, sg.Bits(100), **run).value
+
+    assert value() > 1.5 * value(algorithm=sg.Default(improver=sg.OptimalMixing()))
+
+
+def test_heat_gets_further_than_descent(rng, monkeypatch):
+    flows, distances = rng.integers(10, size=(2, 18, 18))
+
+    def total():
+        def cost(orders):
+            return (flows * distances[orders[:, :, None], orders[:, None, :]]).sum(axis=(1, 2))
+
+        options = {"vectorized": True, "max_evaluations": 12_000}
+        return sum(sg.minimize(cost, sg.Permutation(18), seed=seed, **options).value for seed in range(3))
+
+    with_heat = total()
+    monkeypatch.setattr("simplega.strategies.annealing.walk.temperature_for", lambda *_: 0.0)
+    assert with_heat < total()
+
+
+def test_an_integer_beside_bits_keeps_the_mixing():
+    result = sg.maximize(lambda bits, k: k, {"bits": sg.Bits(100), "k": sg.Integer(0, 9)}, generations=0)
+    assert "OptimalMixing" in str(result)
+
+
+@pytest.mark.parametrize("stop", [150, 333, 2500])
+def test_a_walk_resumes_exactly(stop, rng, tmp_path):
+    problem = assignment(rng)
+    problem.solve(max_evaluations=stop, seed=1, checkpoint=tmp_path / "run")
+    assert_same_run(
+        problem.solve(max_evaluations=3000, resume=tmp_path / "run"), problem.solve(max_evaluations=3000, seed=1)
+    )
