@@ -64,7 +64,7 @@ class OrderCrossover(SegmentCrossover):
 
 @dataclass(frozen=True)
 class PartiallyMapped(SegmentCrossover):
-    """PMX (Goldberg and Lingle 1985): take the mate's segment. An item that it repeats becomes the one that it displaced.
+    """PMX (Goldberg and Lingle 1985): take the mate's segment. A repeated item becomes the one that it displaced.
 
     >>> parents = np.array([[0, 1, 2, 3, 4, 5, 6, 7, 8], [3, 4, 1, 0, 7, 6, 5, 8, 2]])
     >>> PartiallyMapped().apply(parents, np.array([[3, 7]]), Permutation(9))
@@ -87,7 +87,7 @@ class PartiallyMapped(SegmentCrossover):
 
 @dataclass(frozen=True)
 class CycleCrossover(OrderOperator):
-    """CX (Oliver et al. 1987): keep the cycle through the first position where the parents differ; the rest is the mate's.
+    """CX (Oliver et al. 1987): keep the cycle through the first difference, and take the rest from the mate.
 
     >>> parents = np.array([[0, 1, 2, 3, 4, 5, 6, 7, 8], [3, 0, 1, 7, 6, 5, 8, 2, 4]])
     >>> CycleCrossover().apply(parents, None, Permutation(9))

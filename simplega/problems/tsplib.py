@@ -87,7 +87,7 @@ def read_tsplib(path: FilePath, optimum: float | None = None) -> Salesman:
 
 
 def _parts(path: FilePath) -> tuple[dict[str, str], dict[str, list[str]]]:
-    """The header's entries, and each section's lines; blank ones stand before those, so that they keep their numbers."""
+    """The header's entries, and each section's lines, after blank ones so that they keep their numbers."""
     header: dict[str, str] = {}
     sections: dict[str, list[str]] = {}
     lines: list[str] = []

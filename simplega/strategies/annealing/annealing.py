@@ -19,10 +19,8 @@ from .walk import Walk, Walker
 
 @dataclass
 class Turns(Walker):
-    #: The evaluations that it may still make.
+    #: The others' evaluations that its own have not yet been set against.
     credit: float = 0.0
-    #: The number of the evaluation with which it last bettered the best ever.
-    record: int = -1
 
 
 @dataclass(frozen=True)
@@ -30,17 +28,17 @@ class Annealing(Improver, Learner[Turns]):
     """An improver that anneals one solution, in cycles that grow longer and each begin at the best ever.
 
     It changes, swaps and creeps genes, or swaps, reverses and shifts items, favouring the moves that pay.
-    It gets `share` of the evaluations while the best ever is its own, and otherwise `least_share`.
+    It gets `first_share` of the evaluations until its first descent is stuck, and `share` of them after that.
     """
 
-    share: float = 0.75
-    least_share: float = 0.5
+    share: float = 0.65
+    first_share: float = 0.9
     state: Turns = new_state(Turns)
     survives_restart = True
 
     def __post_init__(self) -> None:
-        check_number("Annealing's share", self.share, 0, 0.999)
-        check_number("Annealing's least_share", self.least_share, 0, 0.999)
+        check_number("Annealing's share", self.share, 0.001, 0.999)
+        check_number("Annealing's first_share", self.first_share, 0.001, 0.999)
 
     def check(self, space: Space) -> None:
         if not isinstance(space, BitSpace | Permutation):
@@ -48,19 +46,18 @@ class Annealing(Improver, Learner[Turns]):
 
     def __call__(self, population: Population, run: Run[Any]) -> Population:
         state, best = self.state, run.best_ever.best
-        share = self.share if state.row is None or (best and best.evaluation == state.record) else self.least_share
-        state.credit += (len(population) + run.spent) * share / (1 - share)
+        state.credit += len(population) + run.spent
         walk = Walk(state, run)
         if state.row is None:
             walk.start_at(population.genomes[fittest(run.fitness_of(population), 1)])
         found = None
         while state.credit > 0:
             tried = walk.step()
-            state.credit -= len(tried)
+            share = self.share if state.cycle else self.first_share
+            state.credit -= len(tried) * (1 - share) / share
             if run.best_ever.best is not best:
                 best, found = run.best_ever.best, tried
-        if found is None or best is None:
+        if found is None:
             return population
-        state.record = best.evaluation
         newcomer = found.take(index_of_best(run.goal.standing(found))[None])
         return population.replaced(fittest(-run.fitness_of(population), 1), newcomer)

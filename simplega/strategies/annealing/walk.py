@@ -155,12 +155,12 @@ def temperature_for(worsenings: Array, share: float) -> float:
     0.5
     """
     least = worsenings.min()
-    gaps = np.minimum(worsenings, 1e12 * least) / least
+    gaps = worsenings / np.maximum(least, worsenings / 1e12)
     coldness = -math.log(share) / gaps.mean()
     for _ in range(8):
         chances = np.exp(-coldness * gaps)
         coldness += math.log(chances.mean() / share) * chances.sum() / (chances @ gaps)
-    return float(least / coldness)
+    return min(float(least) / float(coldness), 1e300)
 
 
 def _first_weights(merit: Array, violations: Array) -> Array:

@@ -62,9 +62,8 @@ def strongest(space: Space, goal: Goal, *, constrained: bool, equalities: bool, 
 
 def _for_orders(can_search: bool, constrained: bool) -> GA:
     """One walker does best on orders, and a small GA recombines what it finds."""
-    improvers: list[ImproverFunction] = (
-        [Annealing(0.95, 0.9)] if constrained else [Annealing(0.95, 0.9), LearnedJoins()]
-    )
+    annealing = Annealing(share=0.95)
+    improvers: list[ImproverFunction] = [annealing] if constrained else [annealing, LearnedJoins()]
     mutations = ApplicationRates({InversionMutation(): 0.4, InsertMutation(): 0.3, SwapMutation(): 0.3})
     variation = [Chance(OrderCrossover(), 0.5), mutations]
     return GA(
@@ -115,7 +114,7 @@ def _for_symbols(space: BitSpace, goal: Goal, can_search: bool, constrained: boo
     variation: list[Variation] = [GeneUniform(), RandomReset()] if has_wide_genes else [Uniform(), BalancedFlip()]
     # Mixing is slow to pay, so it waits until the others are stuck.
     mixing = OptimalMixing(patience=20 if is_long else 3, busy_share=0.05, ga_first=True)
-    annealing = Annealing(share=0.9, least_share=0.4)
+    annealing = Annealing(share=0.5)
     if constrained:  # On subsets under a limit, crossover is as strong as annealing, and both beat mixing.
         variation.append(DensityShift())
         mixing = OptimalMixing(patience=200, busy_share=0, ga_first=True)

@@ -1,4 +1,4 @@
-"""Mutations of whole genes. In each, a gene changes with probability `per_gene_rate`; by default one in a chromosome."""
+"""Mutations of whole genes. A gene changes with probability `per_gene_rate`; by default one in a chromosome."""
 
 from __future__ import annotations
 

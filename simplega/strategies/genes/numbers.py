@@ -56,4 +56,4 @@ def moved(numbers: Array, steps: Array, coding: GeneCoding, rng: np.random.Gener
 
 def as_integers(whole: Array, dtype: np.dtype) -> Array:
     """Genes too long for a machine word are held as Python's integers."""
-    return np.asarray(np.frompyfunc(int, 1, 1)(whole)) if dtype == object else whole.astype(dtype)
+    return np.asarray(np.frompyfunc(int, 1, 1)(whole)) if dtype.kind == "O" else whole.astype(dtype)
