@@ -20,8 +20,7 @@ def made(name, objective, space, optimum, *constraints):
 
 
 def choices(options, count):
-    """The options are in no order of their own, as names would be."""
-    return [sg.Choice([1, 0, *range(2, options)])] * count
+    return [sg.Choice(range(options))] * count
 
 
 def one_hot(x, options):

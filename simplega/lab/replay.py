@@ -60,6 +60,7 @@ class Replay(Film):
             self.line = self.line[
                 np.concatenate([np.arange(len(breeding.parents)), breeding.picks])[breeding.survivors]
             ]
+            self.line = np.resize(self.line, len(generation.population))
             self.line[_improved(breeding, generation.population)] = -1
         super().__call__(generation)
 
@@ -155,6 +156,8 @@ def _best_text(best: Solution) -> str:
 
 def _improved(breeding: Breeding, population: Population) -> Array:
     """Who was put in by an improver, and so is neither a parent nor a child."""
+    if len(population) != len(breeding.survivors):  # A restart has made a larger population.
+        return np.ones(len(population), dtype=bool)
     bred = np.concatenate([breeding.parents.genomes, breeding.children.genomes])[breeding.survivors]
     return (bred != population.genomes).reshape(len(bred), -1).any(axis=1)
 
@@ -193,7 +196,7 @@ def _breeding(breeding: Breeding, generation: Generation) -> dict[str, Any]:
     copies = np.bincount(breeding.picks, minlength=len(breeding.parents))
     chances = selection.probabilities(breeding.fitness) if isinstance(selection, Selection) else None
     size = len(breeding.parents)
-    survivors = breeding.survivors[:MAX_ROWS].tolist()
+    survivors = np.resize(breeding.survivors, len(generation.population))[:MAX_ROWS].tolist()
     # Parents are numbered from 1, and 0 stands for nobody.
     mothers = breeding.picks + 1
     fathers = np.where(story.mates >= 0, breeding.picks[story.mates] + 1, 0)

@@ -19,7 +19,7 @@ def assignment(rng):
     costs = rng.integers(1, 100, (10, 10))
     once = sg.Constraint(lambda x: (x[:, :, None] == np.arange(10)).sum(axis=1), upper=1)
     optimum = costs[linear_sum_assignment(costs)].sum()
-    space = [sg.Choice([1, 0, *range(2, 10)])] * 10
+    space = [sg.Choice(range(10))] * 10
     return sg.Problem(
         "", lambda x: costs[range(10), x].sum(axis=1), space, "minimize", [once], optimum, vectorized=True
     )
@@ -67,3 +67,13 @@ def test_a_walk_resumes_exactly(stop, rng, tmp_path):
     assert_same_run(
         problem.solve(max_evaluations=3000, resume=tmp_path / "run"), problem.solve(max_evaluations=3000, seed=1)
     )
+
+
+def test_a_few_integers_are_still_searched_as_amounts():
+    """Sandgren's gear train, whose best ratio misses by 2.7e-12 when squared."""
+
+    def miss(teeth):
+        return (1 / 6.931 - teeth[:, 0] * teeth[:, 1] / (teeth[:, 2] * teeth[:, 3])) ** 2
+
+    options = {"vectorized": True, "max_evaluations": 30_000, "target": 3e-12, "seed": 1}
+    assert sg.minimize(miss, [sg.Integer(12, 60)] * 4, **options).stop_reason == "target"

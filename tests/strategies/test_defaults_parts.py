@@ -2,6 +2,7 @@
 
 import numpy as np
 import pytest
+from scipy.optimize import milp
 
 import simplega as sg
 
@@ -43,3 +44,12 @@ def test_immigrants_replace_the_least_fit():
     initial = ["1" * ones + "0" * (40 - ones) for ones in range(10)]
     bits = sg.maximize(np.sum, sg.Bits(40), algorithm=algorithm, initial=initial, generations=1, seed=1).population.bits
     assert bits[2:] == initial[2:] and not set(bits[:2]) & set(initial)
+
+
+def test_integer_equalities_with_slack_are_solved(rng):
+    uses = np.hstack([rng.integers(1, 8, (3, 8)), np.eye(3, dtype=int)])
+    profits, stock, most = np.append(rng.integers(5, 30, 8), [0, 0, 0]), rng.integers(60, 100, 3), [9] * 8 + [100] * 3
+    optimum = -milp(-profits, constraints=(uses, stock, stock), integrality=1, bounds=(0, most)).fun
+    used = sg.Constraint(lambda x: x @ uses.T, equals=stock)
+    options = {"constraints": used, "vectorized": True, "max_evaluations": 30_000, "seed": 1}
+    assert sg.maximize(lambda x: x @ profits, [sg.Integer(0, each) for each in most], **options).value == round(optimum)

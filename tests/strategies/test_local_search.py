@@ -170,3 +170,10 @@ def test_the_pareto_default_crosses_zdt4s_local_fronts():
     space = [sg.Real(0, 1)] + [sg.Real(-5, 5)] * 9
     front = sg.minimize(sg.Pareto(zdt4), space, vectorized=True, max_evaluations=20_000, seed=1).front
     assert np.median([second - 1 + first**0.5 for first, second in (each.value for each in front)]) < 0.02
+
+
+def test_a_growing_population_can_be_watched(tmp_path):
+    watchers = [sg.lab.Replay(tmp_path / "run.html"), sg.lab.Trace()]
+    result = sg.minimize(round, sg.Real(0.1, 1, log=True), max_evaluations=600, watch=watchers, seed=1)
+    last = watchers[0].frames[-1]
+    assert len(last["line"]) == len(last["population"]["f"]) == len(result.population) > 13

@@ -22,7 +22,7 @@ HOT_PER_POSITION, COLD, HOTTEST = 0.25, 0.2, 0.02
 FIRST_SWEEPS, LENGTHENING = 10, 1.5
 #: At first it only descends, which is all that an easy problem needs, until there is no gain in this many sweeps
 #: or in this many evaluations for each position, whichever is longer.
-IDLE_SWEEPS, IDLE_PER_POSITION = 2, 10
+IDLE_SWEEPS, IDLE_PER_POSITION = 2, 20
 #: The temperature is fitted to this many of the latest worsenings.
 REMEMBERED = 400
 #: Moves are evaluated in batches, of a size that holds this many acceptable ones on average, within these limits.
@@ -32,7 +32,7 @@ WEIGHT_RATE, FORGETTING = 0.001, 0.002
 #: The weights fall as fast while the walker is feasible. While it is not, those that hold fall at this share of it.
 EASING = 0.1
 #: No kind of move is tried less often than this share of the best kind.
-RAREST_KIND = 0.1
+RAREST_KIND = 0.2
 
 
 @dataclass
@@ -102,7 +102,11 @@ class Walk:
 
     def _kinds(self, luck: Array) -> Array:
         rates = self.walker.gains / self.walker.tries + 1e-12
-        if not self.walker.cycle and isinstance(self.moves, GeneMoves):
+        if (
+            not self.walker.cycle
+            and self.walker.elapsed < IDLE_SWEEPS * self.sweep
+            and isinstance(self.moves, GeneMoves)
+        ):
             rates[0] = rates.sum()  # Single changes are tried in order, and so are the surest way down.
         edges = np.maximum(rates, RAREST_KIND * rates.max()).cumsum()
         return edges.searchsorted(luck * edges[-1])

@@ -2,10 +2,12 @@
 
 from __future__ import annotations
 
+from dataclasses import replace
+
 from ...core.best import Goal
 from ...core.bits import BitSpace
 from ...core.crossover import Uniform
-from ...core.encoding import GeneSpace
+from ...core.encoding import GeneCoding, GeneSpace
 from ...core.ordinal_selection import Tournament
 from ...core.replacement import Plus
 from ...core.space import Space
@@ -17,12 +19,13 @@ from ...programs.rates import ApplicationRates, Reproduction
 from ..algorithm import GA, ImproverFunction
 from ..annealing.annealing import Annealing
 from ..annealing.moves import is_ordered
-from ..constraint_methods import AdaptivePenalty
+from ..constraint_methods import AdaptivePenalty, EpsilonLevels
 from ..differential import Differential
 from ..flips import BalancedFlip, DensityShift
 from ..genes.crossover import GeneUniform, SimulatedBinary
 from ..genes.mutation import Gaussian, Polynomial, RandomReset
 from ..immigrants import Immigrants
+from ..local.projection import Projection
 from ..local.search import MAX_REAL_GENES, LocalSearch, real_genes
 from ..mixing.optimal_mixing import OptimalMixing
 from ..objectives import Pareto, SeveralGoals, Weighted
@@ -32,6 +35,8 @@ from ..tours.learned_joins import LearnedJoins
 
 #: Past this many bits, one climb costs as much as twenty generations, and the GA needs its own selection pressure.
 LONG_STRING = 2000
+#: So many copies of a variable with so few values are decisions, as for each job its machine, even if numbered.
+MANY_DECISIONS, MOST_LABELS = 8, 128
 #: With a local search, the population begins with this many and one for each variable, and grows at each restart.
 #: So an easy problem costs little, and a rugged one gets the breadth that it needs.
 SMALLEST_POPULATION, GROWTH = 12, 1.6
@@ -43,13 +48,15 @@ MOST_CONSTRAINED_REALS = 500
 
 def strongest(space: Space, goal: Goal, *, constrained: bool, equalities: bool, noisy: bool) -> GA:
     genes = space.coding.genes if isinstance(space, GeneSpace) else ()
+    has_values = any(gene.last > 1 for gene in genes)
     if isinstance(goal, SeveralGoals) and isinstance(goal.objectives, Pareto):
-        has_values = any(gene.last > 1 for gene in genes)
         return _for_trade_offs() if has_values else GA(100, Tournament(2), replacement=Plus(distinct=True))
     # The searches compare single values of one objective, which noise or a second objective would spoil.
     can_search = not noisy and (not isinstance(goal, SeveralGoals) or isinstance(goal.objectives, Weighted))
-    quantities = sum(gene.last > 1 and is_ordered(gene) for gene in genes)
-    if isinstance(space, GeneSpace) and (real_genes(space) or 2 * quantities >= len(genes) or (quantities and noisy)):
+    quantities = _quantities(space.coding) if isinstance(space, GeneSpace) else 0
+    # The difference between two solutions of a linear equality leads to a third, so slack variables suit it too.
+    suits_differences = 2 * quantities >= len(genes) or (quantities and equalities) or (noisy and has_values)
+    if isinstance(space, GeneSpace) and (real_genes(space) or suits_differences):
         return _for_numbers(space, can_search, constrained, equalities, noisy)
     if isinstance(space, BitSpace):
         return _for_symbols(space, goal, can_search, constrained, noisy)
@@ -58,6 +65,16 @@ def strongest(space: Space, goal: Goal, *, constrained: bool, equalities: bool, 
     from .programs import strongest_for_programs  # Loaded only here, so that a run on numbers does not wait for it.
 
     return strongest_for_programs(space)
+
+
+def _quantities(coding: GeneCoding) -> int:
+    """The genes whose values are amounts, which can be subtracted, and not labels."""
+    groups = [(len(twins), coding.genes[twins[0]]) for twins in coding.twins]
+    return sum(
+        count
+        for count, gene in groups
+        if gene.last > 1 and is_ordered(gene) and (count < MANY_DECISIONS or gene.last >= MOST_LABELS)
+    )
 
 
 def _for_orders(can_search: bool, constrained: bool) -> GA:
@@ -86,21 +103,24 @@ def _for_trade_offs() -> GA:
 
 
 def _for_numbers(space: GeneSpace, can_search: bool, constrained: bool, equalities: bool, noisy: bool) -> GA:
-    if noisy:
-        # A generation costs twice as much, and its very best are only the luckiest. Restart would be misled too.
-        return _differential(40, [Immigrants()], good_share=0.5)
-    if not can_search:
-        return _differential(100, [])
     genes, reals = len(space.coding.genes), real_genes(space)
-    if not reals:
-        return _differential(100, [Restart(), Annealing()])
-    if reals > (MOST_CONSTRAINED_REALS if constrained else MAX_REAL_GENES):
-        return _differential(100, [Restart()])
+    if not (can_search and 0 < reals <= (MOST_CONSTRAINED_REALS if constrained else MAX_REAL_GENES)):
+        return _without_slopes(can_search, equalities, noisy, has_reals=0 < reals <= MAX_REAL_GENES)
     # Random steps seldom stay on an equality, or on the limits that a changed integer has moved.
     is_hard_for_the_ga = equalities or (constrained and reals < genes)
     search = LocalSearch(least_share=0.3 if is_hard_for_the_ga else 0.1) if constrained else LocalSearch()
     size = genes + (SMALLEST_CONSTRAINED if constrained else SMALLEST_POPULATION)
     return _differential(min(size, 100), [search, Restart(growth=GROWTH)])
+
+
+def _without_slopes(can_search: bool, equalities: bool, noisy: bool, has_reals: bool) -> GA:
+    """An equality is then reached by forgiving it at first."""
+    improvers: list[ImproverFunction] = [Projection()] if equalities and has_reals else []
+    if noisy:  # A generation costs twice as much, and its very best are only the luckiest.
+        algorithm = _differential(40, [*improvers, Immigrants()], good_share=0.5)
+    else:
+        algorithm = _differential(100, [*improvers, Restart()] if can_search else improvers)
+    return replace(algorithm, penalty=EpsilonLevels()) if equalities else algorithm
 
 
 def _differential(size: int, improvers: list[ImproverFunction], good_share: float = 0.2) -> GA:
@@ -110,8 +130,10 @@ def _differential(size: int, improvers: list[ImproverFunction], good_share: floa
 def _for_symbols(space: BitSpace, goal: Goal, can_search: bool, constrained: bool, noisy: bool) -> GA:
     """Bits, choices and their mixtures: a varied GA, annealing for plateaus, and linkage learning for traps."""
     is_long = space.length > LONG_STRING
-    has_wide_genes = isinstance(space, GeneSpace) and space.length > len(space.coding.genes)
-    variation: list[Variation] = [GeneUniform(), RandomReset()] if has_wide_genes else [Uniform(), BalancedFlip()]
+    variation: list[Variation] = [Uniform(), BalancedFlip()]
+    if isinstance(space, GeneSpace) and space.length > len(space.coding.genes):
+        # Differences serve where the values turn out to be amounts after all.
+        variation = [ApplicationRates({GeneUniform(): 0.3, Differential(): 0.5, RandomReset(): 0.2})]
     # Mixing is slow to pay, so it waits until the others are stuck.
     mixing = OptimalMixing(patience=20 if is_long else 3, busy_share=0.05, ga_first=True)
     annealing = Annealing(share=0.5)
