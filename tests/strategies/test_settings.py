@@ -69,3 +69,10 @@ def test_plain_functions_fit_each_place():
 def test_an_improver_must_keep_the_size():
     with pytest.raises(ValueError, match="population of 50"):
         sg.maximize(np.sum, sg.Bits(8), algorithm=sg.GA(improver=lambda population, run: population.take(np.arange(5))))
+
+
+def test_a_change_that_the_default_cannot_make_is_refused():
+    with pytest.raises(ValueError, match="one step"):
+        sg.maximize(len, SPACES[1], algorithm=sg.Default(crossover=None))
+    with pytest.raises(ValueError, match="no crossover"):
+        sg.maximize(abs, sg.Real(0, 1), algorithm=sg.Default(crossover_rate=0.5))

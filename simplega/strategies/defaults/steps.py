@@ -17,6 +17,8 @@ def amended_steps(usual: dict[str, Any], given: dict[str, Any]) -> VariationStep
     if not given.keys() & SHORTHAND:
         return steps
     steps = list(steps) if isinstance(steps, Sequence) else [steps]
+    if mixed := [step for step in steps if len(_parent_counts(step)) > 1]:
+        raise ValueError(f"Here crossover and mutation are one step, {mixed[0]!r:.200}. Give variation= in its place.")
     crossovers = [step for step in steps if _crosses(step)]
     others = [step for step in steps if not _crosses(step)]
     if given.get("mutation") is not None:
@@ -28,7 +30,11 @@ def amended_steps(usual: dict[str, Any], given: dict[str, Any]) -> VariationStep
 
 
 def _crosses(step: VariationStep) -> bool:
-    return isinstance(step, Variation) and all(operator.parents == 2 for operator in operators_in(step))
+    return _parent_counts(step) == {2}
+
+
+def _parent_counts(step: VariationStep) -> set[int]:
+    return {operator.parents for operator in operators_in(step)} if isinstance(step, Variation) else {1}
 
 
 def _amended_crossovers(crossovers: list[Variation], given: dict[str, Any]) -> list[VariationStep]:
@@ -39,5 +45,7 @@ def _amended_crossovers(crossovers: list[Variation], given: dict[str, Any]) -> l
         crossover = given["crossover"]
         return [] if crossover is None else [crossover if has_own_rate(crossover) else Chance(crossover, rate)]
     if "crossover_rate" in given:
+        if given["crossover_rate"] and not crossovers:
+            raise ValueError("This algorithm has no crossover for crossover_rate= to act on. Give a crossover= too.")
         return [replace(step, rate=step.rate * rate / usual_rate) for step in rated if step.rate]
     return list(crossovers)
