@@ -161,7 +161,8 @@ def test_the_repaired_solution_is_the_one_scored_and_returned(vectorized):
 )
 def test_the_default_finds_constrained_optima(name):
     problem = sg.problems.BY_NAME[name]()
-    results = [problem.solve(max_evaluations=50_000, seed=seed) for seed in range(3)]
+    target = problem.optimum + 5e-5 * abs(problem.optimum)
+    results = [problem.solve(max_evaluations=50_000, target=target, seed=seed) for seed in range(3)]
     assert all(result.feasible for result in results)
     assert np.median([result.value for result in results]) == pytest.approx(problem.optimum, rel=1e-4)
 

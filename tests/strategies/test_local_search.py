@@ -122,7 +122,8 @@ def test_integers_are_changed_and_a_switched_off_unit_gives_exactly_nothing():
         sg.Constraint(lambda on, output: output - 8 * on, upper=0),
         sg.Constraint(lambda on, output: output.sum(), equals=10),
     ]
-    result = sg.minimize(lambda on, output: on @ [9, 1, 2] + output @ output / 10, space, constraints=limits, seed=1)
+    options = {"constraints": limits, "max_evaluations": 12_000, "target": 8.00005, "seed": 1}
+    result = sg.minimize(lambda on, output: on @ [9, 1, 2] + output @ output / 10, space, **options)
     assert result.x["on"].tolist() == [0, 1, 1] and result.value == pytest.approx(8, rel=1e-5)
 
 
