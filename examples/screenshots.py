@@ -9,10 +9,7 @@ from playwright.sync_api import sync_playwright
 
 import simplega as sg
 
-STYLE = (
-    "body { font: 15px sans-serif; width: max-content } caption "
-    "{ text-align: left; font-weight: 600; padding-top: 8px } td, th { padding: 2px 9px }"
-)
+STYLE = "body { font-size: 15px; width: max-content }"
 
 with tempfile.TemporaryDirectory() as folder, sync_playwright() as playwright:
     page = playwright.chromium.launch(executable_path=shutil.which("chromium")).new_page(
@@ -30,6 +27,6 @@ with tempfile.TemporaryDirectory() as folder, sync_playwright() as playwright:
     sg.problems.michalewicz_1d().solve(algorithm=sg.GA(16), generations=30, watch=replay, seed=1)
     page.goto(replay.path.as_uri())
     page.wait_for_selector("#members td")
-    for key in ("PageDown", "ArrowRight", "ArrowRight"):
+    for key in ("PageDown", "ArrowRight", "ArrowRight", "ArrowRight"):
         page.keyboard.press(key)
     page.screenshot(path=FOLDER / "replay.png")

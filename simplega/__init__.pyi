@@ -22,42 +22,6 @@ from .core.space import Space as Space
 from .core.variation import Chance as Chance, Operator as Operator
 from .gep.karva import Karva as Karva
 from .gp.trees import Trees as Trees
-from .problems.problem import Problem as Problem
-from .programs.cases import Cases as Cases
-from .programs.models import load_model as load_model, save_model as save_model
-from .programs.primitives import Primitive as Primitive
-from .programs.program import Program as Program
-from .programs.rates import ApplicationRates as ApplicationRates, Reproduction as Reproduction, Share as Share
-from .programs.space import program_size as program_size
-from .regression.regress import Regression as Regression, regress as regress
-from .running.constraints import Constraint as Constraint
-from .running.migrations import load as load
-from .running.optimize import evolve as evolve, maximize as maximize, minimize as minimize
-from .running.result import Generation as Generation, Result as Result
-from .strategies.algorithm import GA as GA, Default as Default
-from .strategies.constraint_methods import (
-    AdaptivePenalty as AdaptivePenalty,
-    DynamicPenalty as DynamicPenalty,
-    EpsilonLevels as EpsilonLevels,
-    StochasticRanking as StochasticRanking,
-)
-from .strategies.decimation import Decimation as Decimation
-from .strategies.differential import Differential as Differential
-from .strategies.flips import BalancedFlip as BalancedFlip, DensityShift as DensityShift
-from .strategies.immigrants import Immigrants as Immigrants
-from .strategies.inverse_tournament import InverseTournament as InverseTournament
-from .strategies.islands import Islands as Islands
-from .strategies.local.projection import Projection as Projection
-from .strategies.local.search import LocalSearch as LocalSearch
-from .strategies.mixing.optimal_mixing import OptimalMixing as OptimalMixing
-from .strategies.objectives import Lexicographic as Lexicographic, Pareto as Pareto, Weighted as Weighted
-from .strategies.one_to_one import Everyone as Everyone, OneToOne as OneToOne
-from .strategies.restart import Restart as Restart
-from .study.configurations import grid as grid, hill_climbing as hill_climbing, random_search as random_search
-from .study.report import Study as Study
-from .study.running import compare as compare
-
-__version__: str
 from .permutations.crossover import (
     CycleCrossover as CycleCrossover,
     EdgeCrossover as EdgeCrossover,
@@ -71,7 +35,30 @@ from .permutations.mutation import (
     SwapMutation as SwapMutation,
 )
 from .permutations.space import Permutation as Permutation
+from .problems.problem import Problem as Problem
+from .programs.cases import Cases as Cases
+from .programs.models import load_model as load_model, save_model as save_model
+from .programs.primitives import Primitive as Primitive
+from .programs.program import Program as Program
+from .programs.rates import ApplicationRates as ApplicationRates, Reproduction as Reproduction, Share as Share
+from .programs.space import program_size as program_size
+from .regression.regress import Regression as Regression, regress as regress
+from .running.constraints import Constraint as Constraint
+from .running.migrations import load as load
+from .running.optimize import evolve as evolve, maximize as maximize, minimize as minimize
+from .running.result import Generation as Generation, Result as Result
+from .strategies.algorithm import GA as GA, Default as Default
 from .strategies.annealing.annealing import Annealing as Annealing
+from .strategies.constraint_methods import (
+    AdaptivePenalty as AdaptivePenalty,
+    DynamicPenalty as DynamicPenalty,
+    EpsilonLevels as EpsilonLevels,
+    StochasticRanking as StochasticRanking,
+)
+from .strategies.costs import Ceiling as Ceiling, Reciprocal as Reciprocal
+from .strategies.decimation import Decimation as Decimation
+from .strategies.differential import Differential as Differential
+from .strategies.flips import BalancedFlip as BalancedFlip, DensityShift as DensityShift
 from .strategies.genes.crossover import (
     Arithmetic as Arithmetic,
     Blend as Blend,
@@ -88,5 +75,21 @@ from .strategies.genes.mutation import (
 )
 from .strategies.genes.values import on_values as on_values
 from .strategies.half_uniform import HalfUniform as HalfUniform
+from .strategies.immigrants import Immigrants as Immigrants
+from .strategies.inverse_tournament import InverseTournament as InverseTournament
+from .strategies.islands import Islands as Islands
+from .strategies.local.projection import Projection as Projection
+from .strategies.local.search import LocalSearch as LocalSearch
+from .strategies.mixing.optimal_mixing import OptimalMixing as OptimalMixing
+from .strategies.niching.methods import Crowding as Crowding, Sharing as Sharing
+from .strategies.objectives import Lexicographic as Lexicographic, Pareto as Pareto, Weighted as Weighted
+from .strategies.one_to_one import Everyone as Everyone, OneToOne as OneToOne, Shuffled as Shuffled
+from .strategies.restart import Restart as Restart
+from .strategies.schedule import Schedule as Schedule
 from .strategies.tours.learned_joins import LearnedJoins as LearnedJoins
 from .strategies.tours.two_opt import TwoOpt as TwoOpt
+from .study.configurations import grid as grid, hill_climbing as hill_climbing, random_search as random_search
+from .study.report import Study as Study
+from .study.running import compare as compare
+
+__version__: str

@@ -13,7 +13,7 @@ from .. import __version__
 SETTINGS = {
     "population_size": "how many individuals",
     "selection": "roulette, universal, rank[:PRESSURE], exponential-rank[:BASE], tournament[:SIZE], truncation[:SHARE]",
-    "scaling": "linear[:MULTIPLE], sigma[:DEVIATIONS], window[:GENERATIONS]",
+    "scaling": "linear[:MULTIPLE], sigma[:DEVIATIONS], window[:GENERATIONS], ceiling[:C], reciprocal, sharing:RADIUS",
     "crossover": "one-point, two-point, n-point:N, uniform[:SWAP_RATE], half-uniform, none; for genes, gene-point[:N], "
     "gene-uniform, arithmetic, blend[:ALPHA], sbx[:ETA]; for orders, order, pmx, cycle, edge",
     "crossover_rate": "the chance that a pair is crossed",
@@ -22,7 +22,8 @@ SETTINGS = {
     "mutation_rate": "the chance that each bit flips",
     "elitism": "how many of the fittest are kept",
     "replacement": (
-        "generational, plus[:CHILDREN], comma[:CHILDREN], steady-state[:worst|parent|tournament[:if-better]]"
+        "generational, plus[:CHILDREN], comma[:CHILDREN], steady-state[:worst|parent|tournament[:if-better]], "
+        "crowding[:RADIUS]"
     ),
     "penalty": "constant, logarithmic, linear, quadratic or exponential, each [:WEIGHT]; death, dynamic, adaptive, "
     "feasibility-rules, stochastic-ranking, epsilon[:GENERATIONS]",
@@ -55,7 +56,8 @@ def parse(arguments: Sequence[str]) -> argparse.Namespace:
     solve = command("solve", "optimize.solve", "run a ready-made problem, or one from a file")
     solve.add_argument(
         "problem",
-        help="a name from simplega.problems, such as g06 or rastrigin:5; or knapsack[:N], mknap[:N] or maxsat",
+        help="a name from simplega.problems, such as g06, rastrigin:5 or dejong_f1:gray; "
+        "or knapsack[:N], mknap[:N] or maxsat",
     )
     solve.add_argument("file", nargs="?", help="the file, for knapsack, mknap, maxsat and tsp")
     solve.add_argument("--two-opt", action="store_true", help="shorten a tsp's tours by its known distances")
@@ -116,12 +118,20 @@ def _add_run(parser: argparse.ArgumentParser) -> None:
     group.add_argument("--replay", metavar="FILE", help="write an HTML page to step through")
     group.add_argument("--gif", metavar="FILE", help="write an animation")
     group = parser.add_argument_group(
-        "one worked generation", "These need --initial, and count from 1. What is left out is drawn."
+        "one worked generation", "These need --initial, and count from 1. What is left out is drawn, and marked so."
     )
     group.add_argument("--picks", nargs="+", type=int, metavar="MEMBER", help="the mating pool")
     group.add_argument("--spins", nargs="+", type=float, metavar="NUMBER", help="the roulette's random numbers")
+    group.add_argument("--contestants", nargs="+", metavar="A,B", help="who meets whom, for each tournament")
+    group.add_argument("--crossover-draws", nargs="+", type=float, metavar="NUMBER", help="each pair's random number")
+    group.add_argument("--masks", nargs="+", metavar="BITS", help="for each pair, uniform crossover's mask, or none")
     group.add_argument("--cuts", nargs="+", metavar="BIT", help="for each pair, the bit to cut after: 4, 2,5 or none")
-    group.add_argument("--flips", nargs="*", type=int, metavar="BIT", help="bits to flip, counted through the pool")
+    group.add_argument(
+        "--flips",
+        nargs="*",
+        metavar="BIT",
+        help="bits counted through the pool, or PLACE,BIT; on orders, PLACE,FROM,TO",
+    )
 
 
 def _add_study(parser: argparse.ArgumentParser) -> None:

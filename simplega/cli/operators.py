@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Mapping
 from functools import partial
+from inspect import signature
 from pathlib import Path
 from typing import Any
 
@@ -15,9 +16,11 @@ from ..core.mutation import BitFlip
 from ..permutations import crossover as order_crossover, mutation as order_mutation
 from ..strategies import constraint_methods
 from ..strategies.algorithm import GA
+from ..strategies.costs import Ceiling, Reciprocal
 from ..strategies.genes import crossover as gene_crossover, mutation as gene_mutation
 from ..strategies.half_uniform import HalfUniform
 from ..strategies.inverse_tournament import InverseTournament
+from ..strategies.niching.methods import Crowding, Sharing
 from .arguments import SETTINGS
 from .formulas import number_or_text
 
@@ -37,7 +40,14 @@ MAKERS: dict[str, dict[str, Callable[..., Any]]] = {
         "inverse-tournament": InverseTournament,
         "truncation": ordinal_selection.Truncation,
     },
-    "scaling": {"linear": scaling.LinearScaling, "sigma": scaling.SigmaScaling, "window": scaling.WindowScaling},
+    "scaling": {
+        "linear": scaling.LinearScaling,
+        "sigma": scaling.SigmaScaling,
+        "window": scaling.WindowScaling,
+        "ceiling": Ceiling,
+        "reciprocal": Reciprocal,
+        "sharing": Sharing,
+    },
     "crossover": {
         "one-point": partial(NPoint, 1),
         "two-point": partial(NPoint, 2),
@@ -73,6 +83,7 @@ MAKERS: dict[str, dict[str, Callable[..., Any]]] = {
         "plus": replacement.Plus,
         "comma": replacement.Comma,
         "steady-state": _steady_state,
+        "crowding": Crowding,
     },
     "penalty": {
         **{shape: partial(penalties.Penalty, shape) for shape in penalties.SHAPES},
@@ -125,4 +136,11 @@ def ready_made_problem(text: str, file: str | Path | None) -> problems.Problem:
         return _made("kind of problem file", text, READERS, file)
     if text.lower().partition(":")[0] in READERS:
         raise ValueError(f"{text} is read from a file. Give its path too.")
-    return _made("problem", text, problems.BY_NAME)
+    if not text.lower().endswith(":gray"):
+        return _made("problem", text, problems.BY_NAME)
+    with_gray = {
+        name: partial(make, gray=True)
+        for name, make in problems.BY_NAME.items()
+        if "gray" in signature(make).parameters
+    }
+    return _made("problem in Gray code", text[: -len(":gray")], with_gray)

@@ -24,6 +24,7 @@ if TYPE_CHECKING:
     from ..lab.film import Film
     from ..lab.trace import Trace
 
+WORKED = ("picks", "spins", "contestants", "crossover_draws", "cuts", "masks", "flips")
 PASSED_ON = (*STOP_RULES, "seed", "initial", "cache", "noisy", "n_jobs", "checkpoint", "resume", "overwrite")
 
 
@@ -68,7 +69,7 @@ def _run(problem: Problem, given: Namespace, source: str | None, **options: Any)
     algorithm = algorithm_from(settings, base) if settings or given.textbook else None
     if isinstance(problem, Salesman) and given.two_opt:
         algorithm = replace(algorithm or Default(), improver=problem.two_opt())
-    if any(choice is not None for choice in (given.picks, given.spins, given.cuts, given.flips)):
+    if any(getattr(given, name) is not None for name in WORKED):
         return _work_one_generation(problem, given, algorithm)
     tracer, films = _watchers(problem, given)
     watchers = [tracer, *films] if tracer else films
@@ -113,17 +114,23 @@ def _watchers(problem: Problem, given: Namespace) -> tuple[Trace | None, list[Fi
 def _work_one_generation(problem: Problem, given: Namespace, algorithm: GA | None) -> None:
     from ..lab import worked_generation
 
-    if not given.initial or given.json or given.plot or given.history or given.replay or given.gif:
-        raise ValueError(
-            "--picks, --spins, --cuts and --flips work one generation from --initial, and give only a trace."
-        )
-    cuts = given.cuts and [
-        None if cut.lower() == "none" else [*map(number_or_text, cut.split(","))] for cut in given.cuts
-    ]
-    choices = {"picks": given.picks, "spins": given.spins, "cuts": cuts, "flips": given.flips, "seed": given.seed}
-    options = {"direction": problem.direction, "algorithm": algorithm, **choices, **problem.options}
-    trace = worked_generation(problem.objective, problem.space, given.initial, **options)
-    _show_trace(trace, given)
+    if not given.initial or given.json or given.plot or given.history or given.gif:
+        raise ValueError("Supplied choices work one generation from --initial, and give only a trace and a replay.")
+    choices = {name: getattr(given, name) for name in WORKED}
+    for name in ("contestants", "cuts", "flips"):
+        choices[name] = choices[name] and [*map(_numbers_in, choices[name])]
+    choices["masks"] = given.masks and [None if mask.lower() == "none" else mask for mask in given.masks]
+    _, films = _watchers(problem, given)
+    choices |= {"direction": problem.direction, "algorithm": algorithm, "seed": given.seed or 0, **problem.options}
+    _show_trace(worked_generation(problem.objective, problem.space, given.initial, watch=films, **choices), given)
+    for film in films:
+        if film.failure:
+            raise film.failure
+
+
+def _numbers_in(text: str) -> Any:
+    numbers = None if text.lower() == "none" else [*map(number_or_text, text.split(","))]
+    return numbers[0] if numbers and len(numbers) == 1 else numbers
 
 
 def _show_trace(trace: Trace, given: Namespace) -> None:
@@ -150,7 +157,15 @@ def _print(result: Result, as_json: bool) -> None:
         "standard_error",
     ]
     x = result.x if isinstance(result.x, dict) else {"x": result.x}
-    print_json({"x": x, **{name: getattr(result, name) for name in names}, "algorithm": repr(result.algorithm)})
+    peaks = [{"x": peak.x, "value": peak.value} for peak in result.peaks] if result.has_niches else None
+    print_json(
+        {
+            "x": x,
+            **({"peaks": peaks} if peaks else {}),
+            **{name: getattr(result, name) for name in names},
+            "algorithm": repr(result.algorithm),
+        }
+    )
 
 
 def _figure(problem: Problem, result: Result) -> Any:

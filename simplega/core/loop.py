@@ -41,7 +41,7 @@ def genetic_algorithm(
     size: int,
     selection: Callable[[Array, int, np.random.Generator], Array],
     variation: Sequence[Variation],
-    scaling: Callable[[Array], Array] | None = None,
+    scaling: Callable[[Array, Run[Any]], Array] | None = None,
     penalty: ConstraintMethod | None = None,
     replacement: Replacement | None = None,
     improvers: Sequence[Callable[[Population, Run[Any]], Population]] = (),
@@ -73,7 +73,7 @@ def genetic_algorithm(
 
         # Fitness: the objective, less any penalty, and scaled.
         run.fitness = penalty.new_generation(parents, run) if penalty else best_ever.goal.merit(parents)
-        fitness = scaling(run.fitness) if scaling else run.fitness
+        fitness = scaling(run.fitness, run) if scaling else run.fitness
 
         # Select: the fitter are likelier to enter the mating pool. It is even, so that everyone has a mate.
         picks = selection(fitness, child_count + child_count % 2, rng)

@@ -103,8 +103,9 @@ class Tournament(OrdinalSelection):
     def chance_by_rank(self, i: Array, size: int) -> Array:
         return (i / size) ** self.size - ((i - 1) / size) ** self.size
 
-    def __call__(self, fitness: ArrayLike, n: int, rng: np.random.Generator) -> Array:
-        values = comparable(fitness)
-        entrants = random_below(len(values), (n, self.size), rng)
-        winners = values.take(entrants).argmax(axis=1)
-        return entrants.take(winners + np.arange(0, entrants.size, self.size))
+    def draw(self, size: int, n: int, rng: np.random.Generator) -> Array:
+        return random_below(size, (n, self.size), rng)
+
+    def pick(self, fitness: ArrayLike, draws: Array) -> Array:
+        winners = comparable(fitness).take(draws).argmax(axis=1)
+        return draws.take(winners + np.arange(0, draws.size, self.size))

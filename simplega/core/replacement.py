@@ -5,7 +5,7 @@ from __future__ import annotations
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Any, NamedTuple
+from typing import Any, ClassVar, NamedTuple
 
 import numpy as np
 
@@ -14,6 +14,7 @@ from .kernels import Array, fittest
 from .ordinal_selection import Tournament
 from .population import Population, join
 from .run import Run
+from .selection import Selection
 from .variation import Step, mates_of
 
 
@@ -34,6 +35,9 @@ class Candidates(NamedTuple):
 
 
 class Replacement(ABC):
+    #: The selection that belongs with it, if the GA names none.
+    usual_selection: ClassVar[Selection | None] = None
+
     def child_count(self, size: int) -> int:
         """How many children a population of this size makes in a generation."""
         return size

@@ -4,22 +4,26 @@ from __future__ import annotations
 
 from abc import ABC, abstractmethod
 from dataclasses import dataclass, field
+from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from .checks import check_number, check_whole
 from .kernels import Array
-from .run import Learner, new_state
+from .run import Learner, Run, new_state
 from .selection import comparable
 
 
 class Scaling(ABC):
+    #: Whether it is only for a run that minimises.
+    is_for_costs = False
+
     @abstractmethod
     def scale(self, fitness: Array) -> Array:
         """Scale finite values."""
 
-    def __call__(self, fitness: ArrayLike) -> Array:
+    def __call__(self, fitness: ArrayLike, run: Run[Any] | None = None) -> Array:
         values = comparable(fitness)
         finite = np.isfinite(values)
         if finite.any():

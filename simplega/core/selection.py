@@ -38,8 +38,15 @@ class Selection(ABC):
     def probabilities(self, fitness: ArrayLike) -> Array:
         """Each individual's chance of being any one pick."""
 
+    def draw(self, size: int, n: int, rng: np.random.Generator) -> Array:
+        """The random choices for n picks out of `size` individuals, a row for each."""
+        return rng.random(n)
+
+    def pick(self, fitness: ArrayLike, draws: Array) -> Array:
+        return spin(self.probabilities(fitness), draws)
+
     def __call__(self, fitness: ArrayLike, n: int, rng: np.random.Generator) -> Array:
-        return spin(self.probabilities(fitness), rng.random(n))
+        return self.pick(fitness, self.draw(np.size(fitness), n, rng))
 
 
 @dataclass(frozen=True)
@@ -82,8 +89,7 @@ class StochasticUniversal(Roulette):
     array([7, 2, 1])
     """
 
-    def __call__(self, fitness: ArrayLike, n: int, rng: np.random.Generator) -> Array:
+    def draw(self, size: int, n: int, rng: np.random.Generator) -> Array:
         pointers = np.minimum((rng.random() + np.arange(n)) / n, 1 - 2**-53)
-        picks = spin(self.probabilities(fitness), pointers)
-        rng.shuffle(picks)  # Neighbours mate, and in wheel order they would be copies of each other.
-        return picks
+        rng.shuffle(pointers)  # Neighbours mate, and in wheel order they would be copies of each other.
+        return pointers

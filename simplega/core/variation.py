@@ -29,6 +29,10 @@ class Step:
     choices: Any = None
     #: If the last member serves only as a mate, the count of the others.
     children: int | None = None
+    #: Under a `Chance`, the random number that each individual, or pair, drew.
+    draws: Array | None = None
+    #: Its variation's place in the GA's list.
+    turn: int = 0
 
     def parents(self, pool: Array) -> Array:
         return pool[self.members] if isinstance(self.members, slice) else pool.take(self.members, axis=0)
@@ -47,6 +51,9 @@ class Variation(ABC):
     @abstractmethod
     def with_operators(self, change: Callable[[Any], Operator[Any]]) -> Variation:
         """The same, with each of its operators changed by this function."""
+
+    def in_generation(self, generation: int) -> Variation:
+        return self
 
 
 class Operator(Variation, Generic[SpaceT]):
@@ -103,22 +110,22 @@ class Chance(AtRate):
     """Apply an operator to each individual, or each pair, with probability `rate`."""
 
     def assign(self, pool_size: int, rng: np.random.Generator) -> list[Step]:
-        parents = self.operator.parents
-        chosen = rng.random(pool_size // parents) < self.rate
-        return [Step(self.operator, chosen.repeat(parents).nonzero()[0])]
+        draws = rng.random(pool_size // self.operator.parents)
+        return [Step(self.operator, (draws < self.rate).repeat(self.operator.parents).nonzero()[0], draws=draws)]
 
 
 def vary(pool: Array, variations: Sequence[Variation], run: Run[Any]) -> list[Step]:
     """Turn the mating pool into children, in place, and return what was done."""
     done = []
-    for variation in variations:
-        steps = variation.assign(len(pool), run.rng)
+    for turn, variation in enumerate(variations):
+        steps = variation.in_generation(run.generation).assign(len(pool), run.rng)
         # All parents are read before any child is written, so that a borrowed mate is still as it was selected.
         for step, parents in [(step, step.parents(pool)) for step in steps]:
             if len(parents):
                 step.choices = step.operator.draw(parents, run) if step.choices is None else step.choices
                 step.apply(pool, parents, run.space)
-                done.append(step)
+            step.turn = turn
+            done.append(step)
     return done
 
 
@@ -137,4 +144,5 @@ def tell_who_survived(steps: Sequence[Step], survivors: Array, pool_size: int) -
         if step.operator.learns:
             survived = np.zeros(len(survivors) + pool_size, dtype=bool)
             survived[survivors] = True
-            step.operator.learn(survived[len(survivors) :][step.members])
+            if len(own := survived[len(survivors) :][step.members]):
+                step.operator.learn(own)

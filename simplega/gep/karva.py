@@ -204,13 +204,21 @@ class Karva(ProgramSpace):
 
     def _sub_tree(self, nodes: _Nodes, root: int) -> tuple[Node, ...]:
         meanings: list[Node] = [*self.functions, *self.names]
-        prefix = []
-        waiting = [root]
-        while waiting:
-            at = waiting.pop()
-            prefix.append(meanings[nodes.codes[at]] if nodes.codes[at] < len(meanings) else float(nodes.values[at]))
-            waiting += reversed(range(nodes.first_argument[at], nodes.first_argument[at] + nodes.arities[at]))
-        return tuple(prefix)
+        return tuple(
+            meanings[nodes.codes[at]] if nodes.codes[at] < len(meanings) else float(nodes.values[at])
+            for at in _in_prefix_order(nodes, root)
+        )
+
+    def positions(self, genome: Array) -> list[int]:
+        """For each node of its program, the position in the chromosome that codes it; -1 for a link."""
+        nodes = self._expressed(genome[None])
+        parts = [
+            (gene * self.gene_length + nodes.positions[_in_prefix_order(nodes, root)]).tolist()
+            for gene, root in enumerate(nodes.roots)
+        ]
+        for joined in self.links:
+            parts.append([-1, *(position for part in joined for position in parts[part])])
+        return parts[-1]
 
     def text(self, genome: Array) -> str:
         return notation.written(self.notation, self.symbols(genome[None])[0], self.arrays(genome[None])[0])
@@ -250,6 +258,15 @@ class Karva(ProgramSpace):
     def describe(self) -> dict[str, Any]:
         own = {name: getattr(self, name) for name in ("functions", "head", "genes", "link")}
         return {"kind": "Karva", "terminals": self.names, "constants": self.constants and self.constants.source, **own}
+
+
+def _in_prefix_order(nodes: _Nodes, root: int) -> list[int]:
+    order = []
+    waiting = [root]
+    while waiting:
+        order.append(at := waiting.pop())
+        waiting += reversed(range(nodes.first_argument[at], nodes.first_argument[at] + nodes.arities[at]))
+    return order
 
 
 def _distinct_rows(matrix: Array) -> tuple[Array, Array]:

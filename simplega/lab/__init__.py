@@ -1,10 +1,13 @@
 """The teaching lab: worked generations, replays, schemata, and checks for students' own operators."""
 
 from .animation import Animation
-from .checks import check_crossover, check_encoding, check_mutation, check_selection
+from .checking.bits import check_crossover, check_encoding, check_mutation
+from .checking.selection import check_selection
+from .checking.student import OperatorFault
+from .on_lists import on_lists
 from .pressure import selection_intensity, takeover_time
-from .replay import Replay
+from .replay.page import Replay
 from .schemata import Schema, SchemaWatch
-from .student import OperatorFault, on_lists
+from .tasks import answer_key, check_answer, task
 from .trace import Trace
 from .worked import worked_generation

@@ -30,8 +30,8 @@ class Animation(Film):
         super().__init__(path, 60, landscape, cities)
         self.milliseconds = round(1000 / frames_per_second)
 
-    def check(self, setup: Setup) -> None:
-        super().check(setup)
+    def start(self, setup: Setup) -> None:
+        super().start(setup)
         if not isinstance(setup.space, BitSpace) and self.map is None:
             raise ValueError("An animation shows bit strings, or tours given their cities=. Otherwise, use a Replay.")
 
@@ -56,9 +56,13 @@ class Animation(Film):
             else:
                 axes.clear()
                 bit_matrix(generation, axes)
-            axes.set_title(f"Generation {generation.number}")
+            is_unfinished = self.is_cut_short and generation is self.frames[-1]
+            axes.set_title(
+                f"Generation {generation.number - is_unfinished}" + "; the next was cut short" * is_unfinished
+            )
             canvas.draw()
             canvas.figure.set_layout_engine("none")  # Laid out once, so that nothing jitters.
             images.append(Image.fromarray(np.array(canvas.buffer_rgba())).convert("RGB"))
+        assert self.path
         with written_atomically(self.path) as file:
             images[0].save(file, "GIF", save_all=True, append_images=images[1:], duration=self.milliseconds, loop=0)

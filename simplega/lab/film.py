@@ -36,13 +36,18 @@ POINTS_PER_FRAME = 120
 class Film(Watcher):
     """A watcher that keeps evenly spaced generations, and writes its file when the run ends."""
 
-    def __init__(self, path: FilePath, most: int, landscape: bool | None, cities: ArrayLike | None) -> None:
-        self.path = writable(path)
+    latest: Generation
+
+    def __init__(self, path: FilePath | None, most: int, landscape: bool | None, cities: ArrayLike | None) -> None:
+        self.path = None if path is None else writable(path)
         self.most = most
         self.landscape = landscape
         self.cities = cities
         #: For a run on tours, a row (x, y) for each city.
         self.map: Array | None = None
+        self._forget()
+
+    def _forget(self) -> None:
         self.frames: list[Any] = []
         self.evaluated: list[Population] = []
         self.stride = 1
@@ -50,8 +55,12 @@ class Film(Watcher):
         self.started = time.time()
         #: Why the file was not written at the end of the run, if it was not.
         self.failure: Exception | None = None
+        self.is_over = False
+        #: Whether the latest generation is only the one before it, because a stop rule cut it short.
+        self.is_cut_short = False
 
-    def check(self, setup: Setup) -> None:
+    def start(self, setup: Setup) -> None:
+        self._forget()
         objective = setup.caller.functions[0].call
         cities = objective.cities if self.cities is None and isinstance(objective, TourLength) else self.cities
         if cities is not None and not isinstance(setup.space, Permutation):
@@ -63,9 +72,12 @@ class Film(Watcher):
 
     @abstractmethod
     def write(self) -> None:
-        """Write the file. After an interrupted run, call this yourself."""
+        """Write the file, with the generations so far."""
 
     def __call__(self, generation: Generation) -> None:
+        self.is_cut_short = (
+            bool(self.seen) and generation.population is self.latest.population and not generation.breeding
+        )
         self.latest = generation
         if self.seen % self.stride == 0 or generation.stop_reason:
             self.frames.append(self.frame(generation))
@@ -79,7 +91,14 @@ class Film(Watcher):
         elif len(self.frames) > self.most:
             self.thin()
 
+    def cut_off(self) -> None:
+        if self.frames and not self.is_over:
+            if (self.seen - 1) % self.stride:
+                self.frames.append(self.frame(self.latest))
+            self._write_or_warn()
+
     def _write_or_warn(self) -> None:
+        self.is_over = True
         try:
             self.write()
         except Exception as error:  # The run is finished, and its result is worth more than a picture of it.

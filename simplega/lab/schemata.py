@@ -86,8 +86,9 @@ class SchemaWatch(Watcher):
         self.schema = Schema(pattern)
         self.rows: list[list[Any]] = []
 
-    def check(self, setup: Setup) -> None:
-        super().check(setup)
+    def start(self, setup: Setup) -> None:
+        super().start(setup)
+        self.rows = []
         space = setup.space
         algorithm = setup.algorithm
         parts = setup.parts[0]

@@ -3,6 +3,8 @@
 from __future__ import annotations
 
 import os
+from collections.abc import Sequence
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -13,17 +15,27 @@ from ..core.checks import check_name, check_whole
 from ..core.loop import Breeding
 from ..core.penalties import PenaltyMethod
 from ..core.population import Population
-from ..core.selection import Roulette, Selection
+from ..core.replacement import Elitism
+from ..core.selection import Roulette
+from ..core.variation import mates_of
 from ..permutations.space import Permutation
 from ..programs.space import ProgramSpace
 from ..running.result import Generation
+from ..running.setup import Setup
 from ..running.watching import Watcher
 from ..support.files import write_text
-from ..tables.table import Table
-from .given import GivenSelection
-from .steps import retell
+from ..tables.table import Table, cell_text
+from .given import Observed, observe_selection
+from .steps import Stage, retell
 
 FORMATS = {".txt": "__repr__", ".md": "to_markdown", ".tex": "to_latex", ".csv": "to_csv", ".html": "to_html"}
+STYLE = """<style>
+.simplega-trace { font-family: system-ui, sans-serif; overflow-x: auto }
+.simplega-trace table { border-collapse: collapse; margin: 1em 0 0.4em; font-variant-numeric: tabular-nums }
+.simplega-trace caption { text-align: left; font-weight: 600; padding-bottom: 0.3em; white-space: nowrap }
+.simplega-trace th, .simplega-trace td { padding: 0.15em 0.6em; white-space: nowrap; border-bottom: 1px solid #8884 }
+.simplega-trace th { border-bottom-color: #888 }
+</style>"""
 
 
 class Trace(Watcher):
@@ -36,8 +48,18 @@ class Trace(Watcher):
         check_whole("The generations to trace", generations, 1)
         self.limit = generations
         self.untraced = 0
+        self.has_elites = False
         #: For each generation traced: selection, variation, and the totals before and after.
         self.generations: list[tuple[Table, Table, Table]] = []
+        #: In a worked generation: the arguments that were left out, by what was drawn in their place; and the seed.
+        self.drawn: dict[str, str] = {}
+        self.seed: int | None = None
+
+    def start(self, setup: Setup) -> None:
+        super().start(setup)
+        observe_selection(setup)
+        self.generations, self.untraced = [], 0
+        self.has_elites = isinstance(setup.parts[0].replacement, Elitism)
 
     def __call__(self, generation: Generation) -> None:
         if (breeding := generation.breeding) is None:
@@ -47,11 +69,42 @@ class Trace(Watcher):
             return
         number = generation.number
         selection = generation.setup.parts[0].selection
+        observed = selection if isinstance(selection, Observed) else None
+        stages = retell(breeding, generation.setup.repair is not None)
         self.generations.append((
-            _selection_table(f"Generation {number}: selection from generation {number - 1}", breeding, selection),
-            _variation_table(f"Generation {number}: mating pool and offspring", breeding),
+            _selection_table(f"Generation {number}: selection from generation {number - 1}", breeding, observed),
+            self._variation_table(f"Generation {number}: mating pool and offspring", breeding, observed, stages),
             _totals_table(f"Generation {number}: before and after", breeding, generation.population),
         ))  # fmt: skip
+
+    def _variation_table(self, title: str, breeding: Breeding, observed: Observed | None, stages: list[Stage]) -> Table:
+        """A row for each child, and for each elite."""
+        space = breeding.parents.space
+        pool = breeding.parents.genomes[breeding.picks]
+        columns: dict[str, Any] = {"#": range(1, len(pool) + 1)}
+        columns |= self._marked("selection", observed.told() if observed else {})
+        columns["parent"] = (breeding.picks + 1).tolist()
+        columns["mating pool"] = [space.text(genome) for genome in pool]
+        columns["mate"] = [mate + 1 if mate >= 0 else None for mate in mates_of(breeding.steps, len(pool)).tolist()]
+        for stage in stages:
+            own = self._marked(f"{stage.kind} draws", {f"{stage.kind} draw": stage.draws} if stage.draws else {})
+            own |= self._marked(stage.kind, stage.notes)
+            if stage is not stages[-1]:
+                own[f"after {stage.kind}"] = [space.text(genome) for genome in stage.after]
+            columns |= {f"{name} again" if name in columns else name: cells for name, cells in own.items()}
+        notes = [_spare_mate(columns)] if len(pool) > len(breeding.children) else []
+        if self.drawn:
+            notes.append(
+                f"Not supplied, and so drawn with seed {self.seed}: {', '.join(dict.fromkeys(self.drawn.values()))}."
+            )
+            notes += ["For no mutation, give no flips: flips=[]."] * ("flips" in self.drawn.values())
+        table = _table(title, columns | _described(breeding.children, "offspring"), " ".join(notes))
+        return replace(table, rows=[*table.rows, *_elite_rows(breeding, table.header)]) if self.has_elites else table
+
+    def _marked(self, kind: str, columns: dict[str, Any]) -> dict[str, Any]:
+        if kind not in self.drawn:
+            return columns
+        return {name: [cell and f"{cell_text(cell)} (drawn)" for cell in cells] for name, cells in columns.items()}
 
     @property
     def tables(self) -> list[Table]:
@@ -71,7 +124,7 @@ class Trace(Watcher):
         return self._as("__repr__")
 
     def to_html(self) -> str:
-        return self._as("to_html")
+        return f'{STYLE}<div class="simplega-trace">{self._as("to_html")}</div>'
 
     _repr_html_ = to_html
 
@@ -88,7 +141,7 @@ class Trace(Watcher):
         """The file's ending chooses the form: .txt, .md, .tex, .csv or .html."""
         check_name("file ending", ending := Path(path).suffix.lower(), FORMATS)
         start = '<!doctype html><meta charset="utf-8">\n' if ending == ".html" else ""
-        write_text(path, start + self._as(FORMATS[ending]) + "\n")
+        write_text(path, start + getattr(self, FORMATS[ending])() + "\n")
 
 
 def _table(title: str, columns: dict[str, Any], note: str = "") -> Table:
@@ -106,53 +159,53 @@ def _described(population: Population, name: str) -> dict[str, Any]:
     return columns | ({"violation": population.violation} if population.violations.size else {})
 
 
-def _selection_table(title: str, breeding: Breeding, selection: object) -> Table:
+def _selection_table(title: str, breeding: Breeding, observed: Observed | None) -> Table:
     parents, fitness, run = breeding.parents, breeding.fitness, breeding.run
     notes = []
     columns: dict[str, Any] = {"#": range(1, len(parents) + 1), **_described(parents, "string")}
     if isinstance(run.penalty, PenaltyMethod):
         with np.errstate(invalid="ignore"):
             columns["penalty"] = run.goal.merit(parents) - run.fitness
-    wheel = selection.selection if isinstance(selection, GivenSelection) else selection
-    if isinstance(wheel, Roulette) and (shift := wheel.shift(fitness)):
+    if observed and isinstance(observed.selection, Roulette) and (shift := observed.selection.shift(fitness)):
         fitness = fitness + shift
         notes.append(f"Some fitness was negative, so {shift:.7g} has been added to all.")
     if not np.array_equal(fitness, parents.objective):
         columns["fitness"] = fitness
-    if isinstance(wheel, Selection):
-        chances = wheel.probabilities(breeding.fitness)
-        edges = [0, *chances.cumsum()]
+    if observed:
+        chances = observed.probabilities(breeding.fitness)
         columns["probability"] = chances.round(6)
-        columns["interval"] = [f"{low:.4f} to {high:.4f}" for low, high in zip(edges, edges[1:])]
+        if observed.spins_a_wheel:
+            edges = [0, *chances.cumsum()]
+            columns["interval"] = [f"{low:.4f} to {high:.4f}" for low, high in zip(edges, edges[1:])]
         columns["expected"] = (chances * len(breeding.picks)).round(3)
     columns["actual"] = np.bincount(breeding.picks, minlength=len(parents))
     return _table(title, columns, " ".join(notes))
 
 
-def _variation_table(title: str, breeding: Breeding) -> Table:
-    story = retell(breeding)
-    space = breeding.parents.space
-    columns: dict[str, Any] = {
-        "#": range(1, len(story.pool) + 1),
-        "parent": breeding.picks + 1,
-        "mating pool": [space.text(genome) for genome in story.pool],
-        "mate": [mate + 1 if mate >= 0 else None for mate in story.mates.tolist()],
-        **story.notes,
+def _spare_mate(columns: dict[str, Any]) -> str:
+    """The pool is even, so its last member may have no child of its own."""
+    names = [name for name in ("spin", "contestants", "parent") if name in columns]
+    facts = ", ".join([*(f"{name} {cell_text(columns[name][-1])}" for name in names), columns["mating pool"][-1]])
+    return f"Place {len(columns['#'])} of the pool ({facts}) is only a mate: the population has no room for its child."
+
+
+def _elite_rows(breeding: Breeding, header: Sequence[str]) -> list[list[Any]]:
+    elites = breeding.survivors[breeding.survivors < len(breeding.parents)]
+    cells = {
+        "#": ["elite"] * len(elites),
+        "parent": elites + 1,
+        **_described(breeding.parents.take(elites), "offspring"),
     }
-    # The last of an even pool may have served only as a mate.
-    spare = [None] * (len(story.pool) - len(breeding.children))
-    for name, column in _described(breeding.children, "offspring").items():
-        columns[name] = [*(column.tolist() if isinstance(column, np.ndarray) else column), *spare]
-    return _table(title, columns)
+    table = _table("", cells)
+    return [[dict(zip(table.header, row)).get(name) for name in header] for row in table.rows]
 
 
 def _totals_table(title: str, breeding: Breeding, after: Population) -> Table:
     goal = breeding.run.goal
-    sign = breeding.run.goal.sign
+    sign = int(goal.sign)
     rows = []
     for name, population in (("before", breeding.parents), ("after", after)):
-        every = goal.scores(population)[0].astype(float)
-        scores = every[~np.isnan(every)].tolist() or [np.nan]
+        scores = [score for score in goal.scores(population)[0].tolist() if score == score] or [np.nan]
         rows.append([name, sign * sum(scores), sign * sum(scores) / len(scores), sign * max(scores)])
     kept = np.sort(breeding.survivors[breeding.survivors < len(breeding.parents)]) + 1
     note = f"Kept from the old population: {', '.join(map(str, kept))}." if len(kept) else ""

@@ -19,6 +19,10 @@ if TYPE_CHECKING:
 MAX_DRAWN_NODES = 1000
 
 
+def label_of(node: Node) -> str:
+    return node.name if isinstance(node, Primitive) else f"{node:.3g}" if isinstance(node, float) else node
+
+
 def _layout(nodes: Sequence[Node]) -> tuple[list[float], list[int], list[list[int]]]:
     """Each node's place across, its depth and its children. Leaves are evenly spaced, and parents centred."""
     children: list[list[int]] = [[] for _ in nodes]
@@ -60,10 +64,15 @@ def _draw(trees: Sequence[Sequence[Node]], axes: Axes | None, titles: Sequence[s
                     color=GREY,
                     linewidth=1,
                 )
-            label = node.name if isinstance(node, Primitive) else f"{node:.3g}" if isinstance(node, float) else node
             box = {"boxstyle": "round,pad=0.3", "facecolor": "#cfe6f5" if arity(node) else "#fbe7bd", "edgecolor": GREY}
             axes.text(
-                left + across[index], -depths[index], literal(label), ha="center", va="center", size=size, bbox=box
+                left + across[index],
+                -depths[index],
+                literal(label_of(node)),
+                ha="center",
+                va="center",
+                size=size,
+                bbox=box,
             )
         if titles:
             axes.text(left + across[0], 0.55, titles[number], ha="center", va="center", size=size)

@@ -5,6 +5,8 @@
 961
 """
 
+from collections.abc import Callable
+
 from .bit_strings import hiff, leading_ones, nk_landscape, onemax, royal_road, trap
 from .cec2006 import CEC2006, g01, g02, g03, g04, g05, g06, g07, g08, g09, g10, g11, g12, g13, g24
 from .classic import (
@@ -28,7 +30,7 @@ from .satisfiability import maxsat, read_maxsat
 from .tsplib import read_tsplib
 
 #: Those that need no argument, for the command line and for studies in TOML.
-BY_NAME = {
+BY_NAME: dict[str, Callable[..., Problem]] = {
     make.__name__: make
     for make in (
         x_squared,

@@ -38,29 +38,29 @@ def michalewicz_2d() -> Problem:
     return ready_made("michalewicz_2d", waves, space, "maximize", optimum=38.850292, solution=[11.625531, 5.725031])
 
 
-def dejong_f1() -> Problem:
+def dejong_f1(gray: bool = False) -> Problem:
     """The sphere. Its grid misses 0, so the best that can be coded is 7.51e-5."""
-    space = [Real(-5.12, 5.12, bits=10)] * 3
+    space = [Real(-5.12, 5.12, bits=10, gray=gray)] * 3
     return ready_made("dejong_f1", lambda x: (x**2).sum(axis=-1), space, optimum=0, solution=[0] * 3)
 
 
-def dejong_f2() -> Problem:
+def dejong_f2(gray: bool = False) -> Problem:
     """Rosenbrock's curved valley."""
 
     def valley(x: Array) -> Array:
         x1, x2 = x.T
         return 100 * (x1**2 - x2) ** 2 + (1 - x1) ** 2
 
-    return ready_made("dejong_f2", valley, [Real(-2.048, 2.048, bits=12)] * 2, optimum=0, solution=[1, 1])
+    return ready_made("dejong_f2", valley, [Real(-2.048, 2.048, bits=12, gray=gray)] * 2, optimum=0, solution=[1, 1])
 
 
-def dejong_f3() -> Problem:
+def dejong_f3(gray: bool = False) -> Problem:
     """A staircase, flat almost everywhere."""
-    space = [Real(-5.12, 5.12, bits=10)] * 5
+    space = [Real(-5.12, 5.12, bits=10, gray=gray)] * 5
     return ready_made("dejong_f3", lambda x: np.floor(x).sum(axis=-1), space, optimum=-30, solution=[-5.12] * 5)
 
 
-def dejong_f4(seed: int = 0) -> Problem:
+def dejong_f4(seed: int = 0, gray: bool = False) -> Problem:
     """A quartic with Gaussian noise; the optimum is that without noise. Make a new one to repeat a run."""
     noise = np.random.default_rng(seed)
 
@@ -70,13 +70,13 @@ def dejong_f4(seed: int = 0) -> Problem:
     def noisy_quartic(x: Array) -> Array:
         return quartic(x) + noise.standard_normal(x.shape[:-1])
 
-    space = [Real(-1.28, 1.28, bits=8)] * 30
+    space = [Real(-1.28, 1.28, bits=8, gray=gray)] * 30
     return ready_made(
         "dejong_f4", noisy_quartic, space, optimum=0, solution=[0] * 30, noisy=True, true_objective=quartic
     )
 
 
-def dejong_f5() -> Problem:
+def dejong_f5(gray: bool = False) -> Problem:
     """Shekel's foxholes: 25 narrow pits in a plain."""
     steps = np.arange(-32, 33, 16)
     holes = np.column_stack([np.tile(steps, 5), np.repeat(steps, 5)])
@@ -86,23 +86,27 @@ def dejong_f5() -> Problem:
         depths = np.arange(1, 26) + (squares * squares * squares).sum(axis=-1)
         return 1 / (0.002 + (1 / depths).sum(axis=-1))
 
-    space = [Real(-65.536, 65.536, bits=17)] * 2
+    space = [Real(-65.536, 65.536, bits=17, gray=gray)] * 2
     return ready_made("dejong_f5", foxholes, space, optimum=0.998004, solution=[-31.978, -31.978])
 
 
-def rastrigin(variables: int = 10) -> Problem:
+def rastrigin(variables: int = 10, gray: bool = False) -> Problem:
     """A bowl covered in regular dimples."""
 
     def dimpled_bowl(x: Array) -> Array:
         return (x**2 + 10 - 10 * np.cos(2 * np.pi * x)).sum(axis=-1)
 
-    return ready_made("rastrigin", dimpled_bowl, [Real(-5.12, 5.12)] * variables, optimum=0, solution=[0] * variables)
+    return ready_made(
+        "rastrigin", dimpled_bowl, [Real(-5.12, 5.12, gray=gray)] * variables, optimum=0, solution=[0] * variables
+    )
 
 
-def schwefel(variables: int = 10) -> Problem:
+def schwefel(variables: int = 10, gray: bool = False) -> Problem:
     """The second-best valley lies far from the best."""
 
     def valleys(x: Array) -> Array:
         return (418.9828872724338 - x * np.sin(np.sqrt(np.abs(x)))).sum(axis=-1)
 
-    return ready_made("schwefel", valleys, [Real(-500, 500)] * variables, optimum=0, solution=[420.968746] * variables)
+    return ready_made(
+        "schwefel", valleys, [Real(-500, 500, gray=gray)] * variables, optimum=0, solution=[420.968746] * variables
+    )

@@ -21,8 +21,7 @@ from ..running.same_problem import measured_apart
 from ..support.functions import Fingerprinted
 
 if TYPE_CHECKING:
-    from functools import wraps
-from typing_extensions import Unpack
+    from typing_extensions import Unpack
 
 
 @dataclass(frozen=True)

@@ -16,6 +16,7 @@ from ..core.best import BestEver, Goal
 from ..core.checks import check_name, check_whole
 from ..core.loop import Breeding, genetic_algorithm
 from ..core.population import Population
+from ..core.scaling import Scaling
 from ..core.space import Space
 from ..strategies.algorithm import GA
 from ..strategies.defaults.textbook import completed, default_stop
@@ -67,6 +68,8 @@ def set_up(objective: Objective, variables: SpaceLike, direction: str, given: Op
         from .algorithms import chosen_algorithm
 
         algorithm, parts = chosen_algorithm(space, goal, constraints, options)
+    if direction == "maximize" and isinstance(scaling := parts[0].scaling, Scaling) and scaling.is_for_costs:
+        raise ValueError(f"{scaling!r} turns a cost into fitness. Minimise, or leave it out.")
     return Setup(space, direction, goal, caller, constraints, algorithm, parts, options)
 
 

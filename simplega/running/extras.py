@@ -29,7 +29,7 @@ from .repair import Repair
 from .setup import Setup, State
 from .stopping import RULES
 from .tolerance import Calibration
-from .watching import as_watchers
+from .watching import Watcher, as_watchers
 
 #: With a cache, a run that has met no new solution among this many children is over.
 IDLE_CHILDREN = 20_000
@@ -116,6 +116,7 @@ class Extras(ExitStack):
 
     def __enter__(self) -> Extras:
         with ExitStack() as opened:
+            opened.push(self._tell_watchers)
             if self.saving:
                 opened.enter_context(self.saving.active())
             if self.workers:
@@ -123,6 +124,11 @@ class Extras(ExitStack):
             self.push(opened.pop_all())
         self._give_verdict()
         return self
+
+    def _tell_watchers(self, failure: type[BaseException] | None, *_: object) -> None:
+        for watcher in self.watchers:
+            if failure and isinstance(watcher, Watcher):
+                watcher.cut_off()
 
     @property
     def is_between_generations(self) -> bool:

@@ -18,7 +18,8 @@ from ..strategies.algorithm import GA, SHORTHAND
 from ..strategies.defaults.textbook import amended, textbook
 from ..strategies.differential import Differential, Trial
 from ..strategies.islands import Islands
-from ..strategies.plain_functions import Notes, OwnMutation
+from ..strategies.own.hooks import Notes
+from ..strategies.own.operators import OwnMutation
 from ..support.names import stable_repr
 from .setup import Setup
 

@@ -99,6 +99,21 @@ class Result:
         """Under `Pareto`, the feasible solutions that nothing evaluated dominates."""
         return front_of(self.best_ever)
 
+    @property
+    def peaks(self) -> list[Solution]:
+        """Under `Sharing` or `Crowding`, the best solution of each niche that the run ended in, best first."""
+        return self.peaks_within(None)
+
+    @property
+    def has_niches(self) -> bool:
+        return not isinstance(self.algorithm, str) and bool(re.search(r"=(Sharing|Crowding)\(", str(self.algorithm)))
+
+    def peaks_within(self, radius: float | None) -> list[Solution]:
+        """The same for any run, given how far apart two peaks must be."""
+        from ..strategies.niching.peaks import peaks_of
+
+        return peaks_of(self.population, self.best_ever, self.algorithm, radius, len(self.history) - 1)
+
     def _rows(self) -> list[tuple[str, str]]:
         if not self.top:
             return [("x", "none: nothing with a defined value was evaluated"), ("seed", str(self.seed))]
@@ -114,6 +129,9 @@ class Result:
             rows.append((f"  {name}", f"{self.constraints[name]:.8g}{broken}"))
         if self.front:
             rows.append(("front", f"{len(self.front)} solutions"))
+        if self.has_niches:
+            peaks = self.peaks
+            rows.append(("peaks", _brief(f"{len(peaks)}, at " + ", ".join(_brief(peak.x) for peak in peaks[:20]))))
         if undefined := int(self.history["undefined"].sum()):
             rows.append(("undefined", f"{undefined:,} members of the populations had a NaN objective"))
         return [

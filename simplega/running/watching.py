@@ -17,7 +17,11 @@ class Watcher(ABC):
     @abstractmethod
     def __call__(self, generation: Generation) -> None: ...
 
-    def check(self, setup: Setup) -> None:
+    def cut_off(self) -> None:  # noqa: B027 - most have nothing to save
+        """The run has ended with no last generation, as after Ctrl-C or an error."""
+
+    def start(self, setup: Setup) -> None:
+        """Before each run: refuse one that cannot be followed, and forget any earlier one."""
         if isinstance(setup.algorithm, Islands):
             name = type(self).__name__
             raise ValueError(f"A {name} follows one population. Leave out Islands, and run one island's GA alone.")
@@ -29,5 +33,5 @@ def as_watchers(given: Any, setup: Setup) -> list[Callable[[Generation], object]
         if not callable(watcher) or isinstance(watcher, type):
             raise TypeError(f"watch must be a function or an object to call, not {watcher!r}.")
         if isinstance(watcher, Watcher):
-            watcher.check(setup)
+            watcher.start(setup)
     return watchers

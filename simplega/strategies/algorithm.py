@@ -19,7 +19,6 @@ from ..core.selection import Selection
 from ..core.space import Space
 from ..core.variation import Chance, Operator, Variation
 from .parts import Improver
-from .plain_functions import WithMemory, adapted
 
 MAX_POPULATION, MAX_POSITIONS = 10_000_000, 2 * 10**9
 #: Shorthand for the usual `variation`: a crossover at a rate, then a mutation.
@@ -48,7 +47,7 @@ class Parts(NamedTuple):
     size: int
     selection: SelectionFunction
     variation: list[Variation]
-    scaling: Callable[[Array], Array] | None
+    scaling: Callable[[Array, Run[Any]], Array] | None
     penalty: ConstraintMethod | None
     replacement: Replacement | None
     improvers: list[ImproverFunction]
@@ -67,8 +66,8 @@ class GA:
     """
 
     population_size: int | None = None
-    selection: SelectionFunction | Usual = USUAL
-    scaling: Callable[[Array], Array] | None = None
+    selection: Callable[..., Any] | Usual = USUAL
+    scaling: Callable[..., Array] | None = None
     crossover: VariationStep | Usual | None = USUAL
     #: The chance that a pair is crossed.
     crossover_rate: float | Usual = USUAL
@@ -77,11 +76,13 @@ class GA:
     variation: VariationStep | Sequence[VariationStep] | Usual | None = USUAL
     #: How many of the fittest are copied into the next generation.
     elitism: int | Usual | None = USUAL
-    replacement: Replacement | Callable[[Array, Array, np.random.Generator], Array] | None = None
+    replacement: Replacement | Callable[..., Any] | None = None
     #: How constraints count. Left out: `FeasibilityRules()`.
     penalty: ConstraintMethod | Callable[[Array], float] | None = None
     #: An optional last step of each generation, or a list of them.
     improver: ImproverFunction | Sequence[ImproverFunction] | None = None
+    #: For a fitness that depends on the company: from the whole population, a number each; larger is better.
+    fitness: Callable[..., Any] | None = None
 
     def __new__(cls, *_: object, **settings: object) -> GA:
         for name in settings:
@@ -138,7 +139,12 @@ class GA:
             0,
             MAX_POSITIONS,
         )
-        return parts
+        if self.fitness is None and isinstance(parts.selection, Selection):
+            return parts
+        from .own.adapting import shown_the_population
+
+        scaling, penalty = shown_the_population(parts.selection, parts.scaling, parts.penalty, self.fitness)
+        return parts._replace(scaling=scaling, penalty=penalty)
 
     def steps(self, space: Space) -> list[Variation]:
         """What the mating pool goes through, in order."""
@@ -168,15 +174,21 @@ def _as_list(given: Any) -> list[Any]:
 def _started(place: str, given: Any, kind: type) -> Any:
     """The part for one run: a learner with a new state, a plain function adapted, or anything else as it is."""
     check_instance(place, given)
-    part = given if isinstance(given, kind) else adapted(place, given)
-    return replace(part) if isinstance(part, Learner) else part  # type: ignore[type-var]
+    if not isinstance(given, kind):
+        from .own.adapting import adapted
+
+        return adapted(place, given)
+    return replace(given) if isinstance(given, Learner) else given  # type: ignore[type-var]
 
 
 def _step(place: str, step: VariationStep, space: Space) -> Variation:
     def started(given: object) -> Operator[Any]:
         operator = _started(place, given, Operator)
         operator.check(space)
-        is_ours = type(operator).__module__.startswith("simplega.")
-        return operator if is_ours or isinstance(operator, Learner) else WithMemory(operator)
+        if type(operator).__module__.startswith("simplega.") or isinstance(operator, Learner):
+            return operator
+        from .own.operators import WithMemory
+
+        return WithMemory(operator)
 
     return step.with_operators(started) if isinstance(step, Variation) else started(step)

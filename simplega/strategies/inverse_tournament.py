@@ -28,5 +28,8 @@ class InverseTournament(Selection):
     def probabilities(self, fitness: ArrayLike) -> Array:
         return Tournament(self.size).probabilities(-comparable(fitness))
 
-    def __call__(self, fitness: ArrayLike, n: int, rng: np.random.Generator) -> Array:
-        return Tournament(self.size)(-comparable(fitness), n, rng)
+    def draw(self, size: int, n: int, rng: np.random.Generator) -> Array:
+        return Tournament(self.size).draw(size, n, rng)
+
+    def pick(self, fitness: ArrayLike, draws: Array) -> Array:
+        return Tournament(self.size).pick(-comparable(fitness), draws)

@@ -20,10 +20,20 @@ class Everyone(Selection):
         size = len(comparable(fitness))
         return np.full(size, 1 / size)
 
-    def __call__(self, fitness: ArrayLike, n: int, rng: np.random.Generator) -> Array:
-        size = len(comparable(fitness))
+    def draw(self, size: int, n: int, rng: np.random.Generator) -> Array:
         first = 0 if n >= size else rng.integers(size)  # A small pool must not always be the same few.
         return np.arange(first, first + n) % size
+
+    def pick(self, fitness: ArrayLike, draws: Array) -> Array:
+        return draws
+
+
+@dataclass(frozen=True)
+class Shuffled(Everyone):
+    """Everyone is a parent once, and mates at random."""
+
+    def draw(self, size: int, n: int, rng: np.random.Generator) -> Array:
+        return np.concatenate([rng.permutation(size) for _ in range(0, n, size)])[:n]
 
 
 @dataclass(frozen=True)

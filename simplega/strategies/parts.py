@@ -27,6 +27,12 @@ class Improver(ABC):
             raise ValueError(f"{type(self).__name__} does not work on {type(space).__name__}. Leave it out.")
 
 
+class Wrapper:
+    """A part that holds another, which may learn."""
+
+    inner: object
+
+
 def operators_in(variation: Variation) -> list[Operator[Any]]:
     found: list[Operator[Any]] = []
 
@@ -40,7 +46,8 @@ def operators_in(variation: Variation) -> list[Operator[Any]]:
 
 def learners_among(parts: Iterable[object]) -> list[Learner[Any]]:
     flat = [each for part in parts for each in (operators_in(part) if isinstance(part, Variation) else [part])]
-    return [part for part in flat if isinstance(part, Learner)]
+    unwrapped = [part.inner if isinstance(part, Wrapper) else part for part in flat]
+    return [part for part in unwrapped if isinstance(part, Learner)]
 
 
 def forget(learner: Learner[Any]) -> None:

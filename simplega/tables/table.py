@@ -25,7 +25,9 @@ def cell_text(value: Any) -> str:
     if isinstance(value, dict):
         return ", ".join(f"{name}={cell_text(each)}" for name, each in value.items())
     if isinstance(value, float):
-        return "-" if math.isnan(value) else f"{value + 0.0:.7g}"
+        if value.is_integer() and abs(value) < 1e16:  # Someone who decodes by hand must get the same digits.
+            return str(int(value))
+        return "-" if math.isnan(value) else f"{value:.7g}"
     return "" if value is None else " ".join(str(value).split())
 
 

@@ -7,8 +7,7 @@ from support import assert_shares, run_on
 
 import simplega as sg
 from simplega.core.replacement import Candidates
-from simplega.core.variation import Step
-from simplega.lab.steps import retell
+from simplega.core.variation import Step, mates_of
 
 
 def crossed(operator, length, pairs):
@@ -58,7 +57,7 @@ def test_pairs_are_crossed_at_the_crossover_rate(rate):
         generations=1,
         seed=1,
     )
-    assert_shares((retell(last.breeding, 0).mates >= 0).sum() // 2, 2000, rate)
+    assert_shares((mates_of(last.breeding.steps, 4000) >= 0).sum() // 2, 2000, rate)
 
 
 def test_application_rates_are_exact(rng):
@@ -129,8 +128,8 @@ def test_plain_functions_fit_everywhere():
     "settings, message",
     [
         (lambda: {"mutation": sg.BitFlip(1.5)}, "per_bit_rate"),
-        (lambda: {"mutation": lambda bits, rate: bits}, "chromosome, rng"),
-        (lambda: {"selection": lambda fitness, n: [0]}, "fitness, n, rng"),
+        (lambda: {"mutation": lambda bits, rate, rng, more: bits}, "chromosome, rng"),
+        (lambda: {"selection": lambda: [0]}, "fitness, n, rng"),
         (lambda: {"crossover_rate": -1}, "crossover_rate"),
         (lambda: {"mutation": 0.01}, r"BitFlip\(0.01\)"),
         (lambda: {"selection": sg.Roulette}, r"Roulette\(\)"),
@@ -149,10 +148,10 @@ def test_impossible_requests_are_refused_before_the_run(settings, message):
 @pytest.mark.parametrize(
     "settings, message",
     [
-        ({"selection": lambda fitness, n, rng: [-1] * n}, "indices from 0 to 49"),
+        ({"selection": lambda fitness, n, rng: [-1] * n}, "outside 0 to 49"),
         ({"mutation": lambda bits, rng: bits[1:]}, "3 bits"),
         ({"mutation": lambda bits, rng: bits * 2 + 1}, "0 or 1"),
-        ({"crossover": lambda a, b, rng: a}, "pair of children"),
+        ({"crossover": lambda a, b, rng: (a, b, a)}, "valid chromosomes"),
     ],
 )
 def test_a_faulty_function_is_named(settings, message):

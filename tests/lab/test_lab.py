@@ -1,5 +1,6 @@
 import math
-import random
+import re
+from dataclasses import replace
 from statistics import NormalDist
 
 import numpy as np
@@ -24,7 +25,8 @@ def test_a_trace_tells_what_the_operators_really_did():
         )[:9]:
             if mate:
                 first, second = map(int, cuts.removeprefix("cut after ").split(","))
-                own = own[:first] + pool[mate - 1][first:second] + own[second:]
+                other = pool[mate - 1] if mate <= 9 else table.note.split(")")[0][-12:]
+                own = own[:first] + other[first:second] + own[second:]
             flipped = [place for place, (a, b) in enumerate(zip(own, child), start=1) if a != b]
             assert flips == ("flip " + ", ".join(map(str, flipped)) if flipped else "")
 
@@ -51,7 +53,18 @@ def test_programs_are_traced_in_every_form(space, phrase, tmp_path):
 
 
 @pytest.mark.parametrize(
-    "choices", [{"picks": [0, 1]}, {"picks": [1]}, {"cuts": [3]}, {"flips": [7]}, {"spins": [0.5, 2]}], ids=str
+    "choices",
+    [
+        {"picks": [0, 1]},
+        {"picks": [1]},
+        {"cuts": [3]},
+        {"flips": [7]},
+        {"spins": [0.5, 2]},
+        {"contestants": [(1, 2), (1, 1)]},
+        {"crossover_draws": [0.1], "cuts": [None]},
+        {"cuts": [1], "masks": ["010"]},
+    ],
+    ids=str,
 )
 def test_impossible_choices_are_refused(choices):
     with pytest.raises(ValueError):
@@ -82,126 +95,80 @@ def test_pressure_matches_the_closed_forms():
     assert lab.takeover_time(sg.Truncation(0.5), 128) == 7 and lab.takeover_time(sg.Tournament(1)) == math.inf
 
 
-def wheel(fitness, n):
-    return random.choices(range(len(fitness)), fitness, k=n)
-
-
-def cut_at(draw):
-    def crossover(a, b):
-        cut = draw(len(a))
-        return a[:cut] + b[cut:], b[:cut] + a[cut:]
-
-    return crossover
-
-
-def flip(bits, rate):
-    return [1 - bit if random.random() < rate else bit for bit in bits]
-
-
-def array_crossover(a, b, rng):
-    cut = rng.integers(1, len(a))
-    return np.concatenate([a[:cut], b[cut:]]), np.concatenate([b[:cut], a[cut:]])
-
-
-def swap_in_place(a, b):
-    cut = random.randint(1, len(a) - 1)
-    a[cut:], b[cut:] = b[cut:], a[cut:]
-    return a, b
-
-
-def swap_views(a, b, rng):
-    first, second, cut = a.copy(), b.copy(), rng.integers(1, len(a))
-    first[cut:], second[cut:] = second[cut:], first[cut:]
-    return first, second
-
-
-def flip_one_bit_of_some(bits, rate):
-    place = random.randrange(len(bits)) if random.random() < rate else None
-    return [bit ^ (at == place) for at, bit in enumerate(bits)]
-
-
-def encode_real(x):
-    return format(round(x * 31), "05b")
-
-
-RIGHT = {
-    "wheel": lambda: lab.check_selection(wheel),
-    "built-in": lambda: lab.check_selection(sg.StochasticUniversal()),
-    "tournament": lambda: lab.check_selection(
-        lambda f, n: [max(random.choices(range(len(f)), k=2), key=f.__getitem__) for _ in range(n)], sg.Tournament(2)
-    ),
-    "lists": lambda: lab.check_crossover(cut_at(lambda length: random.randint(1, length - 1))),
-    "arrays": lambda: lab.check_crossover(array_crossover),
-    "uniform": lambda: lab.check_crossover(
-        lambda a, b, rng: (np.where(m := rng.random(len(a)) < 0.5, a, b), np.where(m, b, a)), sg.Uniform()
-    ),
-    "flip": lambda: lab.check_mutation(flip),
-    "fixed rate": lambda: lab.check_mutation(lambda bits, rng: bits ^ (rng.random(bits.size) < 0.05), rate=0.05),
-    "encoding": lambda: lab.check_encoding(encode_real, lambda bits: int(bits, 2) / 31, sg.Real(0, 1, bits=5)),
-}
-WRONG = {
-    "off by one": lambda: lab.check_selection(lambda f, n: [pick + 1 for pick in wheel(f, n)]),
-    "never picks index 3": lambda: lab.check_selection(lambda f, n: wheel(f[:-1], n)),
-    "ignores fitness": lambda: lab.check_selection(lambda f, n: wheel([1] * len(f), n)),
-    "favours the less fit": lambda: lab.check_selection(lambda f, n: wheel([1 / (1 + each) for each in f], n)),
-    "is biased": lambda: lab.check_selection(lambda f, n: wheel([each + 1 for each in f], n)),
-    "not fitness values": lambda: lab.check_selection(lambda f, n: random.choices(f, f, k=n)),
-    "returns 4 picks": lambda: lab.check_selection(lambda f, n: wheel(f, len(f))),
-    "the last place": lambda: lab.check_crossover(cut_at(lambda length: random.randrange(1, length - 1))),
-    "changes nothing": lambda: lab.check_crossover(cut_at(random.randrange)),
-    "never cuts after bit 1": lambda: lab.check_crossover(cut_at(lambda length: length // 2)),
-    "edits what it is given": lambda: lab.check_crossover(swap_in_place),
-    "loses a bit": lambda: lab.check_crossover(swap_views),
-    "per string": lambda: lab.check_mutation(flip_one_bit_of_some),
-    "half of the time": lambda: lab.check_mutation(
-        lambda bits, rate: [random.randint(0, 1) if random.random() < rate else bit for bit in bits]
-    ),
-    "never flips bit 8": lambda: lab.check_mutation(lambda bits, rate: flip(bits[:-1], rate) + bits[-1:]),
-    "never turns a 1": lambda: lab.check_mutation(
-        lambda bits, rate: [1 if random.random() < rate else bit for bit in bits]
-    ),
-    "return missing": lambda: lab.check_mutation(lambda bits, rate: None),
-    "most significant": lambda: lab.check_encoding(
-        lambda x: format(x, "05b")[::-1], lambda bits: int(bits[::-1], 2), sg.Integer(0, 31)
-    ),
-    "should be 5": lambda: lab.check_encoding(lambda x: format(x, "b"), lambda bits: int(bits, 2), sg.Integer(0, 31)),
-    "upper end": lambda: lab.check_encoding(encode_real, lambda bits: int(bits, 2) / 32, sg.Real(0, 1, bits=5)),
-}
-
-
-@pytest.mark.parametrize("name", RIGHT)
-def test_a_right_operator_passes(name):
-    random.seed(1)
-    assert RIGHT[name]().endswith(".")
-
-
-@pytest.mark.parametrize("diagnosis", WRONG)
-def test_typical_mistakes_are_put_into_words(diagnosis):
-    random.seed(1)
-    with pytest.raises(AssertionError, match=f"(?s){diagnosis}.*Example"):
-        WRONG[diagnosis]()
-
-
-@pytest.mark.parametrize("trials, chance", [(3000, 1 / 7), (3000, 0.02), (12_000, 0.4), (3000, 0.02**4), (50, 0.0)])
-def test_false_alarms_are_rarer_than_one_in_a_thousand(trials, chance):
-    """The exact binomial chance that a comparison objects, times the most comparisons that a check makes."""
-    from simplega.lab.student import is_off
-
-    chances = pytest.importorskip("scipy.stats").binom.pmf(np.arange(trials + 1), trials, chance)
-    assert 200 * sum(each for count, each in enumerate(chances) if is_off(count, trials, chance)) < 1e-3
-
-
-def test_list_operators_run_in_the_ga():
-    algorithm = sg.GA(
-        selection=lab.on_lists(wheel),
-        crossover=lab.on_lists(cut_at(lambda length: 3)),
-        mutation=lab.on_lists(lambda bits: flip(bits, 0.1)),
-    )
-    random.seed(1)
-    assert sg.maximize(sum, sg.Bits(6), algorithm=algorithm, generations=20, seed=1).value == 6
-
-
 @pytest.mark.parametrize("problem", [sg.problems.g08(), sg.problems.onemax(20)], ids=["landscape", "bits"])
 def test_the_animation_has_a_frame_for_each_generation(problem, tmp_path):
     problem.solve(algorithm=sg.GA(10), generations=3, seed=1, watch=lab.Animation(tmp_path / "run.gif"))
     assert pytest.importorskip("PIL.Image").open(tmp_path / "run.gif").n_frames == 4
+
+
+FIRST = ["01101", "11000", "01000", "10011"]
+
+
+def worked(**choices):
+    return lab.worked_generation(lambda x: x**2, sg.Integer(0, 31), FIRST, **choices)
+
+
+@pytest.mark.parametrize(
+    "selection, draws, heading",
+    [
+        (sg.Rank(), "spins", "spin"),
+        (sg.StochasticUniversal(), "spins", "spin"),
+        (sg.Tournament(3), "contestants", "contestants"),
+    ],
+)
+def test_the_draws_of_a_trace_can_be_supplied_and_give_the_same_page(selection, draws, heading):
+    algorithm = sg.GA(selection=selection, crossover_rate=0.5, mutation=sg.BitFlip(0.2))
+    for seed in range(8):
+        sg.maximize(
+            lambda x: x**2,
+            sg.Integer(0, 31),
+            algorithm=replace(algorithm, population_size=4),
+            initial=FIRST,
+            generations=1,
+            seed=seed,
+            watch=(trace := lab.Trace()),
+        )
+        first, table, _ = trace.tables
+        given = {
+            draws: [[*map(int, cell.split(" v "))] if draws == "contestants" else cell for cell in table[heading]],
+            "crossover_draws": table["crossover draw"][::2],
+            "cuts": [int(cell.split()[-1]) for cell in table["NPoint"][::2] if cell],
+            "flips": [
+                (row, int(bit)) for row, cell in enumerate(table["BitFlip"], 1) for bit in re.findall(r"\d", cell)
+            ],
+        }
+        again = worked(algorithm=algorithm, **given).tables[1]
+        assert all(again[name] == table[name] for name in table.header) and not again.note
+        assert ("interval" in first.header) == (draws == "spins")
+
+
+def test_masks_and_crossed_strings_can_be_supplied():
+    children = ["11000", "01101", "11000", "10011"]
+    assert worked(picks=[1, 2, 2, 4], masks=["10101", None], flips=[]).tables[1]["offspring"] == children
+    assert worked(picks=[1, 2, 2, 4], crossed=children, flips=[1]).tables[1]["offspring"] == ["01000", *children[1:]]
+
+
+def test_what_is_left_out_is_marked_and_the_same_each_time():
+    one, other = (worked(spins=[0.1, 0.55, 0.7, 0.95], cuts=[1, 3]) for _ in range(2))
+    table = one.tables[1]
+    assert repr(one) == repr(other) and "flips" in table.note and "cuts" not in table.note
+    assert any(table["BitFlip"]) and all(cell.endswith("(drawn)") for cell in table["BitFlip"] if cell)
+
+
+def test_the_rows_are_the_next_population_elite_included():
+    table = worked(picks=[1, 2, 2, 4], cuts=[4, 2], flips=[], algorithm=sg.GA(elitism=1)).tables[1]
+    assert table["offspring"] == ["01100", "11001", "11011", "11000"] and table["#"][-1] == "elite"
+    assert "10011" in table.note
+
+
+def test_a_repair_is_no_mutation_and_whole_numbers_are_whole():
+    page = lab.worked_generation(
+        lambda x: float(x),
+        sg.Integer(0, 2**30),
+        [123456788, 8],
+        picks=[1, 2],
+        cuts=[None],
+        flips=[31],
+        repair=lambda x: x - x % 2,
+    )
+    assert page.tables[1]["repair"] == ["changed", ""] and repr(page.tables[0]).count("123456788") == 2

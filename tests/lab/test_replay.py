@@ -2,6 +2,7 @@
 
 import shutil
 
+import numpy as np
 import pytest
 from support import regression_cases
 
@@ -30,9 +31,14 @@ def replay(browser, tmp_path):
     def open_run(problem, title="A run", **options):
         generations = []
         problem.solve(watch=[sg.lab.Replay(tmp_path / "run.html", title), generations.append], seed=1, **options)
+        return open_page(), generations
+
+    def open_page():
         page.goto((tmp_path / "run.html").as_uri())
         page.wait_for_selector("#members td")
-        return page, generations
+        return page
+
+    open_run.page = open_page
 
     yield open_run
     page.close()
@@ -54,6 +60,8 @@ def test_the_keyboard_steps_through_what_really_happened(replay):
     assert page.locator("#wheel path").count() == 6 and column(page, "picked") == [
         str((breeding.picks == row).sum()) for row in range(6)
     ]
+    page.keyboard.press("ArrowRight")
+    assert column(page, "parent") == [str(pick + 1) for pick in breeding.picks] and len(column(page, "spin")) == 6
     page.keyboard.press("ArrowRight")
     cuts = breeding.steps[0].choices[:, 0]
     assert [len(text) for text in page.locator("#members .mate").all_inner_texts()] == (22 - cuts).repeat(2).tolist()
@@ -91,7 +99,12 @@ def test_a_larger_run_says_that_it_was_thinned(replay):
     page, generations = replay(sg.problems.onemax(10), algorithm=sg.GA(130), generations=601)
     assert "of 602 generations" in page.inner_text("#notice") and "first 120" in page.inner_text("#notice")
     page.keyboard.press("End")
-    assert column(page, "chromosome") == generations[-1].population.bits[:120]
+    assert column(page, "chromosome")[:119] == generations[-1].population.bits[:119]
+    endings = set()
+    for _ in range(6):
+        page.keyboard.press("ArrowDown")
+        endings.add(page.inner_text("#ancestry-ending"))
+    assert all("The line" in ending for ending in endings) and any("does not hold" in ending for ending in endings)
 
 
 def test_programs_fit_a_phone_and_text_stays_text(replay):
@@ -102,6 +115,146 @@ def test_programs_fit_a_phone_and_text_stays_text(replay):
     assert page.inner_text("h1") == title and "<b>a</b>" in page.inner_text("#members")
     assert page.evaluate("document.documentElement.scrollWidth") <= 360
     page, _ = replay(sg.Problem("gep", regression_cases().error(), sg.Karva("+*", "ab")), generations=2)
-    page.click("#forward")
-    page.click("#forward")
+    for _ in range(3):
+        page.click("#forward")
     assert "redraw position" in page.inner_text("#members")
+
+
+def phase(page, name, generation=None):
+    if generation is not None:
+        page.locator("#scrub").fill(str(generation))
+    page.locator("#phases button", has_text=name).click()
+
+
+def test_slices_have_the_area_of_their_chances(replay):
+    page, generations = replay(sg.problems.onemax(60), algorithm=sg.GA(300, sg.Tournament(4)), generations=1)
+    phase(page, "Select", 1)
+    shares = page.evaluate("""() => {
+        const points = Array.from({length: 2000}, (_, at) =>
+            new DOMPoint(60 * Math.sin(at * Math.PI / 1000), 60 * Math.cos(at * Math.PI / 1000)));
+        return [...document.querySelectorAll("#wheel path")]
+            .map((path) => points.filter((point) => path.isPointInFill(point)).length / 2000);
+    }""")
+    chances = sg.Tournament(4).probabilities(generations[1].breeding.fitness)
+    assert sum(shares) == pytest.approx(1, abs=0.02) and max(shares[:-1]) < chances.max() + 0.002
+    assert "the other 180" in page.text_content("#wheel") and "spins no wheel" in page.inner_text("#wheel-caption")
+
+
+def test_whole_numbers_are_exact_and_few_strings_are_large(replay):
+    page, generations = replay(
+        sg.Problem("x", lambda x: x * x, sg.Integer(0, 2**24), "maximize"), algorithm=sg.GA(4), generations=1
+    )
+    xs = generations[0].population.x
+    assert column(page, "x") == [*map(str, xs)] and [f.split()[0] for f in column(page, "f")] == [
+        str(x * x) for x in xs
+    ]
+    page, _ = replay(sg.problems.x_squared(), algorithm=sg.GA(4), generations=1)
+    assert page.evaluate("parseFloat(getComputedStyle(members).fontSize)") > 28
+
+
+def test_each_step_has_its_own_name(replay):
+    knapsack = sg.problems.random_knapsack(20)
+    page, _ = replay(
+        knapsack, algorithm=sg.GA(20, mutation=sg.BitFlip(0)), repair=knapsack.greedy_repair(), generations=1
+    )
+    phase(page, "Mutate", 1)
+    assert not page.locator("#members .flip").count()
+    phase(page, "Repair")
+    assert page.locator("#members .flip").count()
+    page, _ = replay(sg.problems.michalewicz_1d(), generations=1)
+    phase(page, "Differential", 1)
+    assert page.locator("#phases button").all_inner_texts() == ["Select", "Pool", "Differential", "Replace"]
+    assert "flipped" not in page.inner_text("#caption")
+
+
+def test_the_infeasible_and_the_unfinished_are_marked(replay):
+    never = sg.Constraint(lambda x: np.nan if x % 2 else x, lower=99)
+    page, _ = replay(
+        sg.Problem("x", float, sg.Integer(0, 31), constraints=[never]), algorithm=sg.GA(10), max_evaluations=25
+    )
+    assert "undefined" in column(page, "violation") and page.locator("#dots circle.infeasible").count() == 10
+    assert page.locator("#curves circle.infeasible").count() == 2 and "(infeasible)" in page.inner_text("#status")
+    page.keyboard.press("End")
+    page.keyboard.press("b")
+    assert "before generation 2 was whole" in page.inner_text("#caption")
+    assert column(page, "generation", "ancestry") == ["1", "0"] and column(page, "feasible", "ancestry") == ["no", "no"]
+
+
+def test_the_best_is_found_beyond_the_rows_shown_and_focus_returns(replay):
+    page, (generation,) = replay(sg.problems.onemax(200), algorithm=sg.GA(2000), generations=0)
+    page.click("#best-ever")
+    number = str(generation.population.objective.argmax() + 1)
+    assert page.inner_text("tr.best button") == number and column(page, "#", "ancestry") == [number]
+    page.click("#forget")
+    assert page.evaluate("document.activeElement.textContent") == number
+    page.set_viewport_size({"width": 800, "height": 700})
+    page.focus("#phases button")
+    page.keyboard.press("Tab")
+    page.keyboard.press("ArrowRight")
+    page.wait_for_function("() => members.parentElement.scrollLeft > 0")
+
+
+@pytest.mark.parametrize(
+    "space",
+    [sg.Trees(["+", "*"], ["a", "b"], initial_depth=(2, 3)), sg.Karva("+*", "ab", head=3)],
+    ids=["trees", "gep"],
+)
+def test_a_program_is_drawn_with_its_parents_and_what_they_exchanged(replay, space):
+    algorithm = sg.GA(
+        8, crossover=sg.NPoint(1) if space.length else sg.gp.SubtreeCrossover(), crossover_rate=1, mutation=None
+    )
+    page, generations = replay(
+        sg.Problem("programs", regression_cases().error(), space), algorithm=algorithm, generations=1
+    )
+    breeding = generations[1].breeding
+    phase(page, "Cross", 1)
+    for row, child in enumerate(breeding.children.x[:4]):
+        page.click(f"[data-row='{row}']")
+        mother, father, drawn = page.locator("#family figure").all()
+        assert drawn.locator(".node").count() == child.size and drawn.locator("code").inner_text() == str(child)
+        assert mother.locator("code").inner_text() == str(breeding.parents.x[breeding.picks[row]])
+        if space.length:
+            assert column(page, "expression")[row] == str(child)
+            assert drawn.locator(".from-mate").count() == sum(
+                at >= breeding.steps[0].choices[row // 2, 0] for at in range(child.size)
+            )
+        else:
+            assert (
+                drawn.locator(".from-mate").all_text_contents()
+                == father.locator(".from-mate").all_text_contents()
+                != []
+            )
+            assert (
+                mother.locator(".node:not(.lost)").all_text_contents()
+                == drawn.locator(".node:not(.from-mate)").all_text_contents()
+            )
+
+
+def test_a_second_run_replaces_the_first_and_ctrl_c_writes_the_page(replay, tmp_path):
+    def objective(bits, calls=[]):  # noqa: B006
+        calls.append(1)
+        if len(calls) > 40 + 14:
+            raise KeyboardInterrupt
+        return sum(bits)
+
+    film = sg.lab.Replay(tmp_path / "run.html")
+    sg.maximize(objective, sg.Bits(8), algorithm=sg.GA(4), generations=9, watch=film)
+    with pytest.raises(KeyboardInterrupt):
+        sg.maximize(objective, sg.Bits(8), algorithm=sg.GA(4), generations=9, watch=film)
+    page = replay.page()
+    assert page.get_attribute("#scrub", "max") == "2" and "broken off" in page.inner_text("#notice")
+
+
+def test_a_worked_generation_plays_inside_a_notebook(browser):
+    film, first = sg.lab.Replay(), ["01101", "11000", "01000", "10011"]
+    sg.lab.worked_generation(
+        lambda x: x**2, sg.Integer(0, 31), first, picks=[1, 2, 2, 4], cuts=[4, 2], flips=[], watch=film
+    )
+    page = browser.new_page()
+    page.set_content(film._repr_html_())
+    inner = page.frame_locator("iframe")
+    inner.locator("#members td").first.wait_for()
+    for _ in range(3):
+        inner.locator("#forward").click()
+    assert inner.locator("[data-column='after crossover']").all_inner_texts() == ["01100", "11001", "11011", "10000"]
+    page.close()

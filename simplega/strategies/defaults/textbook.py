@@ -10,6 +10,7 @@ from ...core.crossover import NPoint, Uniform
 from ...core.mutation import BitFlip
 from ...core.ordinal_selection import Tournament
 from ...core.penalties import FeasibilityRules
+from ...core.replacement import Replacement
 from ...core.selection import Roulette
 from ...core.space import Space
 from ...permutations.crossover import OrderCrossover
@@ -57,6 +58,8 @@ def amended(usual: dict[str, Any], given: dict[str, Any]) -> dict[str, Any]:
     displaced: list[str] = []
     if "replacement" in given:
         displaced.append("elitism")
+        if "selection" not in given and isinstance(rule := given["replacement"], Replacement) and rule.usual_selection:
+            settings["selection"] = rule.usual_selection
     elif given.get("elitism"):
         displaced.append("replacement")
     if has_own_rate(given.get("crossover")):

@@ -1,12 +1,7 @@
-"""Checks for operators that students write. Each raises `OperatorFault`, or returns a line saying that all is well.
-
-A function may work on lists or on arrays (`lists=` settles which), and may take `rng` as its last argument.
-A right one fails less than once in a thousand tries.
-"""
+"""The checks of crossover, mutation and encoding on bit strings."""
 
 from __future__ import annotations
 
-import itertools
 import math
 import numbers
 from collections import Counter
@@ -15,106 +10,76 @@ from typing import Any
 
 import numpy as np
 
-from ..core.checks import check_instance
-from ..core.crossover import NPoint, Uniform
-from ..core.encoding import Integer
-from ..core.kernels import Array
-from ..core.ordinal_selection import Tournament
-from ..core.reals import Real
-from ..core.selection import Roulette, Selection
-from ..permutations.crossover import OrderOperator
-from ..permutations.mutation import OrderMutation
-from ..support.names import name_of
-from .order_checks import check_order_operator
-from .student import Student, is_off
+from ...core.bits import Bits
+from ...core.checks import check_instance, check_probability
+from ...core.crossover import NPoint, Uniform
+from ...core.encoding import Integer
+from ...core.kernels import Array
+from ...core.reals import Real
+from ...permutations.crossover import OrderOperator
+from ...permutations.mutation import OrderMutation
+from ...strategies.own.conventions import Convention
+from ...support.names import name_of
+from .orders import check_order_operator
+from .student import OperatorStudent, Student, is_off
 
 TRIALS, LENGTH = 3000, 8
-FITNESS_EXAMPLES = ([1.0, 2.0, 3.0, 4.0], [9.0, 1.0, 5.0, 0.0, 2.0], [0.2, 0.1, 0.05])
-
-
-def check_selection(function: Callable[..., Any], like: Selection | None = None, lists: bool | None = None) -> str:
-    """`function(fitness, n)` must return n indices, with the chances of `like`; by default, the roulette's."""
-    __tracebackhide__ = True
-    check_instance("like", like)
-    like = like or Roulette()
-    student = Student(function, lists)
-    for fitness in FITNESS_EXAMPLES:
-        counts = np.zeros(len(fitness), dtype=int)
-        for n in itertools.islice(itertools.cycle((3, 2, 7)), TRIALS):
-            counts += np.bincount(_indices(student, student(fitness, n), n, len(fitness)), minlength=len(fitness))
-        _compare_picks(student, counts, like.probabilities(fitness), like)
-    return f"{name_of(function)} behaves like {like!r} where no fitness is negative. A GA that minimises passes -f."
-
-
-def _indices(student: Student, picks: Any, n: int, size: int) -> list[int]:
-    if not hasattr(picks, "__len__") or not all(isinstance(pick, numbers.Integral) for pick in picks):
-        student.fail("must return a list of whole-number indices, not fitness values or individuals.", picks)
-    if len(picks) != n:
-        student.fail(f"returns {len(picks)} picks when asked for {n}.", picks)
-    if not all(0 <= pick < size for pick in picks):
-        student.fail(f"returns an index outside 0 to {size - 1}. Is it off by one?", picks)
-    return list(picks)
-
-
-def _compare_picks(student: Student, counts: Array, chances: Array, like: Selection) -> None:
-    def fits(candidate: Array) -> bool:
-        return not any(is_off(count, counts.sum(), chance) for count, chance in zip(counts, candidate))
-
-    if fits(chances):
-        return
-    shares = counts / counts.sum()
-    worst = int(np.abs(shares - chances).argmax())
-    if isinstance(like, Tournament) and not counts[chances.argmin()]:
-        hint = "The worst never wins. Draw the entrants with replacement."
-    elif len(never := np.flatnonzero((counts == 0) & (chances > 0.01))):
-        hint = f"It never picks index {never[0]}."
-    elif fits(np.roll(chances, 1)) or fits(np.roll(chances, -1)):
-        hint = "It picks the neighbour of the right individual: the index is off by one."
-    elif fits(np.full(len(counts), 1 / len(counts))):
-        hint = "It ignores fitness."
-    else:
-        hint = "It favours the less fit." if np.cov(shares, chances)[0, 1] < 0 else f"Index {worst} is furthest off."
-    student.fail(
-        f"is biased. It picks in the shares {shares.round(3).tolist()}, "
-        f"where {like!r} gives {chances.round(3).tolist()}. {hint}"
-    )
+#: The books' own rates are among these: De Jong's 0.001, and Goldberg's 0.6 for crossover.
+MUTATION_RATES, CROSSOVER_RATES = (0.2, 0.02, 0.001, 0.0, 1.0), (0.6, 0.0)
+#: A low rate is tried until this many flips are expected, within a limit of calls.
+EXPECTED_FLIPS, MOST_TRIALS = 60, 100_000
 
 
 def check_crossover(
     function: Callable[..., Any], like: NPoint | Uniform | OrderOperator | None = None, lists: bool | None = None
 ) -> str:
-    """`function(mother, father)` must always cross, and return two children as `like` does; by default, one-point."""
+    """`function(mother, father)` must cross as `like` does; by default, at one point. It may take a `rate`."""
     __tracebackhide__ = True
     check_instance("like", like)
     if isinstance(like, OrderOperator):
         return check_order_operator(function, like, lists)
     like = like or NPoint(1)
-    student = Student(function, lists)
     length = max(LENGTH, getattr(like, "points", 0) + 3)
+    student = OperatorStudent(function, 2, Bits(length), lists)
     for _ in range(50):
-        _children(student, *student.rng.integers(0, 2, (2, length)).tolist())
+        _first_child(student, *student.rng.integers(0, 2, (2, length)).tolist())
     # With these parents, a child shows where each of its bits came from.
-    children = np.array([_children(student, [0] * length, [1] * length) for _ in range(TRIALS)])
+    children = np.array([_first_child(student, [0] * length, [1] * length) for _ in range(TRIALS)])
     cuts = children[:, 1:] != children[:, :-1]
     if isinstance(like, Uniform):
         _compare_swaps(student, children, cuts, like.swap_rate)
     else:
         _compare_cuts(student, children, cuts, like.points)
-    return f"{name_of(function)} behaves like {like!r} on {'lists' if student.lists else 'arrays'}."
+    for rate in CROSSOVER_RATES if student.takes_rate else ():
+        _compare_crossings(student, length, rate, like)
+    return f"{name_of(function)} behaves like {like!r} on {student.convention.form}."
 
 
-def _children(student: Student, mother: list[int], father: list[int]) -> list[int]:
-    """The first child, once both have been found to be made of the parents' bits."""
-    pair = student(mother, father)
-    if not hasattr(pair, "__len__") or len(pair) != 2:
-        student.fail("must return two children.", pair)
-    first, second = (student.bits(child, len(mother)) for child in pair)
-    for place, (a, b, c, d) in enumerate(zip(mother, father, first, second), start=1):
-        if a + b != c + d:
-            student.fail(
-                f"loses a bit: at position {place} the parents have {a} and {b}, but the children {c} and {d}.", pair
+def _first_child(student: OperatorStudent, mother: list[int], father: list[int], rate: float = 1.0) -> list[int]:
+    """Once the children have been found to be made of the parents' bits."""
+    returned = student.children([mother, father], rate, lone=True)
+    children = [student.bits(child, len(mother)) for child in returned]
+    for place, (a, b, *own) in enumerate(zip(mother, father, *children), start=1):
+        if sum(own) != a + b if len(own) == 2 else own[0] not in (a, b):
+            hint = " Slices of an array share its memory, so copy before you swap." * (
+                student.convention.form == "arrays"
             )
-    return first
+            have = " and ".join(map(str, own))
+            student.fail(
+                f"loses a bit: at position {place} the parents have {a} and {b}, but the children {have}.{hint}",
+                tuple(returned),
+            )
+    return children[0]
+
+
+def _compare_crossings(student: OperatorStudent, length: int, rate: float, like: NPoint | Uniform) -> None:
+    crossed = sum(0 < sum(_first_child(student, [0] * length, [1] * length, rate)) < length for _ in range(TRIALS))
+    unseen = like.swap_rate**length + (1 - like.swap_rate) ** length if isinstance(like, Uniform) else 0
+    if is_off(crossed, TRIALS, rate * (1 - unseen)):
+        student.fail(
+            f"crosses {crossed / TRIALS:.0%} of the pairs at a rate of {rate}. "
+            "Draw one number, and cross if it is below the rate."
+        )
 
 
 def _compare_cuts(student: Student, children: Array, cuts: Array, points: int) -> None:
@@ -153,7 +118,7 @@ def check_mutation(
     lists: bool | None = None,
     like: OrderMutation | None = None,
 ) -> str:
-    """`function(bits, rate)` must return a copy in which each bit is flipped with probability `rate`.
+    """`function(bits, rate)` must flip each bit with probability `rate`.
 
     For a `function(bits)` with its rate built in, say here what that `rate` is.
     For a mutation of orders, say which it is `like`.
@@ -162,17 +127,17 @@ def check_mutation(
     check_instance("like", like)
     if like:
         return check_order_operator(function, like, lists)
-    student = Student(function, lists)
-    if student.takes < 2 and rate is None:
+    check_probability("The rate", rate or 0)
+    student = OperatorStudent(function, 1, Bits(LENGTH), lists)
+    if not student.takes_rate and rate is None:
         raise TypeError(
             f"{name_of(function)} takes no rate, so say which it uses: check_mutation(function, rate=0.01)."
         )
-    for chance in (0.2, 0.02, 0.0, 1.0) if rate is None else (rate,):
+    for chance in MUTATION_RATES if rate is None else (rate,):
         bits = [0, 1] * (LENGTH // 2)
-        trials = TRIALS if 0 < chance < 1 else 50
-        arguments = [bits, chance][: max(student.needs, 1) if rate is not None else 2]
-        flips = np.array([student.bits(student(*arguments), LENGTH) for _ in range(trials)]) != bits
-        _compare_flips(student, flips, chance)
+        trials = min(max(TRIALS, int(EXPECTED_FLIPS / LENGTH / chance)), MOST_TRIALS) if 0 < chance < 1 else 50
+        children = [student.bits(child, LENGTH) for _ in range(trials) for child in student.children([bits], chance)]
+        _compare_flips(student, np.array(children) != bits, chance)
     return f"{name_of(function)} flips each bit on its own, at the rate asked for."
 
 
@@ -181,10 +146,19 @@ def _compare_flips(student: Student, flips: Array, rate: float) -> None:
     per_bit = flips.sum(axis=0).tolist()
     per_string = Counter(flips.sum(axis=1).tolist())
     changed = trials - per_string[0]
-    if is_off(changed, trials, 1 - (1 - rate) ** LENGTH) and not is_off(changed, trials, rate):
+    if rate >= 0.01 and is_off(changed, trials, 1 - (1 - rate) ** LENGTH) and not is_off(changed, trials, rate):
         student.fail(
             f"applies the rate per string, not per bit: it changes {changed / trials:.0%} of the strings, "
             f"where {1 - (1 - rate) ** LENGTH:.0%} should change. Draw a new random number for every bit."
+        )
+    if max(per_string) == 1 and is_off(
+        0, trials, 1 - (1 - rate) ** LENGTH - LENGTH * rate * (1 - rate) ** (LENGTH - 1)
+    ):
+        student.fail("never flips more than one bit. Does it stop, by a break or a return, after the first flip?")
+    if rate < 0.01 and is_off(sum(per_bit), flips.size, rate):
+        student.fail(
+            f"flips {sum(per_bit) / flips.size:.2%} of the bits at a rate of {rate}. "
+            "Whole per cents are too coarse for such a rate: compare it with a random number in [0, 1)."
         )
     for place, count in enumerate(per_bit):
         if is_off(count, trials, rate):
@@ -208,20 +182,30 @@ def _compare_flips(student: Student, flips: Array, rate: float) -> None:
 def check_encoding(encode: Callable[..., Any], decode: Callable[..., Any], like: Integer | Real) -> str:
     """`encode(value)` and `decode(bits)` must agree with those of the variable `like`. Bits may be text or a list."""
     __tracebackhide__ = True
-    encoder, decoder = Student(encode, lists=True), Student(decode, lists=True)
+    encoder, decoder = (
+        Student(each, [Convention(each, ("given",), {})], None, "one argument") for each in (encode, decode)
+    )
     step = (like.high - like.low) / like.last if isinstance(like, Real) else 1
     for number in sorted({like.last * part // 300 for part in range(301)} | {min(1, like.last)}):
         right = format(number ^ (number >> 1) if like.gray else number, f"0{like.length}b")
         value = like.decode(right)
-        returned = encoder(value)
+        returned = _called(encoder, value)
         if (bits := "".join(map(str, encoder.bits(returned, like.length)))) != right:
             hint = " Round to the nearest code." if isinstance(like, Real) else ""
             if bits == right[::-1]:
                 hint = " The most significant bit comes first."
             encoder.fail(f"should give {right}.{hint}", returned)
-        decoder.lists = not isinstance(returned, np.ndarray)
-        decoded = decoder(right if isinstance(returned, str) else [int(bit) for bit in right])
+        digits = [int(bit) for bit in right]
+        decoded = _called(
+            decoder,
+            right if isinstance(returned, str) else np.array(digits) if isinstance(returned, np.ndarray) else digits,
+        )
         if not isinstance(decoded, numbers.Real) or abs(decoded - value) > step / 1000 + 1e-15 * abs(value):
             hint = " All ones must be the upper end, so divide by 2**bits - 1." if isinstance(like, Real) else ""
             decoder.fail(f"should give {value}.{hint}", decoded)
     return f"{name_of(encode)} and {name_of(decode)} agree with {like!r}."
+
+
+def _called(student: Student, given: Any) -> Any:
+    with student.calling({"given": repr(given)}):
+        return student.convention.call({"given": given})

@@ -8,12 +8,12 @@ from typing import Any
 
 import numpy as np
 
-from ..core.kernels import Array
-from ..permutations.crossover import CycleCrossover, EdgeCrossover, OrderCrossover, OrderOperator, SegmentCrossover
-from ..permutations.mutation import ScrambleMutation
-from ..permutations.space import Permutation, fault_in
-from ..support.names import name_of
-from .student import Student
+from ...core.kernels import Array
+from ...permutations.crossover import CycleCrossover, EdgeCrossover, OrderCrossover, OrderOperator, SegmentCrossover
+from ...permutations.mutation import ScrambleMutation
+from ...permutations.space import Permutation, fault_in
+from ...support.names import name_of
+from .student import OperatorStudent
 
 ITEMS, TRIALS = 8, 300
 SPACE = Permutation(ITEMS)
@@ -22,28 +22,21 @@ SPACE = Permutation(ITEMS)
 def check_order_operator(function: Callable[..., Any], like: OrderOperator, lists: bool | None) -> str:
     """Each child must be an order, and one that `like` could have made from the same parents."""
     __tracebackhide__ = True
-    student = Student(function, lists)
-    rate = [1.0] if like.parents == 1 and student.takes > 1 else []  # One that takes a rate is asked always to act.
+    student = OperatorStudent(function, like.parents, SPACE, lists)
     changed = 0
     for _ in range(TRIALS):
         parents = SPACE.random(like.parents, student.rng)
-        returned = student(*parents.tolist(), *rate)
-        for child in _children(student, returned, like.parents):
+        for child in student.children(parents.tolist(), rate=1.0):
+            if not isinstance(child, list | tuple | np.ndarray):
+                student.fail("must return an order." + (" Is a return missing?" if child is None else ""), child)
             if fault := fault_in(child, ITEMS):
-                student.fail(f"returns a child that {fault}. Each item must come exactly once.", returned)
+                student.fail(f"returns a child that {fault}. Each item must come exactly once.", child)
             if not _could_come_from(np.array(child), parents, like):
-                student.fail(f"returns a child that {type(like).__name__} cannot make, whatever its choices.", returned)
+                student.fail(f"returns a child that {type(like).__name__} cannot make, whatever its choices.", child)
             changed += list(child) not in parents.tolist()
     if not changed:
         student.fail("never changes anything.")
     return f"{name_of(function)} keeps every item, and makes only children that {type(like).__name__} could."
-
-
-def _children(student: Student, returned: Any, parents: int) -> list[Any]:
-    """Many books' crossovers for orders make one child."""
-    if not isinstance(returned, list | tuple | np.ndarray):
-        student.fail("must return an order." + (" Is a return missing?" if returned is None else ""), returned)
-    return list(returned) if parents == 2 and len(returned) == 2 else [returned]
 
 
 def _could_come_from(child: Array, parents: Array, like: OrderOperator) -> bool:

@@ -1,0 +1,69 @@
+"""Individuals as the page shows them. Numbers to read go as text, so that no digit is lost on the way."""
+
+from __future__ import annotations
+
+import math
+import re
+from typing import Any
+
+import numpy as np
+
+from ...core.best import Goal, index_of_best
+from ...core.encoding import GeneSpace
+from ...core.kernels import Array
+from ...core.population import Population
+from ...core.space import Space
+from ...gep.karva import Karva
+from ...permutations.space import Permutation
+from ...plots.landscapes import landscape_variables, places
+from ...tables.table import cell_text
+
+MAX_ROWS, MAX_SYMBOLS = 120, 80
+
+
+def shown_rows(population: Population, goal: Goal) -> tuple[Array, int | None]:
+    """The first few, and the best wherever it stands; and which is the best, if anyone has a value."""
+    keys = goal.standing(population)
+    best = int(index_of_best(keys))
+    rows = np.arange(min(len(population), MAX_ROWS))
+    rows[-1] = max(rows[-1], best)
+    return rows, best if keys[0][best] > -np.inf else None
+
+
+def number_text(value: Any) -> str:
+    return "undefined" if value != value else cell_text(value)
+
+
+def plottable(values: Array) -> list[float | None]:
+    return [float(f"{value:.9g}") if math.isfinite(value) else None for value in values.astype(float).tolist()]
+
+
+def cut(text: str) -> str:
+    return text if len(text) <= MAX_SYMBOLS else text[:MAX_SYMBOLS] + "\u2026"
+
+
+def texts(space: Space, genomes: Array) -> list[str]:
+    if isinstance(space, Karva):  # The arrays of constants would push the later genes out of sight.
+        return [cut(re.sub(r"\{.*?\}", "", space.text(genome))) for genome in genomes]
+    return [cut(space.text(genome)) for genome in genomes]
+
+
+def members(population: Population, goal: Goal) -> dict[str, Any]:
+    rows, best = shown_rows(population, goal)
+    shown, space = population.take(rows), population.space
+    columns: dict[str, Any] = {
+        "number": (rows + 1).tolist(),
+        "best": None if best is None else best + 1,
+        "size": len(population),
+        "text": texts(space, shown.genomes),
+        "f": [*map(number_text, shown.objective.tolist())],
+    }
+    if shown.violations.size:
+        columns["violation"] = [
+            cell_text(each) if math.isfinite(each) else "undefined" for each in shown.violation.tolist()
+        ]
+    if isinstance(space, GeneSpace | Karva) or (isinstance(space, Permutation) and space.items):
+        columns["x"] = [cut(cell_text(x.tolist() if isinstance(x, np.ndarray) else x)) for x in shown.x]
+    if landscape_variables(space):
+        columns["place"] = [plottable(row) for row in places(shown)]
+    return columns

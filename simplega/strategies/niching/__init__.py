@@ -1,0 +1,1 @@
+"""Niching: keeping a population on several peaks at once."""
