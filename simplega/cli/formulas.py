@@ -156,7 +156,8 @@ def constraints_from(text: str, variables: Mapping[str, Any], vectorized: bool) 
         if relation in "<>":  # The limit itself is not allowed.
             limit = math.nextafter(limit, -math.inf if relation == "<" else math.inf)
         function = Formula(quantity) if vectorized else _one_at_a_time(quantity)
-        constraints.append(Constraint(function, name=name, **{side: limit}))
+        limits: dict[str, Any] = {side: limit}
+        constraints.append(Constraint(function, name=name, **limits))
     return constraints
 
 

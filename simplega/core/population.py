@@ -81,9 +81,20 @@ class Population:
 def join(populations: Sequence[Population]) -> Population:
     """One population holding the members of all, in order."""
     limits = max((population.limits for population in populations), key=lambda limits: len(limits.names))
-    columns = zip(*(widened(population, limits).arrays() for population in populations))
+    columns = zip(*(widened(population, limits).arrays() for population in _with_all_objectives(populations)))
     joined = [np.concatenate(arrays) if arrays[0].size else arrays[0] for arrays in columns]
     return Population(populations[0].space, *joined, limits)  # type: ignore[call-arg, arg-type]
+
+
+def _with_all_objectives(populations: Sequence[Population]) -> Sequence[Population]:
+    """Until someone has been defined, nobody knows how many objectives there are."""
+    if populations[0].objective.ndim == 1:
+        return populations
+    width = max(each.objective.shape[1] for each in populations)
+    return [
+        each if each.objective.shape[1] == width else replace(each, objective=each.objective[:, [0] * width])
+        for each in populations
+    ]
 
 
 def widened(population: Population, limits: Limits) -> Population:

@@ -13,7 +13,7 @@ from ..running.constraints import Constraint
 from .problem import Problem, by_variable, ready_made
 
 
-def _limit(name: str, function: Any, **bounds: float) -> Constraint:
+def _limit(name: str, function: Any, **bounds: Any) -> Constraint:
     return Constraint(by_variable(function), name=name, **bounds)
 
 

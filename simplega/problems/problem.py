@@ -75,7 +75,7 @@ def ready_made(
 
     `facts` are whatever tells it from others of its name and space.
     """
-    known = [replace(each, fn=Fingerprinted(each.fn, name, each.name, *facts)) for each in constraints]
+    known = [replace(each, fn=Fingerprinted(each.function, name, each.name, *facts)) for each in constraints]
     function = Fingerprinted(objective, name, *facts)
     return Problem(name, function, space, direction, known, optimum, solution, vectorized=True, **more)
 

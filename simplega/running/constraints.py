@@ -13,6 +13,7 @@ from ..core.checks import check_number
 from ..core.kernels import Array
 from ..core.population import Limits
 from ..support.names import name_of
+from .outputs import Output
 from .returns import EXACT_IN_FLOATS, STATE_THE_LIMIT, as_typed, is_one_nan_each
 
 #: An equality that is given no tolerance gets one that follows its scale, up to this.
@@ -27,18 +28,21 @@ class Constraint:
 
     `fn` may return one number or several, and each limit may be one number or one for each.
     Unless it is given, the tolerance is a millionth of an equality's scale, at most 1e-4; and 0 for an inequality.
+    In place of `fn` may stand a key of the dict that the objective returns.
+    A `cheap` one is tried first, and a solution that breaks it costs no call of the other functions.
     """
 
-    fn: Callable[..., Any]
+    fn: Callable[..., Any] | str
     lower: Limit = None
     upper: Limit = None
     equals: Limit = None
     tolerance: float | None = None
     name: str | None = None
+    cheap: bool = False
 
     def __post_init__(self) -> None:
-        if not callable(self.fn):
-            raise TypeError(f"A Constraint takes a function first, not {self.fn!r}.")
+        if not callable(self.fn) and not isinstance(self.fn, str):
+            raise TypeError(f"A Constraint takes a function first, or the name of an output; not {self.fn!r}.")
         if (self.equals is None) == (self.lower is None and self.upper is None):
             raise ValueError(f"A Constraint needs either lower= and/or upper=, or equals=. {STATE_THE_LIMIT}")
         if self.tolerance is not None:
@@ -46,6 +50,16 @@ class Constraint:
         lower, upper = self.limits()
         if not np.all(lower <= upper):
             raise ValueError(f"A Constraint's limits must be numbers with lower <= upper: {lower}, {upper}.")
+        if self.cheap and isinstance(self.fn, str):
+            raise ValueError(
+                f"{self.fn!r} comes with the objective, so it cannot be cheap. Give a function of its own."
+            )
+        if self.cheap and self.open_tolerances().any():
+            raise ValueError("Hardly any solution meets an equality, so a cheap one needs a tolerance. Give one.")
+
+    @property
+    def function(self) -> Callable[..., Any]:
+        return Output(self.fn) if isinstance(self.fn, str) else self.fn
 
     def stated(self) -> tuple[Limit, Limit, float]:
         """The lower and the upper limit as they were given, and the tolerance."""
@@ -96,7 +110,7 @@ def as_constraints(given: Constraint | Sequence[Constraint] | None) -> tuple[Con
 
 def constraint_names(constraints: Sequence[Constraint]) -> list[str]:
     """A different name for each constraint: the given one, its function's, or its number."""
-    names = [constraint.name or name_of(constraint.fn) for constraint in constraints]
+    names = [each.name or (each.fn if isinstance(each.fn, str) else name_of(each.fn)) for each in constraints]
     return [
         f"constraint {number}" if name == "<lambda>" else f"{name} ({number})" if names.count(name) > 1 else name
         for number, name in enumerate(names, start=1)

@@ -17,6 +17,7 @@ from ..support.functions import KnownFunction
 from . import returns
 from .batches import Answers, Halt, Unfinished
 from .constraints import Constraint, ConstraintSet
+from .outputs import BadReturn, Output
 from .returns import EXACT_IN_FLOATS, Function
 from .whole_numbers import protected
 
@@ -29,6 +30,8 @@ class Returned(NamedTuple):
 
     columns: list[Array]
     halt: Halt | None = None
+    #: In words, each call that failed and counts as undefined.
+    failures: Sequence[str] = ()
 
 
 def one_by_one(function: Callable[..., Any], space: Space, genomes: Array) -> Iterable[Any]:
@@ -84,7 +87,7 @@ class Caller:
                 raise RuntimeError("The objective or a constraint raised StopIteration.")
         except Unfinished as unfinished:
             halt = unfinished.halt
-        except returns.BadReturn as fault:
+        except BadReturn as fault:
             halt = fault.about(next(iter(self.space.decode_each(genomes[len(rows) :][:1]))))
         except (Exception, KeyboardInterrupt, SystemExit) as error:
             halt = error
@@ -111,9 +114,14 @@ def caller_for(objective: Any, space: Space, constraints: Sequence[Constraint], 
         roles = [(objective, "objective")]
     else:
         raise TypeError(f"The objective must be a function, or such as Pareto(f, g); not {objective!r:.80}.")
-    roles += [(constraint.fn, "constraint") for constraint in constraints]
+    roles += [(constraint.function, "constraint") for constraint in constraints]
     whole_populations = [f for f, _ in roles if isinstance(f, KnownFunction) and f.takes_population]
-    return Caller(space, [Function(f, role, vectorized or f in whole_populations) for f, role in roles])
+    functions = [Function(f, role, vectorized or f in whole_populations) for f, role in roles]
+    if not any(isinstance(f, Output) for f, _ in roles):
+        return Caller(space, functions)
+    from .simulator import SimulatorCaller
+
+    return SimulatorCaller(space, functions)
 
 
 def _copy(batch: Any) -> Any:
@@ -127,6 +135,11 @@ class Evaluator:
         self.caller = caller
         self.constraints = ConstraintSet(constraints) if constraints else None
         self.count = 0
+        self.failures, self.first_failure = 0, ""
+        #: Called with each batch as it is counted.
+        self.listener: Callable[[Population], object] | None = None
+        #: The count of objectives, once a batch has shown it.
+        self.width = 1
 
     @property
     def limits(self) -> Limits:
@@ -136,7 +149,9 @@ class Evaluator:
         return self.counted(genomes, self.caller(genomes, deadline))
 
     def counted(self, genomes: Array, returned: Returned) -> Population:
-        columns, halt = returned
+        columns, halt, failures = returned
+        if failures:
+            self.failures, self.first_failure = self.failures + len(failures), self.first_failure or failures[0]
         if halt is not None:
             reached = np.arange(len(columns[0]) if columns else 0)
             answers = [Answers(reached, self.counted(genomes[reached], Returned(columns)))] if columns else []
@@ -145,8 +160,17 @@ class Evaluator:
         if self.constraints:
             columns, rest = columns[: -len(self.constraints)], columns[-len(self.constraints) :]
             violations, values, limits = self.constraints.judged(rest)
-        objective = columns[0] if self.caller.functions[0].role == "objective" else returns.side_by_side(columns)
+        objective = columns[0] if self.caller.functions[0].role == "objective" else self._side_by_side(columns)
         first = self.count + 1
         self.count = self.count + len(genomes)
         numbers = np.arange(first, self.count + 1)
-        return Population(self.caller.space, genomes, objective, violations, values, numbers, limits)
+        population = Population(self.caller.space, genomes, objective, violations, values, numbers, limits)
+        if self.listener:
+            self.listener(population)
+        return population
+
+    def _side_by_side(self, columns: list[Array]) -> Array:
+        objectives = returns.side_by_side(columns)
+        self.width = max(self.width, objectives.shape[1])
+        is_undefined = objectives.shape[1] < self.width and (objectives != objectives).any(axis=1).all()
+        return np.full((len(objectives), self.width), np.nan) if is_undefined else objectives

@@ -60,6 +60,10 @@ def set_up(objective: Objective, variables: SpaceLike, direction: str, given: Op
     goal = objective.goal(direction) if isinstance(objective, Objectives) else Goal(float(SIGNS[direction]))
     constraints = as_constraints(options["constraints"]) if "constraints" in options else ()
     caller = caller_for(objective, space, constraints, bool(options.get("vectorized")))
+    if options.get("catch"):
+        from .failures import Catching
+
+        caller = Catching.around(caller, options["catch"])
     algorithm = options.get("algorithm")
     if type(algorithm) is GA and "initial" not in options:
         algorithm = completed(algorithm, space, bool(constraints))
@@ -109,7 +113,9 @@ class Evolution:
                 except Unfinished as unfinished:
                     yield self._cut_short(unfinished)
             if state.best_ever.best is None:
-                raise never_defined(self.setup.caller.functions[0], state.evaluator.count)
+                raise never_defined(
+                    self.setup.caller.functions[0], state.evaluator.count, state.evaluator.first_failure
+                )
         except (Exception, KeyboardInterrupt, SystemExit) as error:
             state.stop_reason = state.stop_reason or ("error" if isinstance(error, Exception) else "interrupted")
             attach_partial_result(error, self.result())
@@ -192,6 +198,8 @@ class Evolution:
             algorithm=setup.algorithm,
             seed=state.seed,
             seconds=state.stopping.seconds,
+            failures=state.evaluator.failures,
+            first_failure=state.evaluator.first_failure,
             noisy=bool(setup.options.get("noisy")),
             is_default=type(setup.options.get("algorithm")) is not GA and setup.is_default,
         )

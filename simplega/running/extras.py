@@ -7,6 +7,7 @@ from __future__ import annotations
 
 import math
 from contextlib import ExitStack
+from typing import TYPE_CHECKING
 
 from ..core.bits import BitSpace
 from ..core.checks import check_whole
@@ -31,6 +32,10 @@ from .stopping import RULES
 from .tolerance import Calibration
 from .watching import Watcher, as_watchers
 
+if TYPE_CHECKING:
+    from .time_limit import TimedWorkers
+    from .workers import Workers
+
 #: With a cache, a run that has met no new solution among this many children is over.
 IDLE_CHILDREN = 20_000
 #: The default algorithm remembers every value in a space of up to this many solutions, and so pays for none twice.
@@ -49,13 +54,18 @@ class Extras(ExitStack):
         with_front = isinstance(setup.goal, SeveralGoals) and isinstance(setup.goal.objectives, Pareto)
         if options.get("keep", 1) > 1 or with_front:
             state.best_ever = HallOfFame(setup.goal, keep=options.get("keep", 1), with_front=with_front)
-        self.workers = None
-        if options.get("n_jobs", 1) != 1:
+        self.workers: Workers | TimedWorkers | None = None
+        if "timeout" in options:
+            from .time_limit import TimedWorkers
+
+            self.workers = TimedWorkers(state.evaluator, options.get("n_jobs", 1), state.seed, options["timeout"])
+        elif options.get("n_jobs", 1) != 1:
             from .workers import Workers
 
             self.workers = Workers(state.evaluator, options["n_jobs"], state.seed)
         self.noise = Noise(setup, state, self.workers or state.evaluator) if setup.noisy else None
         self.cache: Cache | None = None
+        self.screens = any(constraint.cheap for constraint in setup.constraints)
         self.points = _points_in(setup.space)
         self.evaluate = self._wrapped()
         self.saving = None
@@ -109,7 +119,11 @@ class Extras(ExitStack):
         evaluate = Budget(measure, stopping, state.evaluator, state.best_ever) if is_limited else measure
         if size := setup.options.get("cache", self.points <= TINY_SPACE and setup.is_default and not setup.noisy):
             self.cache = Cache(evaluate, state.evaluator, size)
-        inner = self.cache or evaluate
+        inner: Evaluate = self.cache or evaluate
+        if self.screens:
+            from .screening import Screening
+
+            inner = Screening(inner, setup, state.evaluator)
         if setup.repair is None:
             return inner
         return Repair(inner, setup.repair, setup.space, bool(setup.options.get("vectorized")), stopping)
@@ -138,8 +152,8 @@ class Extras(ExitStack):
     def after_generation(self) -> None:
         if self.cache:
             self.cache.trim()
-            if self.state.evaluator.count > self.last_paid[1]:
-                self.last_paid = (self.state.generation, self.state.evaluator.count)
+        if self.state.evaluator.count > self.last_paid[1]:
+            self.last_paid = (self.state.generation, self.state.evaluator.count)
         if self.patience:
             best = self.state.best_ever.best
             self.patience.note(self.state.evaluator.count, float(best.score) if best and best.feasible else math.nan)
@@ -148,15 +162,15 @@ class Extras(ExitStack):
             self.saving.after_generation()
 
     def _give_verdict(self) -> None:
-        if self.cache and "generations" not in self.setup.options and self._is_exhausted(self.cache):
+        if (self.cache or self.screens) and "generations" not in self.setup.options and self._is_exhausted():
             self.state.stopping.verdict = "exhausted"
         elif self.patience and self.patience.is_spent:
             self.state.stopping.verdict = "stall"
 
-    def _is_exhausted(self, cache: Cache) -> bool:
-        """A budget that the cache never lets the run spend must not keep it going for ever."""
+    def _is_exhausted(self) -> bool:
+        """A budget that the cache, or a cheap constraint, never lets the run spend must not keep it going for ever."""
         idle_children = (self.state.generation - self.last_paid[0]) * sum(each.child_count for each in self.setup.parts)
-        return len(cache.known) >= self.points or idle_children >= IDLE_CHILDREN
+        return bool(self.cache and len(self.cache.known) >= self.points) or idle_children >= IDLE_CHILDREN
 
     def before_stopping(self, reason: str, generation: int) -> None:
         if self.noise and self.state.answer is None:

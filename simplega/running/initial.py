@@ -48,8 +48,9 @@ def initial_genomes(setup: Setup) -> Array:
     space = setup.space
     individuals = setup.options["initial"]
     genomes = space.encode_each(individuals)
-    if setup.constraints and isinstance(space, GeneSpace):
-        rounding = _Rounding(space, setup.constraints, bool(setup.options.get("vectorized")))
+    apart = [each for each in setup.constraints if callable(each.fn)]
+    if apart and isinstance(space, GeneSpace):
+        rounding = _Rounding(space, apart, bool(setup.options.get("vectorized")))
         for row, given in enumerate(individuals):
             if not space.is_chromosome(given) and (reals := _rounded_genes(space, given, genomes[row : row + 1])):
                 genomes[row] = rounding.feasible(given, genomes[row : row + 1], reals)
@@ -72,7 +73,7 @@ class _Rounding:
         self.space = space
         self.constraints = ConstraintSet(constraints)
         self.constraints.set_tolerances([each.widest_tolerance() for each in constraints])
-        self.functions = [Function(each.fn, "constraint", vectorized) for each in constraints]
+        self.functions = [Function(each.function, "constraint", vectorized) for each in constraints]
 
     def feasible(self, given: Any, nearest: Array, reals: list[int]) -> Array:
         least = self._violation(nearest)
@@ -95,7 +96,7 @@ class _Rounding:
 
     def _violation(self, genome: Array, change: Callable[[Any], Any] | None = None) -> float:
         functions = [_changed(function, change, self.space.named) for function in self.functions] if change else None
-        columns, halt = Caller(self.space, functions or self.functions)(genome)
+        columns, halt, _ = Caller(self.space, functions or self.functions)(genome)
         if isinstance(halt, BaseException):
             raise halt
         return float(self.constraints.judged(columns)[0].sum())

@@ -31,6 +31,7 @@ def load(path: FilePath) -> Result:
             algorithm=document["settings"]["algorithm"],
             noisy=document["settings"]["repair, noisy, cache or keep"][1],
             **{name: document[name] for name in ("evaluations", "stop_reason", "seed", "seconds")},
+            **document.get("failed", {}),
         )
         repr(result)
     except saved.MALFORMED as error:

@@ -48,6 +48,10 @@ class Options(TypedDict, total=False):
     #: True, or how many solutions to remember the values of.
     cache: bool | int
     n_jobs: int
+    #: True, or classes of exception: a call that raises one counts as undefined, and the run goes on.
+    catch: bool | type[Exception] | tuple[type[Exception], ...]
+    #: Seconds after which a call is killed, and counts as undefined. The calls are then made in worker processes.
+    timeout: float | None
     #: Left out, a bar shows once a run proves long. True shows it at once, and False never.
     progress: bool | None
     watch: Callable[[Generation], object] | Sequence[Callable[[Generation], object]] | None

@@ -5,6 +5,7 @@ from __future__ import annotations
 import html
 import math
 import re
+import traceback
 from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import dataclass
@@ -75,6 +76,9 @@ class Result:
     noisy: bool = False
     #: Whether the library chose the algorithm.
     is_default: bool = False
+    #: Under `catch` or `timeout`: how many evaluations failed, and the first of them in words.
+    failures: int = 0
+    first_failure: str = ""
 
     x = _OfTheBest[Any](None)
     #: In the user's own sign, and never penalised. Under noise, a mean, with its `standard_error`.
@@ -132,7 +136,9 @@ class Result:
         if self.has_niches:
             peaks = self.peaks
             rows.append(("peaks", _brief(f"{len(peaks)}, at " + ", ".join(_brief(peak.x) for peak in peaks[:20]))))
-        if undefined := int(self.history["undefined"].sum()):
+        if self.failures:
+            rows.append(("failures", _brief(f"{self.failures:,}, counted as undefined; first, {self.first_failure}")))
+        elif undefined := int(self.history["undefined"].sum()):
             rows.append(("undefined", f"{undefined:,} members of the populations had a NaN objective"))
         return [
             *rows,
@@ -173,6 +179,17 @@ def attach_partial_result(error: Any, result: object) -> None:
         error.partial_result = result
         if isinstance(result, Result) and result.top:
             error.add_note(f"The best so far ({result.value}) is in this exception's partial_result.")
+        if isinstance(error, Exception) and _comes_from_a_function(error):
+            error.add_note("To count such a call as undefined and go on, in a resumed run too, pass catch=True.")
+
+
+def _comes_from_a_function(error: Exception) -> bool:
+    frames = [
+        frame.f_globals["__name__"]
+        for frame, _ in traceback.walk_tb(error.__traceback__)
+        if "__name__" in frame.f_globals
+    ]
+    return f"{__package__}.evaluation" in frames[:-1] and not frames[-1].startswith("simplega.")
 
 
 def _brief(value: Any) -> str:

@@ -14,6 +14,7 @@ import numpy as np
 
 from ..core.kernels import Array
 from ..support.names import name_of
+from .outputs import OBJECTIVE, BadReturn, Unusable, has_names, output
 
 #: A float holds every whole number below this, and not all above.
 EXACT_IN_FLOATS = 2**53
@@ -32,19 +33,12 @@ class Function(NamedTuple):
     vectorized: bool
 
 
-class BadReturn(Exception):
-    """A value that cannot be used. Whoever knows the function, and then the individual, adds that to the message."""
-
-    culprit = ""
-
-    def about(self, solution: Any) -> TypeError:
-        return TypeError(f"{self.culprit} for x = {solution!s:.200}. {self}")
-
-
 def checked_batch(values: Any, function: Function, count: int) -> Array | list[Any]:
     """What a vectorised function returned: an array if that is plain numbers, or else rows to check one by one."""
+    if type(values) is not np.ndarray and function.role != "constraint" and has_names(values):
+        values = output(values, OBJECTIVE)
     if not isinstance(values, Sized) or getattr(values, "ndim", 1) == 0 or len(values) != count:
-        raise ValueError(
+        raise Unusable(
             f"With vectorized=True, {name_of(function.call)} gets {count} individuals, one per row, and "
             f"must return one row for each; it returned {_shape_of(values)}. Reduce with axis=1, "
             "join several results with np.column_stack, or leave vectorized out."
@@ -88,6 +82,8 @@ def checked(value: Any, role: str) -> Any:
         return value.tolist()
     if isinstance(value, int | np.integer) and type(value) is not bool and abs(whole := int(value)) < EXACT_IN_FLOATS:
         return whole
+    if role != "constraint" and has_names(value):
+        return checked(output(value, OBJECTIVE), role)
     if not isinstance(value, list | tuple | numbers.Number | np.bool_) and hasattr(value, "__array__"):
         value = _from_array(value, role)
     elif isinstance(value, list | tuple) and len(value) == 1 and role == "objective":
@@ -96,7 +92,9 @@ def checked(value: Any, role: str) -> Any:
         return _number(value, role)
     if role == "objective" and value:
         raise BadReturn(
-            "An objective must return one number. If you mean several objectives, wrap it: Pareto(function)."
+            "An objective must return one number. To give constraints' values too, return a dict such as "
+            '{"objective": mass, "stress": stress}, with Constraint("stress", upper=250). '
+            "For several objectives, wrap it: Pareto(function)."
         )
     items = [item if type(item) is float else checked(item, role) for item in value]
     if not items or list in map(type, items):
@@ -174,7 +172,9 @@ def as_typed(number: Any) -> Any:
     return int(number) if number.is_integer() else Fraction(repr(number))
 
 
-def never_defined(objective: Function, evaluations: int) -> ValueError:
+def never_defined(objective: Function, evaluations: int, first_failure: str) -> ValueError:
+    if first_failure:
+        return ValueError(f"None of the {evaluations:,} evaluations gave a value. The first failure: {first_failure}")
     return ValueError(
         f"{name_of(objective.call)} was NaN for all {evaluations:,} individuals evaluated. "
         "Check that it is defined somewhere in the space."

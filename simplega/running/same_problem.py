@@ -32,6 +32,10 @@ ROUNDING, CANCELLATION = 1e-6, 1e-13
 REPEATS, DEVIATIONS = 6, 20
 
 
+class Elsewhere(Exception):
+    """The objective is evaluated by whoever asks and tells, and cannot be called."""
+
+
 def fingerprints(caller: Caller) -> list[str | None]:
     return [fingerprint_of(function.call) for function in caller.functions]
 
@@ -92,7 +96,13 @@ def check_same_functions(
     if fingerprints_differ(earlier, now):
         raise another_run(path, "objective or constraint: another formula, table or problem")
     # A noisy run measures everyone again, so nothing stale can reach its answer.
-    if best is None or setup.noisy or (all(earlier) and all(now)):
+    if (
+        best is None
+        or not best.evaluation
+        and any(each.cheap for each in setup.constraints)
+        or setup.noisy
+        or (all(earlier) and all(now))
+    ):
         return
     # The library's own functions cost nothing, so without a fingerprint they are tried on everyone.
     others = state.population if all(now) else None

@@ -5,7 +5,7 @@ from __future__ import annotations
 import copy
 from collections import OrderedDict
 from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack, contextmanager, suppress
 from typing import Any
 
 import numpy as np
@@ -26,7 +26,7 @@ from .journal import Journal
 from .migrations import read_run
 from .records import HallOfFame, front_of
 from .released import earlier_defaults, in_released_words, restore_memory
-from .same_problem import another_run, check_same_functions, fingerprints, settings_of
+from .same_problem import Elsewhere, another_run, check_same_functions, fingerprints, settings_of
 from .setup import Setup, State
 
 
@@ -45,6 +45,8 @@ class Saving:
         ]
         self.default_tolerances = [constraint.tolerance is None for constraint in setup.constraints]
         self.earlier_seconds = 0.0
+        #: What an `Optimizer` had been told of the batch that it was waiting for.
+        self.told: list[dict[str, Any]] = []
         path, resume = setup.options.get("checkpoint"), setup.options.get("resume")
         overwrite, seconds = setup.options.get("overwrite", False), setup.options.get("checkpoint_seconds", 1.0)
         self.file = CheckpointFile(path, resume, overwrite, seconds) if path else None
@@ -90,12 +92,14 @@ class Saving:
         return journal, size
 
     def _write(self) -> None:
+        if self.file and (document := self.document())["evaluations"]:
+            write_archive(self.file.path, document)
+
+    def document(self) -> dict[str, Any]:
         state = self.state
         snapshot = self.progress.snapshot
         journal, contest, best_ever, evaluations = self.progress.so_far()
-        if not evaluations or not self.file:
-            return
-        document = {
+        return {
             "settings": self.settings, "fingerprints": self.fingerprints, "sign": self.setup.goal.sign,
             "seed": state.seed, "seconds": state.stopping.seconds, "stop_reason": state.stop_reason or "unfinished",
             "generation": snapshot.generation, "population": saved.population_data(snapshot.population),
@@ -108,8 +112,8 @@ class Saving:
             "constraint_widths": state.evaluator.constraints.widths if state.evaluator.constraints else [],
             "tolerances": _tolerances_data(state.evaluator.constraints), "default_tolerances": self.default_tolerances,
             "cache": self._cache_data(evaluations), **_best_ever_data(state.answer or best_ever),
+            "failed": {"failures": state.evaluator.failures, "first_failure": state.evaluator.first_failure},
         }  # fmt: skip
-        write_archive(self.file.path, document)
 
     def _cache_data(self, evaluations: int) -> dict[str, Any] | None:
         """An entry that an interruption kept from reaching the journal is left out, as its evaluation is."""
@@ -131,7 +135,8 @@ class Saving:
             earlier = document["fingerprints"]
         except saved.MALFORMED as error:
             raise damaged(path) from error
-        check_same_functions(path, earlier, self.setup, self.state, self.progress.so_far().best_ever.best)
+        with suppress(Elsewhere):
+            check_same_functions(path, earlier, self.setup, self.state, self.progress.so_far().best_ever.best)
 
     def _check_settings(self, document: dict[str, Any], path: FilePath) -> None:
         if not isinstance(document.get("settings"), dict):
@@ -158,6 +163,9 @@ class Saving:
             if "tolerances" in document:  # In format 1 they did not follow the scale, and such a run keeps them so.
                 evaluator.constraints.set_tolerances([np.array(each) for each in document["tolerances"]])
         evaluator.count = int(document["evaluations"])
+        if failed := document.get("failed"):
+            evaluator.failures, evaluator.first_failure = int(failed["failures"]), str(failed["first_failure"])
+        self.told = document.get("told", [])
         state.seed = document["seed"]
         state.rng.bit_generator.state = document["random_state"]
         state.generation = int(document["generation"])

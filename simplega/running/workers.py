@@ -3,8 +3,10 @@
 from __future__ import annotations
 
 import time
+from collections.abc import Sequence
 from contextlib import ExitStack
 from functools import partial
+from typing import NamedTuple
 
 import joblib
 import numpy as np
@@ -41,24 +43,44 @@ class Workers(ExitStack):
         parcel = Parcel(self.evaluator.caller, self.shares_memory)
         spent = self.evaluator.count
         replies = self.parallel(
-            joblib.delayed(_work)(parcel, (self.seed, spent + int(rows[0])), genomes[rows], deadline) for rows in parts
+            joblib.delayed(work)(parcel, (self.seed, spent + int(rows[0])), genomes[rows], deadline) for rows in parts
         )
         self.seconds_each = sum(seconds for *_, seconds in replies) / len(genomes)
-        answers: list[Answers] = []
-        halts: list[Halt | None] = []
-        for rows, (columns, report, _) in zip(parts, replies):
-            returned = Returned(columns, report.error() if isinstance(report, ErrorReport) else report)
-            more, halt = attempt(rows, partial(self.evaluator.counted, genomes[rows], returned))
-            answers += more
-            halts.append(halt)
-        errors = [halt for halt in halts if isinstance(halt, BaseException)]
-        return gathered(answers, next((halt for halt in [*errors, *halts] if halt is not None), None))
+        return counted_in_parts(
+            self.evaluator, genomes, [(rows, reply.unpacked()) for rows, (reply, _) in zip(parts, replies)]
+        )
 
 
-def _work(
+def counted_in_parts(evaluator: Evaluator, genomes: Array, parts: Sequence[tuple[Array, Returned]]) -> Population:
+    answers: list[Answers] = []
+    halts: list[Halt | None] = []
+    for rows, returned in parts:
+        more, halt = attempt(rows, partial(evaluator.counted, genomes[rows], returned))
+        answers += more
+        halts.append(halt)
+    errors = [halt for halt in halts if isinstance(halt, BaseException)]
+    return gathered(answers, next((halt for halt in [*errors, *halts] if halt is not None), None))
+
+
+class Reply(NamedTuple):
+    """What a caller returned, in a form that can travel."""
+
+    columns: list[Array]
+    halt: ErrorReport | str | None
+    failures: Sequence[str]
+
+    def unpacked(self) -> Returned:
+        return Returned(
+            self.columns, self.halt.error() if isinstance(self.halt, ErrorReport) else self.halt, self.failures
+        )
+
+
+def work(
     parcel: Parcel[Caller], occasion: tuple[int, int], genomes: Array, deadline: float | None
-) -> tuple[list[Array], ErrorReport | str | None, float]:
+) -> tuple[Reply, float]:
     caller = parcel.opened(occasion)
     start = time.perf_counter()
-    columns, halt = caller(genomes, deadline)
-    return columns, ErrorReport(halt) if isinstance(halt, BaseException) else halt, time.perf_counter() - start
+    columns, halt, failures = caller(genomes, deadline)
+    return Reply(
+        columns, ErrorReport(halt) if isinstance(halt, BaseException) else halt, failures
+    ), time.perf_counter() - start

@@ -102,6 +102,11 @@ class SeveralGoals(Goal):
     def scores(self, population: Population) -> list[Array]:
         """An individual with one undefined objective is undefined in all."""
         directions = self.objectives.directions or [self.direction] * population.objective.shape[1]
+        if (
+            population.objective.shape[1] != len(directions)
+            and not np.isfinite(population.objective.astype(float)).any()
+        ):
+            return [np.full(len(population), np.nan)] * len(directions)
         _check_one_each("directions", directions, population.objective)
         scores = self.objectives.combined(population.objective * [SIGNS[direction] for direction in directions])
         return list(np.where((scores != scores).any(axis=1, keepdims=True), np.nan, scores).T)

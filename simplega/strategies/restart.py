@@ -64,7 +64,10 @@ class Restart(Improver, Learner[Medians]):
 
     def _is_spent(self, population: Population, run: Run[Any]) -> bool:
         scores = np.sort(np.fmax(as_floats(run.goal.scores(population)[0]), -HUGE).clip(max=HUGE)).tolist()
-        violations = np.sort(population.violation.clip(max=HUGE)).tolist()
+        violation = population.violation
+        if np.isinf(violation).all():  # As when cheap constraints turn everyone away: they alone tell of progress.
+            violation = np.nan_to_num(population.violations, posinf=0).sum(axis=1)
+        violations = np.sort(violation.clip(max=HUGE)).tolist()
         middle = len(scores) // 2
         median_score = scores[-1 - middle]
         median_violation = violations[middle]

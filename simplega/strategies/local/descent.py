@@ -52,6 +52,8 @@ class Descent:
         self.moves = np.zeros(len(region.start))
         self.place = region.start
         self.first = self.here = region.visit(self.place)
+        #: The place whose slopes count, and its values.
+        self.measured = (self.place, self.here)
         self.sloped_at: Array | None = None
         self.units = np.ones(len(self.here))
         #: The violation in each of the latest iterations.
@@ -116,13 +118,31 @@ class Descent:
         if (place != self.place).any():
             self.place = place
             self.here = self.region.visit(place)
+            self.measured = (place, self.here)
+            if self.region.was_turned_away and self.sloped_at is not None:
+                self._measure_nearby()
+
+    def _measure_nearby(self) -> None:
+        """SLSQP comes at a curved limit from outside. If that is a cheap one, a place just inside it stands in."""
+        region, (place, values) = self.region, self.measured
+        for step in range(LANDING_STEPS):
+            unknown = np.clip(0, *(np.append(0, side) for side in (region.limits.lower, region.limits.upper)))
+            is_known = np.isfinite(values)
+            slopes = self.slopes * is_known[:, None]
+            place = newton_step(region, place, np.where(is_known, values, unknown), slopes, overshoot=4.0**step)
+            values = region.visit(place)
+            if not region.was_turned_away:
+                self.measured = (place, values)
+                guess = values + self.slopes @ ((self.place - place) / region.scale)
+                self.here = np.where(np.isfinite(self.here), self.here, guess)
+                return
 
     def _slopes(self, moves: Array) -> Array:
         here = self._values(moves)
         if self.sloped_at is not self.place:
             if not np.isfinite(here).all():
                 raise Lost
-            self.slopes = self.region.slopes(self.place, here, central=self.polish)
+            self.slopes = self.region.slopes(*self.measured, central=self.polish)
             self.sloped_at = self.place
             self._notice_a_dead_end()
         return self.slopes

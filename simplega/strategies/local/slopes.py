@@ -39,6 +39,11 @@ class Slice:
     def limits(self) -> Limits:
         return self.visited[-1].limits
 
+    @property
+    def was_turned_away(self) -> bool:
+        """Whether the last place visited broke a cheap constraint, so that nothing else was measured."""
+        return not self.visited[-1].evaluation.all()
+
     def best(self) -> Population:
         visited = join(self.visited)
         self.visited = [visited.take(index_of_best(self.run.goal.standing(visited))[None])]
@@ -70,15 +75,21 @@ class Slice:
             ahead, behind = self.inside(place + reach), self.inside(place - reach)
         else:
             ahead, behind = place + np.where(place + 2 * reach > self.last, -reach, reach), place
-        after = self._probed(place, ahead)
-        before = self._probed(place, behind) if central else here
+        ahead, after = self._probed_either_way(place, ahead, here)
+        behind, before = self._probed_either_way(place, behind, here, turn=False) if central else (behind, here)
         with np.errstate(all="ignore"):
             slopes = (after - before).T * (self.scale / (ahead - behind))
         return np.where(np.isfinite(slopes), slopes, 0.0)
 
-    def _probed(self, place: Array, moved: Array) -> Array:
-        """Each gene is moved in turn, and all are evaluated as one batch."""
-        return self._values(self._evaluated(np.where(np.eye(len(place), dtype=bool), moved, place)))
+    def _probed_either_way(self, place: Array, moved: Array, here: Array, turn: bool = True) -> tuple[Array, Array]:
+        """Each gene is moved in turn, as one batch. A probe that a cheap constraint turns away goes the other way."""
+        each_gene = np.eye(len(place), dtype=bool)
+        probed = self._evaluated(np.where(each_gene, moved, place))
+        values = self._values(probed)
+        if (away := probed.evaluation == 0).any():
+            moved = np.where(away, self.inside(3 * place - 2 * moved) if turn else place, moved)
+            values[away] = self._values(self._evaluated(np.where(each_gene, moved, place)[away])) if turn else here
+        return moved, values
 
     def _evaluated(self, places: Array) -> Population:
         numbers = self.numbers.repeat(len(places), axis=0)
