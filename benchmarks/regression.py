@@ -1,6 +1,6 @@
 """`regress` beside Operon, with 5 seconds, one core and 60 nodes each. Both run at once, one on each core.
 
-    python benchmarks/regression.py DATA_FOLDER [tables] [feynman] [large]
+    python benchmarks/regression.py DATA_FOLDER [set_aside] [development] [tables] [feynman] [large]
 
 The folder holds regression/ and FeynmanEquations.csv; docs/performance.md says where they come from.
 """
@@ -12,6 +12,7 @@ import warnings
 from pathlib import Path
 
 import common
+import laws
 import numpy as np
 from joblib import Parallel, delayed
 
@@ -96,16 +97,51 @@ def tables(folder):
     print(f"\nGeometric mean of the ratios: {first:.2f} on the first five, {every:.2f} on all\n")
 
 
-def feynman_case(row, seed):
-    """Training rows, test rows in the same ranges, and test rows with a variable up to a fifth of its range outside."""
-    numbers = [number for number in range(1, 11) if row[f"v{number}_name"]]
-    formula = sg.Program.parse(row["Formula"], [row[f"v{number}_name"] for number in numbers])
-    low, high = (np.array([float(row[f"v{number}_{end}"]) for number in numbers]) for end in ("low", "high"))
+def law_case(text, ranges, seed, noise=0.0):
+    """Training rows, test rows in the same ranges, and test rows with a variable up to a fifth of its range outside.
+
+    The `noise`, a share of the standard deviation, is added to the training rows alone.
+    """
+    formula = sg.Program.parse(text, list(ranges))
+    low, high = np.array(list(ranges.values()), dtype=float).T
     rng = np.random.default_rng(seed)
     train, inside = rng.uniform(low, high, (2, 1000, len(low)))
-    wider = rng.uniform(np.maximum(low - (high - low) / 5, low / 2), high + (high - low) / 5, (3000, len(low)))
+    lowest = np.maximum(low - (high - low) / 5, np.where(low >= 0, low / 2, -np.inf))
+    wider = rng.uniform(lowest, high + (high - low) / 5, (3000, len(low)))
     outside = wider[((wider < low) | (wider > high)).any(axis=1) & np.isfinite(formula.predict(wider))]
-    return train, formula.predict(train), [(rows, formula.predict(rows)) for rows in (inside, outside)]
+    y = formula.predict(train)
+    tests = [(rows, formula.predict(rows)) for rows in (inside, outside)]
+    return train, y + rng.normal(0, noise * y.std(), len(y)), tests
+
+
+def feynman_case(row, seed):
+    numbers = [number for number in range(1, 11) if row[f"v{number}_name"]]
+    ranges = {row[f"v{number}_name"]: (row[f"v{number}_low"], row[f"v{number}_high"]) for number in numbers}
+    return law_case(row["Formula"], ranges, seed)
+
+
+#: For each level of noise, the 1 - R-square against the true law, inside the ranges and outside, that is recovery.
+RECOVERED = {0.0: 1e-10, 0.01: 1e-4}
+
+
+def recovery(title, chosen):
+    common.header(f"{title}: recovered of {len(chosen)}", "Operon", "simplega")
+    for noise, bar in RECOVERED.items():
+        methods = [(operon, {"symbols": ",cos,tanh,square", "noiseless": not noise}), (ours, {})]
+        errors = Parallel(2)(
+            delayed(unexplained)(method, *law_case(*law, 1000 + number, noise), number, **options)
+            for number, law in enumerate(chosen.values())
+            for method, options in methods
+        )
+        common.row(f"noise {noise:.0%}", *(np.reshape(errors, (-1, 2)) < bar).sum(axis=0).tolist())
+
+
+def set_aside(folder):
+    recovery("laws set aside", laws.SET_ASIDE)
+
+
+def development(folder):
+    recovery("development laws", laws.DEVELOPMENT)
 
 
 def feynman(folder):
@@ -130,5 +166,5 @@ def large(folder):
 
 
 if __name__ == "__main__":
-    for part in sys.argv[2:] or ["large", "tables", "feynman"]:
+    for part in sys.argv[2:] or ["large", "set_aside", "tables", "feynman"]:
         globals()[part](Path(sys.argv[1]))

@@ -89,7 +89,14 @@ from .strategies.restart import Restart as Restart
 from .strategies.schedule import Schedule as Schedule
 from .strategies.tours.learned_joins import LearnedJoins as LearnedJoins
 from .strategies.tours.two_opt import TwoOpt as TwoOpt
-from .study.configurations import grid as grid, hill_climbing as hill_climbing, random_search as random_search
+from .study.baselines import (
+    hill_climbing as hill_climbing,
+    random_search as random_search,
+    simulated_annealing as simulated_annealing,
+    steepest_ascent as steepest_ascent,
+)
+from .study.configurations import grid as grid
+from .study.outside import Outside as Outside
 from .study.report import Study as Study
 from .study.running import compare as compare
 

@@ -14,7 +14,8 @@ from ..gep.karva import Karva
 from ..gp.trees import Trees
 from ..problems.problem import Problem
 from ..programs.cases import Cases
-from ..study.configurations import BASELINES, grid
+from ..study.baselines import BASELINES
+from ..study.configurations import grid
 from ..study.running import compare
 from ..support.files import read_text, write_text
 from ..tables.sheet import Sheet

@@ -2,17 +2,17 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
 from ..core.best import standing
 from ..core.bits import BitSpace
-from ..core.kernels import as_floats
+from ..core.kernels import Array, as_floats
 from ..running.result import Generation, Result
 from ..strategies.mixing.optimal_mixing import OptimalMixing
-from .style import BLUE, GREEN, GREY, ORANGE, axes_or_new, whole_ticks
+from .style import BLUE, COLOURS, GREEN, GREY, ORANGE, axes_or_new, literal, whole_ticks
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -25,22 +25,61 @@ LINES: dict[str, dict[str, Any]] = {
 }
 
 
+Run = Result | Generation
+
+
 def convergence(
-    result: Result | Generation,
+    result: Run | Sequence[Run] | Mapping[str, Run | Sequence[Run]],
     axes: Axes | None = None,
-    lines: Sequence[str] = ("best_ever", "best", "mean"),
+    lines: Sequence[str] | None = None,
     against: str = "generation",
-) -> Any:
-    """Columns of the history, against "generation" or "evaluations"."""
+) -> Axes:
+    """Columns of the history, against "generation" or "evaluations".
+
+    A list of runs is averaged, with a band of one standard deviation. A dict compares runs, or lists of them, by name.
+    """
     axes = axes_or_new(axes)
-    history = result.history
-    for name in lines:
-        marker = "o" if len(history) == 1 else None
-        axes.plot(history[against], history[name], label=name.replace("_", " "), marker=marker, **LINES.get(name, {}))
+    if isinstance(result, Mapping):
+        for number, (name, runs) in enumerate(result.items()):
+            for line in lines or ["best_ever"]:
+                style = {
+                    "color": COLOURS[number % len(COLOURS)],
+                    "linestyle": LINES.get(line, {}).get("linestyle", "-"),
+                }
+                _draw_column(
+                    axes, runs, against, line, label=literal(name) + f": {line}" * (len(lines or ()) > 1), **style
+                )
+    else:
+        for line in lines or (("best_ever", "best", "mean") if isinstance(result, Run) else ("best", "mean", "worst")):
+            _draw_column(axes, result, against, line)
     axes.set(xlabel=against, ylabel="objective")
     whole_ticks(axes.xaxis)
     axes.legend()
     return axes
+
+
+def _draw_column(axes: Axes, runs: Run | Sequence[Run], against: str, line: str, **style: Any) -> None:
+    """A run that has ended counts as it ended."""
+    histories = [each.history for each in ([runs] if isinstance(runs, Run) else runs)]
+    if not histories:
+        raise ValueError("There is no run to draw. Give a result, or a list of them.")
+    across = np.unique(np.concatenate([history[against] for history in histories]))
+    values = [np.append(np.nan, each[line])[each[against].searchsorted(across, side="right")] for each in histories]
+    draw_average(axes, across, np.array(values), line, **style)
+
+
+def draw_average(axes: Axes, across: Array, values: Array, line: str, **style: Any) -> None:
+    """`values` has a row for each run."""
+    style = {
+        "label": line.replace("_", " "),
+        "marker": "o" if len(across) == 1 else None,
+        **(style or LINES.get(line, {})),
+    }
+    values = np.where(np.isfinite(values), values, np.nan)
+    (drawn,) = axes.plot(across, mean := values.mean(axis=0), **style)
+    if len(values) > 1:
+        deviation = values.std(axis=0, ddof=1)
+        axes.fill_between(across, mean - deviation, mean + deviation, color=drawn.get_color(), alpha=0.15, linewidth=0)
 
 
 def diversity(result: Result | Generation, axes: Axes | None = None) -> Axes:

@@ -36,7 +36,7 @@ class HallOfFame(BestEver):
         keys = self.goal.standing(newcomers)
         defined = np.flatnonzero(keys[0] > -np.inf)
         if self.with_front:
-            self._extend_front(newcomers, defined[newcomers.feasible[defined]], keys, generation)
+            self.extend_front(newcomers, generation)
         self._extend_top(newcomers, defined, keys, generation)
 
     def _extend_top(self, newcomers: Population, rows: Array, keys: list[Array], generation: int) -> None:
@@ -57,7 +57,9 @@ class HallOfFame(BestEver):
             self.ranked = dict(everyone[: self.keep])
             self.best = everyone[0][1]
 
-    def _extend_front(self, newcomers: Population, rows: Array, keys: list[Array], generation: int) -> None:
+    def extend_front(self, newcomers: Population, generation: int) -> None:
+        keys = self.goal.standing(newcomers)
+        rows = np.flatnonzero(keys[0] == 0)
         _, *columns = keys
         scores = np.column_stack(columns)
         members: Array = np.array([member.standing for member in self.front], dtype=_kind(self.front, scores))

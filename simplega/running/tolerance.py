@@ -10,13 +10,16 @@ from ..core.encoding import GeneSpace
 from ..core.kernels import Array
 from ..core.population import Population
 from ..core.reals import Real
-from .batches import Evaluate
+from .batches import Evaluate, Unfinished
 from .cache import Cache, entries_of
 from .constraints import LOOSEST_TOLERANCE, Constraint, ConstraintSet
+from .evaluation import Evaluator
 from .setup import Setup, State
 
 #: The tolerance as a share of the scale: six digits, which a simulator in single precision still has.
 SHARE_OF_SCALE = 1e-6
+#: Random solutions enough to show a scale.
+SAMPLE = 20
 
 
 class Calibration:
@@ -36,19 +39,31 @@ class Calibration:
         population = self.evaluate(genomes)
         if self.is_settled:
             return population
-        self.is_settled = True
         constraints = self.constraints
         # Solutions that were supplied or repaired may lie on the equality, and tell nothing of its scale.
         first = len(population) if self.setup.repair else len(self.setup.options.get("initial", ()))
-        blocks = np.split(population.constraints[first:].astype(float), np.cumsum(constraints.columns)[:-1], axis=1)
-        constraints.set_tolerances(
-            [_fitting(*each, self._finest_step()) for each in zip(constraints.constraints, blocks)]
-        )
+        self._settle(population.constraints[first:], constraints.columns)
         violations = constraints.violations(population.constraints)
         population = replace(population, violations=violations, limits=constraints.limits)
         if self.cache:
             self.cache.known.update(zip(population.space.identities(population.genomes), entries_of(population)))
         return population
+
+    def settle_apart(self, rng: np.random.Generator) -> None:
+        """By a random sample that belongs to no run, where the first population would be too small to tell."""
+        apart = Evaluator(self.setup.caller, self.setup.constraints)
+        try:
+            sample = apart(self.setup.space.random(SAMPLE, rng))
+        except Unfinished as unfinished:
+            unfinished.rule()
+        assert apart.constraints
+        self._settle(sample.constraints, apart.constraints.columns)
+
+    def _settle(self, values: Array, columns: list[int]) -> None:
+        self.is_settled = True
+        blocks = np.split(values.astype(float), np.cumsum(columns)[:-1], axis=1)
+        pairs = zip(self.constraints.constraints, blocks)
+        self.constraints.set_tolerances([_fitting(*each, self._finest_step()) for each in pairs])
 
     def _finest_step(self) -> float:
         """As a share of its range. An equality cannot be met more closely than the grid allows."""

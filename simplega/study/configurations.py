@@ -1,4 +1,4 @@
-"""What a study compares: named algorithms, grids of settings, and two baselines."""
+"""What a study compares: named algorithms, and grids of settings."""
 
 from __future__ import annotations
 
@@ -11,17 +11,7 @@ from typing import Any
 import numpy as np
 
 from ..core.checks import check_name
-from ..core.kernels import Array
-from ..core.replacement import Plus
-from ..core.run import Run
-from ..core.space import Space
-from ..core.variation import Operator
-from ..gp.operators import SubtreeMutation
-from ..permutations.mutation import InversionMutation
-from ..permutations.space import Permutation
 from ..strategies.algorithm import GA
-from ..strategies.defaults.textbook import textbook
-from ..strategies.one_to_one import Everyone
 from ..support.names import stable_repr
 
 
@@ -66,30 +56,3 @@ def _label(value: Any) -> str:
     """Short enough for a legend: Tournament(3), not Tournament(size=3)."""
     value = value.item() if isinstance(value, np.generic) else value
     return getattr(value, "__name__", None) or re.sub(r"\b\w+=", "", stable_repr(value))
-
-
-@dataclass(frozen=True)
-class Resample(Operator[Space]):
-    """Ignore the parent."""
-
-    def draw(self, genomes: Array, run: Run[Space]) -> Array:
-        return run.space.random(len(genomes), run.rng)
-
-    def apply(self, genomes: Array, choices: Array, space: Space) -> Array:
-        return choices
-
-
-def random_search(space: Space) -> GA:
-    """A baseline: every individual is drawn afresh."""
-    return GA(100, Everyone(), variation=Resample(), elitism=0)
-
-
-def hill_climbing(space: Space) -> GA:
-    """A baseline: one individual, replaced by its mutant whenever that is no worse."""
-    mutation = (
-        InversionMutation() if isinstance(space, Permutation) else textbook(space).get("mutation", SubtreeMutation())
-    )
-    return GA(1, Everyone(), variation=mutation, replacement=Plus())
-
-
-BASELINES = {"random_search": random_search, "hill_climbing": hill_climbing}

@@ -1,112 +1,158 @@
-"""The figures of a study, each for one problem."""
+"""The figures of a study. A configuration has the same colour and dashes in all."""
 
 from __future__ import annotations
 
 import textwrap
+import unicodedata
 from collections.abc import Mapping
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
 from ..core.kernels import Array
-from ..plots.style import COLOURS, GREY, axes_or_new, literal
-from ..problems.problem import Problem
-from ..strategies.objectives import SIGNS, Pareto
+from ..plots.style import BLUE, COLOURS, GREY, literal
+from .across import Ranking
 from .configurations import Configuration
-from .runs import Record
-from .statistics import quartiles, scores
+from .meter import in_force, round_numbers
+from .statistics import LEVEL, quartiles
+from .summaries import Contest
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
 
-Group = Mapping[str, list[Record]]
+#: With more configurations than this, only the leader gets a band: more would hide the lines.
+MOST_BANDS = 4
+LABEL_WIDTH = 36
+#: The value axis leaves out this first share of the budget, whose random values would flatten the rest.
+OPENING = 0.02
 
 
-def draw(
-    kind: str, group: Group, problem: Problem, configurations: Mapping[str, Configuration], axes: Axes | None
-) -> Axes:
-    axes = axes_or_new(axes)
-    if kind == "heat_map":
-        _heat_map(group, problem, configurations, axes)
-    else:
-        {"convergence": _convergence, "box": _box, "run_length": _run_length}[kind](group, problem, axes)
-    axes.set_title(literal(problem.name))
-    return axes
+def label(name: str, width: int = LABEL_WIDTH) -> str:
+    """In as many lines as it needs. A wide character counts twice."""
+    is_wide = any(unicodedata.east_asian_width(character) in "WF" for character in name)
+    return literal(textwrap.fill(name, width // 2 if is_wide else width))
+
+
+def height_for(names: list[str]) -> float:
+    """In inches, with room for a legend or a label of each name."""
+    return max(4.0, 1.1 + sum(0.1 + 0.16 * len(label(name).splitlines()) for name in names))
 
 
 def _style(number: int) -> dict[str, Any]:
     return {"color": COLOURS[number % len(COLOURS)], "linestyle": ["-", "--", "-.", ":"][number % 4]}
 
 
-def _budget(group: Group) -> int:
-    return max(1, *(record.evaluations for records in group.values() for record in records))
+def _legend(axes: Axes) -> None:
+    axes.legend(fontsize="small", loc="upper left", bbox_to_anchor=(1.01, 1), frameon=False, borderaxespad=0)
 
 
-def _best_at(record: Record, evaluations: Array, sign: float) -> Array:
-    times, values = record.curve
-    return np.array([-sign * np.inf, *values])[np.searchsorted(times, evaluations, side="right")]
+def budget_of(contest: Contest) -> int:
+    return max(1, *(record.evaluations for record in contest.records))
 
 
-def _convergence(group: Group, problem: Problem, axes: Axes) -> None:
-    evaluations = np.linspace(0, _budget(group), 201)[1:]
-    sign = SIGNS[problem.direction]
-    for number, (name, records) in enumerate(group.items()):
-        bands = quartiles(np.array([_best_at(record, evaluations, sign) for record in records]))
+def convergence(contest: Contest, axes: Axes) -> None:
+    evaluations = round_numbers(budget_of(contest))
+    later = []
+    for name in contest.order:
+        curves = np.empty((len(contest.group[name]), len(evaluations)))
+        for row, record in zip(curves, contest.group[name]):
+            row[:] = in_force(record.curve, evaluations, -contest.sign * np.inf)
+        bands = np.hstack([quartiles(some) for some in np.array_split(curves, 1 + curves.size // 50_000, axis=1)])
         low, median, high = np.where(np.isfinite(bands), bands, np.nan)
-        axes.plot(evaluations, median, label=literal(name), **_style(number))
-        axes.fill_between(evaluations, low, high, color=_style(number)["color"], alpha=0.15, linewidth=0)
-    axes.set(xlabel="evaluations", ylabel="best feasible value: median and quartiles")
-    axes.legend(fontsize="small")
-
-
-def _box(group: Group, problem: Problem, axes: Axes) -> None:
-    values = [[record.value for record in records if record.feasible] for records in group.values()]
-    left_out = [len(records) - len(shown) for records, shown in zip(group.values(), values)]
-    labels = [
-        textwrap.fill(literal(name), 32) + (f"\n({count} not feasible)" if count else "")
-        for name, count in zip(group, left_out)
-    ]
-    axes.boxplot(
-        values[::-1],
-        tick_labels=labels[::-1],
-        medianprops={"color": COLOURS[0], "linewidth": 2},
-        orientation="horizontal",
+        style = _style(list(contest.group).index(name))
+        axes.plot(evaluations, median, label=label(name), drawstyle="steps-post", **style)
+        later.append(median[evaluations >= OPENING * evaluations[-1]])
+        if len(contest.group) <= MOST_BANDS or name == contest.leader:
+            axes.fill_between(evaluations, low, high, color=style["color"], alpha=0.15, linewidth=0, step="post")
+    _zoom(axes, np.concatenate(later))
+    band = "quartiles" if len(contest.group) <= MOST_BANDS else "the leader's quartiles"
+    axes.set(
+        xlabel="evaluations",
+        ylabel=f"best {'feasible ' * bool(contest.problem.constraints)}value so far:\nmedian and {band}",
     )
-    if problem.optimum is not None:
-        axes.axvline(problem.optimum, color=GREY, linestyle=":", zorder=0)
-    quantity = "hypervolume of the front" if isinstance(problem.objective, Pareto) else "final value"
-    axes.set_xlabel(quantity + ("" if problem.optimum is None else " (dotted: the optimum)"))
-    axes.tick_params(axis="y", labelsize="small")
-    axes.locator_params(axis="x", nbins=5)
+    _legend(axes)
 
 
-def _run_length(group: Group, problem: Problem, axes: Axes) -> None:
-    for number, (name, records) in enumerate(group.items()):
+def _zoom(axes: Axes, values: Array) -> None:
+    values = values[np.isfinite(values)]
+    if not len(values) or (low := values.min()) == (high := values.max()):
+        return
+    if low > 0 and high > 1000 * low:
+        axes.set(yscale="log", ylim=(low / 3, high * 3))
+    else:
+        axes.set_ylim(low - 0.08 * (high - low), high + 0.08 * (high - low))
+
+
+def box(contest: Contest, axes: Axes) -> None:
+    values, labels = [], []
+    for name in reversed(contest.order):
+        records = contest.group[name]
+        values.append([record.value for record in records if record.feasible and np.isfinite(record.value)])
+        crashed = sum(bool(record.error) for record in records)
+        left_out = {"crashed": crashed, "not feasible": sum(not record.feasible for record in records) - crashed}
+        counts = ", ".join(f"{count} {why}" for why, count in left_out.items() if count)
+        labels.append(label(name) + f"\n({counts})" * bool(counts))
+    axes.boxplot(values, tick_labels=labels, medianprops={"color": BLUE, "linewidth": 2}, orientation="horizontal")
+    if (optimum := contest.problem.optimum) is not None:
+        axes.axvline(optimum, color=GREY, linestyle=":", zorder=0)
+    axes.set_xlabel(f"final {contest.quantity}" + ("" if optimum is None else " (dotted: the optimum)"))
+    axes.tick_params(axis="y", labelsize="x-small" if sum(each.count("\n") for each in labels) > 5 else "small")
+    axes.locator_params(axis="x", nbins=4)
+
+
+def run_length(contest: Contest, axes: Axes) -> None:
+    for name in contest.order:
+        records = contest.group[name]
         costs = sorted(record.evaluations_to_target for record in records if record.evaluations_to_target)
         shares = np.array([*range(len(costs) + 1), len(costs)]) / len(records)
-        axes.step([0, *costs, _budget(group)], shares, where="post", label=literal(name), **_style(number))
+        style = _style(list(contest.group).index(name))
+        axes.step([0, *costs, budget_of(contest)], shares, where="post", label=label(name), **style)
     axes.set(xlabel="evaluations", ylabel="share of all runs that reached the target", ylim=(-0.03, 1.03))
-    axes.legend(fontsize="small")
+    _legend(axes)
 
 
-def _heat_map(group: Group, problem: Problem, configurations: Mapping[str, Configuration], axes: Axes) -> None:
-    """The first setting of the grid runs across, and the combinations of the others run down."""
-    sign = SIGNS[problem.direction]
-    cells = {}
-    for name, records in group.items():
-        if parameters := configurations[name].parameters:
-            (across, *down) = parameters.values()
-            settings = list(parameters)
-            cells[", ".join(down), across] = quartiles(scores(records, sign))[1]
+def heat_map(contest: Contest, configurations: Mapping[str, Configuration], axes: Axes) -> None:
+    """The setting of the grid with the fewest values runs across, and the combinations of the others run down."""
+    grid = {name: each.parameters for name, each in configurations.items() if each.parameters}
+    settings = list(dict.fromkeys(setting for parameters in grid.values() for setting in parameters))
+    across, *down = sorted(settings, key=lambda setting: len({each.get(setting) for each in grid.values()}))
+    if not down:
+        across, down = "", [across]
+    cells = {
+        (", ".join(parameters.get(setting, "-") for setting in down), parameters.get(across, "")): contest.medians[
+            name
+        ][0]
+        for name, parameters in grid.items()
+    }
     rows, columns = (list(dict.fromkeys(labels)) for labels in zip(*cells))
     medians = np.array([[cells.get((row, column), np.nan) for column in columns] for row in rows])
     image = axes.imshow(np.ma.masked_invalid(medians), cmap="Blues", aspect="auto")
+    size = min(10, 42 / len(columns))
     for (row, column), median in np.ndenumerate(medians):
-        text = f"{sign * median:.5g}" if np.isfinite(median) else "none"
+        text = f"{contest.sign * median:.5g}" if np.isfinite(median) else "none"
         dark = np.isfinite(median) and np.greater(image.norm(median), 0.6)
-        axes.text(column, row, text, ha="center", va="center", color="white" if dark else "black")
-    axes.set_xticks(
-        range(len(columns)), [textwrap.fill(literal(label), 70 // len(columns) + 1) for label in columns], size="small"
-    )
-    axes.set_yticks(range(len(rows)), map(literal, rows), size="small")
-    axes.set(xlabel=f"{settings[0]}\nmedian final value; darker is better", ylabel=", ".join(settings[1:]))
+        axes.text(column, row, text, ha="center", va="center", color="white" if dark else "black", size=size)
+    slanted: dict[str, Any] = {"rotation": 30, "ha": "right"} if sum(map(len, columns)) > 40 else {}
+    axes.set_xticks(range(len(columns)), map(label, columns), size="small", **slanted)
+    axes.set_yticks(range(len(rows)), map(label, rows), size="small")
+    axes.set(xlabel=f"{across}\nmedian final {contest.quantity}; darker is better", ylabel=label(", ".join(down), 50))
+
+
+def targets(evaluations: Array, shares: Mapping[str, Array], axes: Axes) -> None:
+    for name in sorted(shares, key=lambda name: -shares[name][-1]):
+        axes.step(evaluations, shares[name], where="post", label=label(name), **_style(list(shares).index(name)))
+    axes.set(xscale="log", xlabel="evaluations", ylabel="share of targets reached", ylim=(-0.03, 1.03))
+    _legend(axes)
+
+
+def critical_difference(ranking: Ranking, axes: Axes) -> None:
+    """Each bar is one critical difference long, so two that do not overlap differ by more than luck (Demsar 2006)."""
+    names, ranks = list(ranking.mean_ranks), np.array([*ranking.mean_ranks.values()])
+    half = ranking.critical_difference / 2
+    axes.axvspan(ranks[0] - half, ranks[0] + half, color=BLUE, alpha=0.12, linewidth=0)
+    axes.errorbar(ranks, range(len(names)), xerr=half, fmt="o", color=BLUE, capsize=3)
+    axes.set_yticks(range(len(names)), map(label, names), size="small")
+    axes.set_ylim(len(names) - 0.5, -0.5)
+    reading = "bars that do not overlap differ" if ranking.p < LEVEL else "the differences could be luck"
+    axes.set_xlabel(f"mean rank; 1 is best\nFriedman p = {ranking.p:.2g}: {reading}")
+    axes.set_title(f"Critical difference {ranking.critical_difference:.2f}")

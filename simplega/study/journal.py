@@ -4,8 +4,8 @@ from __future__ import annotations
 
 import json
 import os
-from collections.abc import Sequence
-from dataclasses import asdict
+from collections.abc import Mapping, Sequence
+from dataclasses import fields
 from pathlib import Path
 
 import numpy as np
@@ -16,9 +16,10 @@ from ..core.space import Space
 from ..running.same_problem import disagreement, fingerprints, fingerprints_differ, measured_apart
 from ..running.setup import Setup
 from ..support.files import FilePath, errors_naming
-from .runs import Record
+from .records import Record
 
-VERSION = 2
+VERSION = 3
+ARRAYS = ("curve", "approach", "front", "generations")
 
 
 class Journal:
@@ -31,21 +32,26 @@ class Journal:
     def read(self) -> dict[tuple[str, str, int], Record]:
         if not self.path.exists():
             return {}
-        *lines, unfinished = self.path.read_bytes().split(b"\n")
-        records = [self._record(line, number) for number, line in enumerate(lines, start=1) if line.strip()]
-        if unfinished:
-            if not b'{"version": '.startswith(unfinished[:12]):
-                self._record(unfinished + b"?", len(lines) + 1)  # It is no line of ours, so it is not ours to drop.
-            os.truncate(self.path, self.path.stat().st_size - len(unfinished))
-        return {record.key: record for record in records}
+        records = {}
+        with open(self.path, "rb") as file:
+            for number, line in enumerate(file, start=1):
+                if not line.endswith(b"\n") and b'{"version": '.startswith(line[:12]):
+                    os.truncate(self.path, file.tell() - len(line))
+                elif line.strip():  # An unfinished line that is none of ours is not ours to drop, and is refused.
+                    record = self._record(line if line.endswith(b"\n") else line + b"?", number)
+                    records[record.key] = record
+        return records
 
     def _record(self, line: bytes, number: int) -> Record:
         try:
-            fields = json.loads(line)
-            if (version := fields.pop("version")) <= VERSION:
-                record = Record(**fields)
-                record.front = None if record.front is None else np.array(record.front, dtype=float)
-                return record
+            data = json.loads(line)
+            if (version := data.pop("version")) <= VERSION:
+                data.update({name: np.array(data[name], dtype=float) for name in ARRAYS if data.get(name) is not None})
+                if fronts := data.get("earlier_fronts"):
+                    data["earlier_fronts"] = {
+                        int(budget): np.array(front, dtype=float) for budget, front in fronts.items()
+                    }
+                return Record(**data)
         except (ValueError, TypeError, KeyError, AttributeError, RecursionError):
             raise ValueError(
                 f"{self.path}, line {number} is damaged. Delete the line, and that run will be done again."
@@ -55,8 +61,9 @@ class Journal:
         )
 
     def add(self, record: Record) -> None:
+        data = {"version": VERSION, **{each.name: getattr(record, each.name) for each in fields(record)}}
         with errors_naming(self.path), open(self.path, "a", encoding="utf-8") as file:
-            file.write(json.dumps({"version": VERSION, **asdict(record)}, default=np.ndarray.tolist) + "\n")
+            file.write(json.dumps(data, default=np.ndarray.tolist) + "\n")
 
     def refusal(self, record: Record, difference: str) -> ValueError:
         return ValueError(
@@ -64,8 +71,9 @@ class Journal:
             "Use a new folder, or a new name for what you changed."
         )
 
-    def check_same_problem(self, records: Sequence[Record], setup: Setup) -> None:
+    def check_same_problem(self, records: Sequence[Record], setups: Mapping[str, Setup]) -> None:
         """`records` are the kept runs of one problem. A user's function is called on the best of them alone."""
+        setup = setups[records[0].configuration]
         now = fingerprints(setup.caller)
         for record in records:
             if fingerprints_differ(record.fingerprints or (), now):
@@ -74,7 +82,7 @@ class Journal:
         if doubtful and not all(now):
             doubtful = [max(doubtful, key=lambda record: (record.feasible, setup.goal.sign * record.value))]
         for record in doubtful:
-            if change := _disagreement(record, setup):
+            if change := _disagreement(record, setups[record.configuration]):
                 raise self.refusal(record, f"another objective or constraint: a saved answer gave {change}")
 
 
@@ -94,5 +102,5 @@ def _disagreement(record: Record, setup: Setup) -> str | None:
 
     saved = [record.value, *(record.tie_breakers or ()), *(record.constraints or [record.violation])]
     _, values = record.curve
-    scale = abs(values[0]) if values else 0.0
+    scale = abs(values[0]) if len(values) else 0.0
     return disagreement(saved, measure, max(scale, 1.0) if setup.constraints else scale)

@@ -2,23 +2,20 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from concurrent.futures import BrokenExecutor
 from dataclasses import replace
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import joblib
 
-from ..problems.problem import Problem
 from ..running.shipping import Parcel, shares_memory
-from .runs import Record, perform
-
-Task = tuple[Problem, Mapping[str, Any], float | None]
+from .records import Record
+from .runs import Task, perform
 
 
 class Job(NamedTuple):
     record: Record
-    #: The problem, the options and the target, which all the seeds of a configuration share.
     task: Task
 
 
@@ -63,4 +60,4 @@ def _on_workers(jobs: Sequence[Job], n_jobs: int) -> Iterator[Record]:
 
 
 def _perform(record: Record, parcel: Parcel[Task]) -> Record:
-    return perform(record, *parcel.opened(record.key))
+    return perform(record, parcel.opened(record.key))

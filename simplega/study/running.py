@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import hashlib
+import inspect
 import os
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
@@ -18,18 +19,25 @@ from ..running.same_problem import fingerprints, settings_of
 from ..running.saved import space_data
 from ..running.setup import Setup
 from ..running.stopping import RULES
+from ..strategies.algorithm import GA
+from ..strategies.islands import Islands
 from ..strategies.objectives import Pareto
-from ..support.names import stable_repr
+from ..support.names import name_of, stable_repr
 from ..support.optional import optional_module
 from ..support.progress import progress_bar
-from .configurations import BASELINES, Configuration, as_configuration
+from .baselines import BASELINES
+from .configurations import Configuration, as_configuration
 from .journal import Journal
 from .judging import judged_by_hypervolume, judged_under_noise
+from .outside import Outside, on_finest_grid
 from .performing import Job, performed
+from .records import Record
 from .report import Study
-from .runs import Record
+from .runs import Task
 
 MAX_RUNS = 1_000_000
+#: The steps of curves that a study keeps in all, at 16 bytes each; and the least for one run.
+ROOM, LEAST_ROOM = 2_000_000, 200
 
 
 def compare(
@@ -45,7 +53,7 @@ def compare(
 ) -> Study:
     """Run every configuration on every problem with every seed. `options`, such as the budget, go to each run.
 
-    A configuration is an algorithm, None for the default, a baseline, or a dict of options.
+    A configuration is an algorithm, None for the default, a baseline, an `Outside` optimiser, or a dict of options.
     A run succeeds when it is feasible and within `tolerance` of the problem's optimum, relatively
     (absolutely, if that is 0). With `folder`, finished runs are kept, and only missing ones are done.
     """
@@ -56,21 +64,25 @@ def compare(
     check_number("tolerance", tolerance, 0)
     check_whole("The number of runs", len(problems) * len(configurations) * len(seeds), 1, MAX_RUNS)
     named = {str(name): as_configuration(given) for name, given in configurations.items()}
+    room = max(ROOM // (len(problems) * len(named) * len(seeds)), LEAST_ROOM)
     plans = [_Plan(problem, named, options, tolerance) for problem in problems]
     journal = Journal(folder) if folder is not None else None
-    begun_in_format_1 = {each.problem for each in journal.read().values() if not each.fingerprints} if journal else ()
+    saved = list(journal.read().values()) if journal else []
+    begun_in_format_1 = {each.problem for each in saved if not each.fingerprints}
     plans = [
         _Plan(plan.problem, named, options, tolerance, released=True)
         if plan.problem.name in begun_in_format_1
         else plan
         for plan in plans
     ]
-    kept = _kept_records(journal, plans, seeds) if journal else {}
-    jobs = [job for plan in plans for job in plan.jobs(seeds)]
+    kept = _kept_records(journal, saved, plans, seeds) if journal else {}
+    jobs = [job for plan in plans for job in plan.jobs(seeds, room)]
     records = kept | _new_records(
         [job for job in jobs if job.record.key not in kept], len(jobs), journal, n_jobs, progress
     )
-    judged = [plan.judged([records[job.record.key] for job in plan.jobs(seeds)]) for plan in plans]
+    judged = [
+        plan.judged([records[plan.problem.name, name, seed] for name in named for seed in seeds]) for plan in plans
+    ]
     algorithms = {(plan.problem.name, name): plan.algorithms[name] for plan in plans for name in named}
     settings = {"seeds": seeds, "tolerance": tolerance, **options}
     return Study(
@@ -98,14 +110,18 @@ class _Plan:
         self.has_fronts = isinstance(problem.objective, Pareto)
         if self.has_fronts:
             optional_module("moocore")
-        self.options = {name: _checked_options(problem, each, common) for name, each in configurations.items()}
-        self.setups = {name: problem.evolution(own).setup for name, own in self.options.items()}
+        self.tasks = {name: _task(problem, each, common) for name, each in configurations.items()}
+        self.setups = {name: task.problem.evolution({**task.options}).setup for name, task in self.tasks.items()}  # type: ignore[typeddict-item]
         self.tolerance = tolerance
         #: What each configuration runs, or ran: kept runs may be those of an earlier default.
-        self.algorithms = {name: stable_repr(setup.algorithm) for name, setup in self.setups.items()}
+        self.algorithms = {
+            name: stable_repr(self.tasks[name].outside or setup.algorithm) for name, setup in self.setups.items()
+        }
         self.digests = {name: self._digest(name, algorithm) for name, algorithm in self.algorithms.items()}
         self.released_digests = {
-            name: self._digest(name, in_released_words(setup)) for name, setup in self.setups.items()
+            name: self._digest(name, in_released_words(setup))
+            for name, setup in self.setups.items()
+            if not self.tasks[name].outside
         }
         self.sign = next(iter(self.setups.values())).goal.sign
         self.target = None
@@ -126,18 +142,18 @@ class _Plan:
                 return True
         return False
 
-    def jobs(self, seeds: Sequence[int]) -> Iterator[Job]:
-        for name, options in self.options.items():
-            task = (self.problem, options, self.target)
+    def jobs(self, seeds: Sequence[int], room: int) -> Iterator[Job]:
+        for name, task in self.tasks.items():
+            task = task._replace(target=self.target, room=room)
             known = fingerprints(self.setups[name].caller)
             for seed in seeds:
                 yield Job(Record(self.problem.name, name, seed, self.digests[name], fingerprints=known), task)
 
     def judged(self, records: list[Record]) -> list[Record]:
         if self.has_fronts:
-            return judged_by_hypervolume(records)
+            return judged_by_hypervolume(records, records)
         return [
-            judged_under_noise(record, self.problem, self.sign, self.target)
+            judged_under_noise(record, self.problem, self.setups[record.configuration].space, self.sign, self.target)
             if self.setups[record.configuration].noisy or self.problem.true_objective
             else record
             for record in records
@@ -172,18 +188,39 @@ def _checked_seeds(given: Any) -> list[int]:
     return [int(seed) for seed in seeds]
 
 
-def _checked_options(problem: Problem, configuration: Configuration, common: dict[str, Any]) -> Any:
+def _task(problem: Problem, configuration: Configuration, common: dict[str, Any]) -> Task:
     options = {**common, **configuration.options}
     if taken := options.keys() & {"seed", "watch", "checkpoint", "resume"}:
         raise TypeError(f"A study sets {taken.pop()} itself. Use its seeds= and folder=.")
     algorithm = options.get("algorithm")
-    if algorithm in BASELINES.values() and not options.keys() & {"max_evaluations", "max_seconds"}:
-        raise ValueError(
-            "A baseline's generations are not a GA's. Give the study max_evaluations, so that effort is equal."
+    is_function = callable(algorithm) and not isinstance(algorithm, type)
+    is_baseline = is_function and getattr(algorithm, "func", algorithm) in BASELINES.values()
+    if (is_baseline or isinstance(algorithm, Outside)) and not options.keys() & {"max_evaluations", "max_seconds"}:
+        raise ValueError("Only a GA has generations. Give the study max_evaluations, so that effort is equal.")
+    if isinstance(algorithm, Outside):
+        if options.get("noisy", problem.noisy):
+            raise ValueError(
+                "An outside optimiser would be judged by its luckiest measurement. Give it no noisy problem."
+            )
+        problem = replace(problem, space=on_finest_grid(as_space(problem.space)))
+        return Task(problem, options | {"algorithm": GA(1, elitism=0)}, outside=algorithm)
+    if is_function:
+        options["algorithm"] = _made_for(problem, options)
+    return Task(problem, options)
+
+
+def _made_for(problem: Problem, options: dict[str, Any]) -> GA:
+    """An algorithm that is a function of the space, and perhaps of the budget."""
+    make = options["algorithm"]
+    wants_budget = "max_evaluations" in inspect.signature(make).parameters
+    made = make(
+        as_space(problem.space), **({"max_evaluations": options.get("max_evaluations")} if wants_budget else {})
+    )
+    if made is not None and not isinstance(made, GA | Islands):
+        raise TypeError(
+            f"{name_of(make)} must return a GA. For another library's optimiser, give Outside({name_of(make)})."
         )
-    if callable(algorithm) and not isinstance(algorithm, type):
-        options["algorithm"] = algorithm(as_space(problem.space))
-    return options
+    return made  # type: ignore[return-value]
 
 
 def _digest(problem: Problem, setup: Setup, words: dict[str, Any], tolerance: float) -> str:
@@ -200,26 +237,25 @@ def _digest(problem: Problem, setup: Setup, words: dict[str, Any], tolerance: fl
     return hashlib.sha256(stable_repr(described).encode()).hexdigest()[:16]
 
 
-def _kept_records(journal: Journal, plans: Sequence[_Plan], seeds: Sequence[int]) -> dict[tuple[str, str, int], Record]:
+def _kept_records(
+    journal: Journal, saved: Sequence[Record], plans: Sequence[_Plan], seeds: Sequence[int]
+) -> dict[tuple[str, str, int], Record]:
     """The journal's runs that need not be done again. One of another problem or other settings is refused."""
-    saved = journal.read()
     kept = []
     for plan in plans:
-        own = [
-            each for each in saved.values() if each.problem == plan.problem.name and each.configuration in plan.digests
-        ]
+        own = [each for each in saved if each.problem == plan.problem.name and each.configuration in plan.digests]
         # Format 1 kept no fronts, so those runs are made again, as crashed ones are.
         own = [record for record in own if not record.error and (record.fingerprints or not plan.has_fronts)]
         for record in own:
             name = record.configuration
-            if record.settings in (plan.digests[name], plan.released_digests[name]):
+            if record.settings in (plan.digests[name], plan.released_digests.get(name)):
                 continue
             if not plan.adopt_earlier_default(name, record.settings):
                 raise journal.refusal(record, "other settings")
             if not set(seeds) <= {each.seed for each in own if each.configuration == name}:
                 raise journal.refusal(record, "an earlier release's default, which new runs cannot join")
         if own:
-            journal.check_same_problem(own, plan.setups[own[0].configuration])
+            journal.check_same_problem(own, plan.setups)
         kept += own
     return {record.key: record for record in kept}
 

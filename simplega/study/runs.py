@@ -1,72 +1,71 @@
-"""One run of a study, and its record."""
+"""Making one run of a study."""
 
 from __future__ import annotations
 
-import math
-from collections.abc import Mapping
-from dataclasses import dataclass, field
-from typing import Any
+from collections.abc import Callable, Mapping
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from ..core.best import index_of_best
 from ..core.kernels import Array
 from ..problems.problem import Problem
-from ..running.result import Generation
+from ..running.evolution import Evolution
+from ..running.result import Generation, Result
+from ..running.tolerance import Calibration
+from ..strategies.objectives import Pareto
+from .meter import Meter, thinned
+from .outside import Outside
+from .records import Record
 
-CURVE_POINTS = 60
-
-
-@dataclass(slots=True)
-class Record:
-    problem: str
-    configuration: str
-    seed: int
-    #: A digest of the run's settings, so that a changed study cannot pass for the old one.
-    settings: str
-    #: That of the first objective, or the weighted sum.
-    value: float = math.nan
-    feasible: bool = False
-    violation: float = math.nan
-    evaluations: int = 0
-    #: None if the run never came within the tolerance of the problem's optimum.
-    evaluations_to_target: int | None = None
-    seconds: float = 0.0
-    stop_reason: str = "error"
-    chromosome: str = ""
-    error: str = ""
-    #: The evaluations at which the best feasible value changed, and the values.
-    curve: list[list[float]] = field(default_factory=lambda: [[], []])
-    #: The rest is absent from journals of format 1. The fingerprints are those of the library's own functions.
-    fingerprints: list[str | None] | None = None
-    constraints: list[float] | None = None
-    #: Larger is better in these: the later objectives at the answer, and all objectives along a Pareto front.
-    tie_breakers: list[float] | None = None
-    front: Array | None = None
-
-    @property
-    def key(self) -> tuple[str, str, int]:
-        return self.problem, self.configuration, self.seed
+#: An equality's tolerance comes from the first population. One smaller than this gets a sample apart from its budget.
+FEWEST_FOR_TOLERANCE = 10
 
 
-def perform(record: Record, problem: Problem, options: Mapping[str, Any], target: float | None) -> Record:
+class Task(NamedTuple):
+    """What all the seeds of a configuration share."""
+
+    problem: Problem
+    options: Mapping[str, Any]
+    target: float | None = None
+    #: How many steps of a curve a record may keep.
+    room: int = 0
+    outside: Outside | None = None
+
+
+def perform(record: Record, task: Task) -> Record:
     """Fill in a record. A failure goes into it, and does not sink the study."""
-    curve: dict[int, float] = {}
-    is_noisy = options.get("noisy", problem.noisy)
-
-    def watch(generation: Generation) -> None:
-        if is_noisy:
-            curve.update(_progress_under_noise(generation, problem))
-        elif (best := generation.best) and best.feasible:
-            curve[best.evaluation] = int(generation.history.sign) * best.score
-
+    problem = task.problem
+    evolution = problem.evolution({**task.options, "seed": record.seed, "progress": False})  # type: ignore[typeddict-item]
+    meter = Meter(evolution, isinstance(problem.objective, Pareto))
+    under_noise: dict[int, float] = {}
     try:
-        result = problem.solve(**options, seed=record.seed, watch=watch, progress=False)
+        _settle_tolerances(evolution)
+        for generation in task.outside.run(evolution) if task.outside else evolution:
+            if evolution.setup.noisy:
+                under_noise.update(_progress_under_noise(generation, problem))
     except Exception as error:
         record.error = f"{type(error).__name__}: {error}"
-        record.evaluations = getattr(getattr(error, "partial_result", None), "evaluations", 0)
+        record.evaluations = evolution.state.evaluator.count
         return record
-    sign = int(result.history.sign)
+    meter.catch_up()
+    result = evolution.result()
+    sign = evolution.setup.goal.sign
+    _note_answer(record, result, sign)
+    record.curve = np.array([*under_noise.items()]).reshape(-1, 2).T if under_noise else meter.scores.table(sign)
+    _note_progress(record, meter, task, sign)
+    if not task.outside:
+        _note_generations(record, result, evolution.state.generation, task.room)
+    return record
+
+
+def _settle_tolerances(evolution: Evolution) -> None:
+    calibration: Callable[..., Any] | None = evolution.extras.evaluate if evolution.extras else None
+    if isinstance(calibration, Calibration) and evolution.setup.parts[0].size < FEWEST_FOR_TOLERANCE:
+        calibration.settle_apart(np.random.default_rng(evolution.state.seed))
+
+
+def _note_answer(record: Record, result: Result, sign: float) -> None:
     best = result.top[0]
     _, score, *tie_breakers = map(float, best.standing)
     record.value = sign * score
@@ -76,13 +75,32 @@ def perform(record: Record, problem: Problem, options: Mapping[str, Any], target
     record.constraints = [*map(float, best.constraints.values())] or None
     record.tie_breakers = tie_breakers or None
     if result.front:
-        record.front = np.array([member.standing for member in result.front], dtype=float)[:, 1:]
-    if target is not None:
-        record.evaluations_to_target = next((at for at, value in curve.items() if sign * value >= sign * target), None)
-    points = list(curve.items())
-    kept = sorted({*points[:: len(points) // CURVE_POINTS + 1], *points[-1:]})
-    record.curve = [[at for at, _ in kept], [float(value) for _, value in kept]]
-    return record
+        record.front = np.array([member.standing[1:] for member in result.front], dtype=float)
+
+
+def _note_progress(record: Record, meter: Meter, task: Task, sign: float) -> None:
+    times, values = record.curve
+    if task.target is not None and (hits := sign * values >= sign * task.target).any():
+        record.evaluations_to_target = int(times[hits.argmax()])
+    if meter.approach.blocks[1:]:
+        record.approach = meter.approach.table(-1)
+    record.exactness = "whole" if len(times) + record.approach.shape[1] <= task.room else "round"
+    if record.exactness == "round":
+        record.curve, record.approach = (
+            thinned(steps, record.evaluations) for steps in (record.curve, record.approach)
+        )
+    if meter.fronts and sum(front.size for front in meter.fronts.values()) <= 2 * task.room:
+        record.earlier_fronts = meter.fronts
+
+
+def _note_generations(record: Record, result: Result, last: int, room: int) -> None:
+    """In a long run, those whose numbers are multiples of a power of two, so that runs still share some."""
+    table: Array = result.history.table
+    if record.evaluations_to_target:
+        record.generation_to_target = int(table[:, 1].searchsorted(record.evaluations_to_target))
+    stride = 2 ** (max(last, 0) // min(room // 5, 1024)).bit_length()
+    rows = [*range(0, last, stride), max(last, 0)]
+    record.generations = table[rows][:, [0, 2, 3, 4]].T.copy()
 
 
 def _progress_under_noise(generation: Generation, problem: Problem) -> dict[int, float]:

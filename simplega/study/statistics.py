@@ -1,4 +1,4 @@
-"""The statistics of a study. A run that crashed or found nothing feasible counts as worse than any other."""
+"""The statistics of a study. Infeasible runs rank below feasible ones, by their violation, and crashed runs last."""
 
 from __future__ import annotations
 
@@ -11,9 +11,9 @@ from types import ModuleType
 import numpy as np
 
 from ..core.kernels import Array, ranks
-from .runs import Record
+from .records import Record
 
-HUGE = 1e300
+LEVEL, HUGE = 0.05, 1e300
 #: Tied runs are tested on every arrangement up to nine against nine, and on a sample of arrangements beyond that.
 ALL_ARRANGEMENTS, RESAMPLES = 50_000, 9999
 #: A sample cannot resolve a p below this, and with more runs than this the normal curve is close enough.
@@ -25,12 +25,24 @@ def scores(records: Sequence[Record], sign: float) -> Array:
     return np.array([sign * record.value if record.feasible else -np.inf for record in records])
 
 
+def closeness(records: Sequence[Record]) -> Array:
+    """Minus the violation. A crashed run is further off than any."""
+    return np.array([-np.inf if record.error else -min(record.violation, HUGE) for record in records])
+
+
+def median_run(records: Sequence[Record], sign: float) -> tuple[float, float]:
+    """The median score; and if that is not feasible, the median closeness."""
+    score = float(quartiles(scores(records, sign))[1])
+    return score, 0.0 if score > -np.inf else float(quartiles(closeness(records))[1])
+
+
 def quartiles(values: Array) -> Array:
     """Along the first axis. One that depends on an infinite value is infinite."""
     found = np.quantile(np.clip(values, -HUGE, HUGE), [0.25, 0.5, 0.75], axis=0)
     return np.where(np.abs(found) > HUGE / 10, np.copysign(np.inf, found), found)
 
 
+@lru_cache(maxsize=1024)
 def rate_with_interval(successes: int, trials: int) -> str:
     """With Wilson's 95% interval, which stays honest at rates of 0 and 1."""
     interval = _stats().binomtest(successes, trials).proportion_ci(method="wilson")
@@ -40,7 +52,7 @@ def rate_with_interval(successes: int, trials: int) -> str:
 def standings(groups: Sequence[Sequence[Record]], sign: float) -> list[Array]:
     """For each group, its runs' ranks among all. Later objectives break ties, if every run has kept them."""
     records = [record for group in groups for record in group]
-    keys = [scores(records, sign)]
+    keys = [closeness(records), scores(records, sign)]
     later = [record.tie_breakers for record in records if record.feasible and record.front is None]
     if later and all(later):
         unused = [0.0] * len(later[0] or ())
@@ -76,6 +88,32 @@ def _permutation_p(first: tuple[float, ...], second: tuple[float, ...], resample
         (first, second), lambda own, _, axis: own.sum(axis=axis), vectorized=True, n_resamples=resamples, random_state=0
     )
     return float(test.pvalue)
+
+
+def omnibus_p(groups: Sequence[Array]) -> float:
+    """Kruskal and Wallis's p that all the groups are alike. Two groups have no need of it."""
+    if len(groups) < 3 or len(np.unique(np.concatenate(groups))) == 1:
+        return 0.0
+    return float(_stats().kruskal(*groups).pvalue)
+
+
+def friedman(scores: Array) -> tuple[Array, float, float]:
+    """From a row for each problem: each column's mean rank, Friedman's p, and Nemenyi's critical difference."""
+    stats = _stats()
+    problems, count = scores.shape
+    places = stats.rankdata(-scores, axis=1)
+    if (places == places[:, :1]).all():
+        p = 1.0
+    elif count == 2:  # Friedman's test is then the sign test.
+        p = stats.binomtest(int((places[:, 0] == 1).sum()), int((places[:, 0] != 1.5).sum())).pvalue
+    else:
+        p = stats.friedmanchisquare(*places.T).pvalue
+    return places.mean(axis=0), float(p), _range_of(count) * math.sqrt(count * (count + 1) / (12 * problems))
+
+
+@lru_cache
+def _range_of(count: int) -> float:
+    return float(_stats().studentized_range.ppf(1 - LEVEL, count, np.inf))
 
 
 def holm(p_values: Sequence[float]) -> Array:

@@ -7,8 +7,9 @@ import html
 import io
 import math
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
+from itertools import chain, repeat
 from typing import Any
 
 import numpy as np
@@ -17,6 +18,8 @@ LATEX_ESCAPES = {character: "\\" + character for character in "&%$#_{}"} | {
     "\\": r"\textbackslash{}", "~": r"\textasciitilde{}", "^": r"\textasciicircum{}",
     "<": r"\textless{}", ">": r"\textgreater{}", "|": r"\textbar{}", "[": "{[}", "]": "{]}", "*": "{*}", "-": "{-}",
 }  # fmt: skip
+#: A page may wrap a cell of more characters than this, which is never a number.
+LONG = 45
 
 
 def cell_text(value: Any) -> str:
@@ -37,6 +40,26 @@ class Table:
     header: Sequence[str]
     rows: Sequence[Sequence[Any]]
     note: str = ""
+    #: For each of the first rows, whether it is marked as the best.
+    bold: Sequence[bool] = ()
+
+    @classmethod
+    def of_rows(cls, title: str, rows: Sequence[Mapping[str, Any]], note: str = "", bold: Sequence[bool] = ()) -> Table:
+        """A column for every key; one that only some rows have stands where it does in them."""
+        header: list[str] = []
+        for names in dict.fromkeys(map(tuple, rows)):
+            for before, name in zip([None, *names], names):
+                if name not in header:
+                    header.insert(header.index(before) + 1 if before else 0, name)
+        return cls(title, header, [[row.get(name) for name in header] for row in rows], note, bold)
+
+    def _marked(self, escape: Callable[[str], str], bold: str) -> list[list[str]]:
+        """The header and the rows, with the texts of the best put into the pattern `bold`."""
+        marks = chain([False], self.bold, repeat(False))
+        return [
+            [bold % escape(text) if mark and text else escape(text) for text in row]
+            for row, mark in zip(self._texts(), marks)
+        ]
 
     def __getitem__(self, name: str) -> list[Any]:
         return [row[list(self.header).index(name)] for row in self.rows]
@@ -60,16 +83,17 @@ class Table:
         return "\n".join(line.rstrip() for line in [self.title, *lines, self.note] if line)
 
     def to_html(self) -> str:
-        def row(tag: str, texts: list[str]) -> str:
-            sides = ["right" if right else "left" for right in numeric]
+        def row(tag: str, texts: list[str], is_best: bool = False) -> str:
             cells = (
-                f'<{tag} style="text-align:{side}">{html.escape(text)}</{tag}>' for text, side in zip(texts, sides)
+                f'<{tag} style="text-align:{side}"{" class=long" * (len(text) > LONG)}>{text}</{tag}>'
+                for text, side in zip(texts, sides)
             )
-            return f"<tr>{''.join(cells)}</tr>"
+            return f"<tr{' class=best' * is_best}>{''.join(cells)}</tr>"
 
-        (header, *rows), numeric = self._texts(), self._numeric()
+        header, *rows = self._marked(html.escape, "<strong>%s</strong>")
+        sides = ["right" if right else "left" for right in self._numeric()]
         note = f"<p>{html.escape(self.note)}</p>" if self.note else ""
-        body = "".join(row("td", texts) for texts in rows)
+        body = "".join(row("td", texts, mark) for texts, mark in zip(rows, chain(self.bold, repeat(False))))
         return (
             f"<table><caption>{html.escape(self.title)}</caption>"
             f"<thead>{row('th', header)}</thead><tbody>{body}</tbody></table>{note}"
@@ -81,7 +105,7 @@ class Table:
         def escaped(text: str) -> str:
             return re.sub(r"([\\`*_\[\]<>|~$&])", r"\\\1", text)
 
-        header, *rows = ("| " + " | ".join(map(escaped, row)) + " |" for row in self._texts())
+        header, *rows = ("| " + " | ".join(row) + " |" for row in self._marked(escaped, "**%s**"))
         rule = "|" + "".join("--:|" if right else "---|" for right in self._numeric())
         return (
             "\n".join(
@@ -94,7 +118,7 @@ class Table:
         def escaped(text: str) -> str:
             return "".join(LATEX_ESCAPES.get(character, character) for character in text)
 
-        header, *rows = (" & ".join(map(escaped, row)) + r" \\" for row in self._texts())
+        header, *rows = (" & ".join(row) + r" \\" for row in self._marked(escaped, r"\textbf{%s}"))
         columns = "".join("r" if right else "l" for right in self._numeric())
         lines = [
             rf"\noindent\textbf{{{escaped(self.title)}}}\par",

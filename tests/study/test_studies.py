@@ -9,6 +9,7 @@ from support import Counted, regression_cases
 
 import simplega as sg
 from simplega.study import statistics
+from simplega.study.baselines import BASELINES
 
 stats = pytest.importorskip("scipy.stats")
 GRID = sg.grid(sg.GA(20), selection=[sg.Roulette(), sg.Tournament(3)], elitism=[0, 1])
@@ -25,21 +26,26 @@ def test_a_study_is_its_runs(study):
     alone = sg.problems.onemax(24).solve(algorithm=sg.GA(20, sg.Tournament(3), elitism=1), max_evaluations=600, seed=7)
     row = runs.query("selection == 'Tournament(3)' and elitism == '1' and seed == 7").iloc[0]
     assert (row.chromosome, row.evaluations_to_target) == (alone.bits, alone.top[0].evaluation)
-    summary, groups = study.summary(), runs.groupby("configuration", sort=False)
-    assert summary["median"] == groups.value.median().tolist() and summary["Q1"] == groups.value.quantile(0.25).tolist()
-    assert summary["missed"] == groups.value.agg(lambda values: (values < 24).sum()).tolist()
-    assert summary["expected cost"][-1] == np.inf
+    summary, groups = study.summary(), runs.groupby("configuration").value
+    names = summary["configuration"]
+    assert summary["median"] == groups.median()[names].tolist() == sorted(summary["median"], reverse=True)
+    assert summary["Q1"] == groups.quantile(0.25)[names].tolist()
+    assert summary["missed"] == groups.agg(lambda values: (values < 24).sum())[names].tolist()
+    assert summary["expected cost"][-1] == np.inf and "feasible" not in summary.header
 
 
 def test_the_tests_are_scipys_with_holms_correction(study):
-    values = [[record.value for record in records] for records in study.groups["onemax"].values()]
-    tests = study.tests()
-    assert tests["p"][3] == pytest.approx(stats.mannwhitneyu(values[0], values[4]).pvalue, rel=0.25)  # There are ties.
-    assert tests["A"][0] == pytest.approx(
-        np.mean([(a > b) + (a == b) / 2 for a in values[0] for b in values[1]]), abs=1e-3
-    )
-    assert min(tests["corrected p"]) == pytest.approx(10 * min(tests["p"]), rel=1e-2)
-    assert tests["better"][-1] == "Tournament(3), elitism=1"
+    values = {name: [record.value for record in records] for name, records in study.groups["onemax"].items()}
+    for tests, count in ((study.tests(), 4), (study.tests(all_pairs=True), 10)):
+        assert len(tests.rows) == count and tests["better"][3] == study.summary()["configuration"][0]
+        for _, first, second, p, _, effect, _ in tests.rows[2:4]:
+            assert p == pytest.approx(
+                stats.mannwhitneyu(values[first], values[second]).pvalue, rel=0.25, abs=1e-3
+            )  # There are ties.
+            assert effect == pytest.approx(
+                np.mean([(a > b) + (a == b) / 2 for a in values[first] for b in values[second]]), abs=1e-3
+            )
+        assert min(tests["corrected p"]) == pytest.approx(count * min(tests["p"]), rel=1e-2)
 
 
 def test_wilsons_interval():
@@ -49,7 +55,7 @@ def test_wilsons_interval():
 def test_the_report_is_one_file_and_names_stay_text(study, tmp_path):
     study.report(tmp_path / "report.html")
     page = (tmp_path / "report.html").read_text()
-    assert page.count('src="data:image/png') == 4 and "http" not in page and "<b>" not in page
+    assert page.count('src="data:image/svg') == 5 and "http" not in page and "<b>" not in page
     assert "&lt;b&gt;$random" in page and np.__version__ in page
     assert (
         r"\<b\>\$random" in study.summary().to_markdown()
@@ -64,11 +70,14 @@ def test_every_representation_with_the_baselines():
         sg.Problem("karva", error, sg.Karva("+*", "ab")),
         sg.problems.g06(),
     ]
-    study = sg.compare(
-        problems, {"default": None, "random": sg.random_search, "climbing": sg.hill_climbing}, 2, max_evaluations=40
-    )
-    assert len(study.records) == 18 and not study.errors().rows
-    assert study.summary()["median"][-2] == np.inf  # Random search finds nothing feasible, and that is not hidden.
+    problems += [
+        sg.problems.queens(6),
+        sg.problems.onemax(9),
+        sg.Problem("mixed", lambda n, c: n, {"n": sg.Integer(0, 999), "c": sg.Choice("abc")}),
+    ]
+    study = sg.compare(problems, {"default": None, **BASELINES}, 2, max_evaluations=40)
+    assert len(study.records) == 60 and not study.errors().rows
+    assert study.contests["g06"].median("random_search") == "infeasible"  # That is not hidden.
     assert "\n'" not in study.runs().to_csv() and ",'+" in study.runs().to_csv().replace(",'*", ",'+")
 
 
@@ -149,7 +158,7 @@ def against_random_search(objective, direction, **problem):
 def test_each_objectives_own_direction_counts():
     ones = sg.Lexicographic(sum, lambda bits: bits[0], directions=["maximize", "minimize"])
     study = against_random_search(ones, "minimize", optimum=40)
-    assert (study.tests()["better"], study.summary()["missed"]) == (["default"], [6, 0])
+    assert (study.tests()["better"], study.summary()["missed"]) == (["default"], [0, 6])
 
 
 def test_later_objectives_break_ties():

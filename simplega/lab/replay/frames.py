@@ -100,6 +100,8 @@ def _stage(stage: Stage, breeding: Breeding, rows: Array) -> dict[str, Any]:
         )
         for row in rows
     ]
+    if stage.exchanged is not None and isinstance(space, BitSpace):
+        notes = ["" if note.startswith("mask") else note for note in notes]  # The colours say it.
     operators = "" if stage.kind == "repair" else " by " + ", ".join(stage.notes)
     caption = DIFFERENTIAL if stage.kind == "differential variation" else f"{stage.kind.capitalize()}{operators}."
     return {

@@ -1,0 +1,120 @@
+"""The meter of a study's run. It sees every evaluation in order, so its figures do not depend on batches."""
+
+from __future__ import annotations
+
+from functools import lru_cache
+
+import numpy as np
+
+from ..core.kernels import Array, as_floats, row_sums
+from ..core.population import Population
+from ..running.evolution import Evolution
+from ..running.records import HallOfFame
+
+#: Batches wait until they hold this many evaluations, since reading many at once is far cheaper.
+WAITING = 4000
+
+
+@lru_cache
+def round_numbers(most: int) -> Array:
+    """Those with two significant digits, up to `most`, and `most` itself.
+
+    >>> round_numbers(135)[-6:]
+    array([ 99, 100, 110, 120, 130, 135])
+    """
+    every = np.outer(10 ** np.arange(len(str(most))), np.arange(1, 100)).ravel()
+    return np.unique(np.append(every[every < most], most))
+
+
+def milestones(most: int) -> list[int]:
+    """1, 2, 5, 10, 20, ... below `most`."""
+    return [step * 10**power for power in range(len(str(most))) for step in (1, 2, 5) if step * 10**power < most]
+
+
+def in_force(steps: Array, evaluations: Array | int, before: float) -> Array:
+    """`steps` has a row of evaluations, and a row of the values that hold from then on."""
+    return np.append(before, steps[1])[steps[0].searchsorted(evaluations, side="right")]
+
+
+def thinned(steps: Array, evaluations: int) -> Array:
+    """Only the steps that are in force at round numbers, where it stays exact."""
+    kept = np.unique(steps[0].searchsorted(round_numbers(evaluations), side="right")) - 1
+    return steps[:, kept[kept >= 0]]
+
+
+class Steps:
+    """The evaluations at which something reached a new high, and the highs."""
+
+    def __init__(self) -> None:
+        self.blocks = [np.empty((2, 0))]
+        self.highest = -np.inf
+
+    def extend(self, numbers: Array, values: Array) -> None:
+        highs = np.fmax.accumulate(np.append(self.highest, values))
+        rows = np.flatnonzero(highs[1:] > highs[:-1])
+        self.blocks.append(np.array([numbers[rows], values[rows]]))
+        self.highest = highs[-1]
+
+    def table(self, sign: float) -> Array:
+        return np.concatenate(self.blocks, axis=1) * [[1], [sign]] + 0.0
+
+
+class Meter:
+    def __init__(self, evolution: Evolution, with_fronts: bool) -> None:
+        self.goal, self.evaluator = evolution.setup.goal, evolution.state.evaluator
+        self.scores, self.approach = Steps(), Steps()
+        self.hall = HallOfFame(self.goal, with_front=True) if with_fronts else None
+        #: The scores of the Pareto front at each milestone.
+        self.fronts: dict[int, Array] = {}
+        self.waiting: list[Population] = []
+        self.read = 0
+        self.evaluator.listener = self._note
+
+    def _note(self, batch: Population) -> None:
+        # The first batch always waits, since it may yet settle the tolerances that it is judged by.
+        if self.evaluator.count - self.read > WAITING or (self.waiting and _shape(batch) != _shape(self.waiting[0])):
+            self.catch_up()
+        self.waiting.append(batch)
+
+    def catch_up(self) -> None:
+        if not self.waiting:
+            return
+        measured = self._joined()
+        numbers, scores = measured.evaluation, as_floats(self.goal.scores(measured)[0])
+        violation = row_sums(measured.violations) if measured.violations.size else np.zeros(len(scores))
+        self.scores.extend(numbers, np.where(violation == 0, scores, np.nan))
+        if measured.violations.size:
+            self.approach.extend(numbers, np.where(np.isnan(scores), np.nan, -violation))
+        if self.hall:
+            self._extend_fronts(self.hall, measured)
+        self.read, self.waiting = int(numbers[-1]), []
+
+    def _joined(self) -> Population:
+        """Without the genomes, which are large and of no use here."""
+        first, constraints = self.waiting[0], self.evaluator.constraints
+        objective = np.concatenate([batch.objective for batch in self.waiting])
+        numbers = self.read + np.arange(1, len(objective) + 1)
+        joined = Population(first.space, numbers, objective, evaluation=numbers)
+        if constraints:
+            values = np.concatenate([batch.constraints for batch in self.waiting])
+            is_known = values.shape[1] == len(constraints.limits.names)
+            joined.violations = constraints.violations(values) if is_known else np.full(values.shape, np.inf)
+        return joined
+
+    def _extend_fronts(self, hall: HallOfFame, measured: Population) -> None:
+        stops = [stop for stop in milestones(int(measured.evaluation[-1]) + 1) if stop > self.read]
+        for stop, rows in zip(
+            [*stops, None], np.split(np.arange(len(measured)), np.array(stops, dtype=int) - self.read)
+        ):
+            if len(rows):
+                hall.extend_front(measured.take(rows), 0)
+            if stop:
+                self.fronts[stop] = front_scores(hall)
+
+
+def _shape(batch: Population) -> tuple[int, ...]:
+    return batch.objective.shape[1:] + batch.violations.shape[1:]
+
+
+def front_scores(hall: HallOfFame) -> Array:
+    return np.array([member.standing[1:] for member in hall.front], dtype=float)

@@ -1,0 +1,150 @@
+"""Another library's optimiser as a configuration. It is counted, stopped and judged as ours are."""
+
+from __future__ import annotations
+
+from collections import OrderedDict
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, replace
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from ..chromosomes.chromosome import Chromosome
+from ..core.bits import Bits
+from ..core.encoding import GeneSpace, Integer, Variable
+from ..core.kernels import Array
+from ..core.population import Population
+from ..core.reals import Real
+from ..core.space import Space
+from ..permutations.space import Permutation
+from ..running.batches import Unfinished
+from ..running.evolution import Evolution
+from ..running.result import Generation
+from ..running.returns import never_defined
+from ..strategies.objectives import SeveralGoals
+
+#: A point's cost and its constraints are paid for once, if they are asked for within this many points of each other.
+REMEMBERED = 10_000
+
+
+@dataclass(frozen=True)
+class Outside:
+    """A configuration that calls `optimizer(problem)`, with a `MeteredProblem`. What it returns is ignored."""
+
+    optimizer: Callable[[MeteredProblem], object]
+
+    def __post_init__(self) -> None:
+        if not callable(self.optimizer):
+            raise TypeError(f"Outside takes a function of one argument, the problem; not {self.optimizer!r}.")
+
+    def run(self, evolution: Evolution) -> Iterator[Generation]:
+        """It has no generations to yield."""
+        state = evolution.state
+        assert evolution.extras
+        with evolution.extras:
+            try:
+                self.optimizer(MeteredProblem(evolution))
+                state.stop_reason = "returned"
+            except Unfinished as unfinished:
+                if reached := unfinished.reached():
+                    state.best_ever.consider(reached, 0)
+                state.stop_reason = unfinished.rule()
+        if state.best_ever.best is None:
+            raise never_defined(evolution.setup.caller.functions[0], state.evaluator.count, "")
+        yield from ()
+
+
+def on_finest_grid(space: Any) -> Any:
+    """A coarse grid is the GA's own device. It would leave a method that follows slopes with none to follow."""
+    if isinstance(space, Chromosome):
+        parts = [on_finest_grid(part) for part in space.parts]
+        return Chromosome(dict(zip(space.names, parts)) or parts)
+    if not isinstance(space, GeneSpace | Bits | Permutation):
+        raise ValueError("An outside optimiser works on numbers, bits or an order; not on programs.")
+    return Real(space.low, space.high, log=space.log) if isinstance(space, Real) and not space.step else space
+
+
+class MeteredProblem:
+    """A point is a flat array with a number for each variable; a `Choice` goes by its index. Rows are several points.
+
+    Numbers are clipped to the `bounds`, and rounded where `integers` says. A call past the budget ends the run.
+    """
+
+    def __init__(self, evolution: Evolution) -> None:
+        self._evolution = evolution
+        self.space: Space = evolution.setup.space
+        self.seed = evolution.state.seed
+        self.budget = evolution.state.stopping.max_evaluations
+        own = self.space.coding.genes if isinstance(self.space, GeneSpace) else []
+        self._genes = (
+            own or [Integer(0, 1 if isinstance(self.space, Bits) else self.space.length - 1)] * self.space.length
+        )
+        self.bounds = np.array([_ends(gene) for gene in self._genes], dtype=float)
+        self.integers = np.array([not isinstance(gene, Real) for gene in self._genes])
+        #: For each point that was paid for lately: its values, and which of them have been read.
+        self._paid: OrderedDict[bytes, tuple[Population, int, set[str]]] = OrderedDict()
+
+    def cost(self, x: ArrayLike) -> Any:
+        """To be minimised, whatever the problem's direction; an array, if there are several objectives."""
+        goal = self._evolution.setup.goal
+
+        def costs(population: Population) -> Array:
+            columns = -np.column_stack(goal.scores(population)).astype(float)
+            return np.nan_to_num(
+                columns if isinstance(goal, SeveralGoals) and columns.shape[1] > 1 else columns[:, 0],
+                nan=np.inf,
+                posinf=np.inf,
+                neginf=-np.inf,
+            )
+
+        return self._read(x, "cost", costs)
+
+    def constraints(self, x: ArrayLike) -> Array:
+        """A number for each limit, which is at most 0 where that holds. An equality has two limits."""
+
+        def excesses(population: Population) -> Array:
+            limits = population.limits
+            values = population.constraints.astype(float).reshape(len(population), len(limits.names))
+            below, above = limits.lower - values, values - limits.upper
+            return np.concatenate([below[:, limits.lower > -np.inf], above[:, limits.upper < np.inf]], axis=1)
+
+        return self._read(x, "constraints", excesses)
+
+    def _read(self, x: ArrayLike, what: str, values: Callable[[Population], Array]) -> Any:
+        points = np.atleast_2d(np.asarray(x, dtype=float))
+        if points.shape[1:] != (len(self._genes),):
+            raise ValueError(f"A point here is {len(self._genes)} numbers; this has the shape {np.shape(x)}.")
+        keys = [point.tobytes() for point in points]
+        found = {key: self._paid[key] for key in keys if key in self._paid and what not in self._paid[key][2]}
+        if unpaid := [row for row, key in enumerate(keys) if key not in found]:
+            batch = self._evaluated(points[unpaid])
+            found |= {keys[row]: (batch, at, set()) for at, row in enumerate(unpaid)}
+        tables = {id(batch): batch for batch, _, _ in found.values()}
+        read = {number: values(batch) for number, batch in tables.items()}
+        self._paid.update({key: (batch, at, seen | {what}) for key, (batch, at, seen) in found.items()})
+        while len(self._paid) > REMEMBERED:
+            self._paid.popitem(last=False)
+        rows = np.array([read[id(found[key][0])][found[key][1]] for key in keys])
+        return rows if np.ndim(x) == 2 else rows[0]
+
+    def _evaluated(self, points: Array) -> Population:
+        assert self._evolution.extras
+        points = np.clip(np.where(np.isnan(points), self.bounds[:, 0], points), *self.bounds.T)
+        points = np.where(self.integers, np.rint(points), points)
+        if isinstance(self.space, GeneSpace):
+            numbers = [[_number(gene, value) for gene, value in zip(self._genes, point)] for point in points.tolist()]
+            genomes = self.space.coding.genomes(np.array(numbers, dtype=object))
+        else:
+            genomes = self.space.from_editable(list(points))
+        population = self._evolution.extras.evaluate(genomes)
+        self._evolution.state.best_ever.consider(population, 0)
+        return replace(population, genomes=np.empty(len(population)))
+
+
+def _ends(gene: Variable) -> tuple[float, float]:
+    return (gene.low, gene.high) if isinstance(gene, Real | Integer) else (0, gene.last)
+
+
+def _number(gene: Variable, value: float) -> int | None:
+    return gene.number_of(value) if isinstance(gene, Real | Integer) else int(value)

@@ -1,0 +1,90 @@
+"""What is kept of one run of a study."""
+
+from __future__ import annotations
+
+import math
+from dataclasses import dataclass, field, replace
+
+import numpy as np
+
+from ..core.kernels import Array
+from .meter import in_force, round_numbers
+
+NO_STEPS = np.empty((2, 0))
+
+
+@dataclass(slots=True)
+class Record:
+    problem: str
+    configuration: str
+    seed: int
+    #: A digest of the run's settings, so that a changed study cannot pass for the old one.
+    settings: str
+    #: That of the first objective, or the weighted sum.
+    value: float = math.nan
+    feasible: bool = False
+    violation: float = math.nan
+    evaluations: int = 0
+    #: The first evaluation within the tolerance of the problem's optimum, if any.
+    evaluations_to_target: int | None = None
+    seconds: float = 0.0
+    stop_reason: str = "error"
+    chromosome: str = ""
+    error: str = ""
+    #: A row of the evaluations at which the best feasible value changed, and a row of the values.
+    curve: Array = field(default_factory=lambda: NO_STEPS, compare=False)
+
+    #: From format 2. The fingerprints are those of the library's own functions.
+    fingerprints: list[str | None] | None = None
+    constraints: list[float] | None = None
+    #: Larger is better in these: the later objectives at the answer, and all objectives along a Pareto front.
+    tie_breakers: list[float] | None = None
+    front: Array | None = field(default=None, compare=False)
+
+    #: From format 3. A curve is "whole", or exact only at "round" numbers. Earlier ones are "late": they noted
+    #: one gain for each generation, and at most 60.
+    exactness: str = "late"
+    #: As `curve`, for the least violation.
+    approach: Array = field(default_factory=lambda: NO_STEPS, compare=False)
+    #: Rows of generations, and of their best, mean and worst values.
+    generations: Array | None = field(default=None, compare=False)
+    generation_to_target: int | None = None
+    #: The front at some earlier counts of evaluations.
+    earlier_fronts: dict[int, Array] | None = field(default=None, compare=False)
+
+    @property
+    def key(self) -> tuple[str, str, int]:
+        return self.problem, self.configuration, self.seed
+
+    def can_tell(self, budget: int) -> bool:
+        if self.error or budget >= self.evaluations:
+            return True
+        if self.front is not None:
+            return budget in (self.earlier_fronts or ())
+        return self.exactness != "round" or budget in round_numbers(self.evaluations)
+
+    def at(self, budget: int) -> Record:
+        """As it stood after this many evaluations."""
+        if self.error or budget >= self.evaluations:
+            return self
+        value = float(in_force(self.curve, budget, math.nan))
+        feasible = value == value
+        has_hit = (self.evaluations_to_target or math.inf) <= budget
+        front = (self.earlier_fronts or {}).get(budget)
+        return replace(
+            self,
+            value=value,
+            feasible=feasible if self.front is None else front is not None and bool(front.size),
+            violation=0.0 if feasible else float(in_force(self.approach, budget, math.inf)),
+            evaluations=budget,
+            evaluations_to_target=self.evaluations_to_target if has_hit else None,
+            generation_to_target=self.generation_to_target if has_hit else None,
+            curve=self.curve[:, : self.curve[0].searchsorted(budget, side="right")],
+            front=front if front is not None and front.size else None,
+            stop_reason="max_evaluations",
+            chromosome="",
+            seconds=math.nan,
+            constraints=None,
+            tie_breakers=None,
+            generations=None,
+        )
