@@ -85,6 +85,8 @@ from .strategies.mixing.optimal_mixing import OptimalMixing as OptimalMixing
 from .strategies.niching.methods import Crowding as Crowding, Sharing as Sharing
 from .strategies.objectives import Lexicographic as Lexicographic, Pareto as Pareto, Weighted as Weighted
 from .strategies.one_to_one import Everyone as Everyone, OneToOne as OneToOne, Shuffled as Shuffled
+from .strategies.programs.constants import FitConstants as FitConstants, NudgeConstant as NudgeConstant
+from .strategies.programs.parsimony import Parsimony as Parsimony
 from .strategies.restart import Restart as Restart
 from .strategies.schedule import Schedule as Schedule
 from .strategies.tours.learned_joins import LearnedJoins as LearnedJoins

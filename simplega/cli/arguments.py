@@ -148,6 +148,10 @@ def _add_table(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--decimal", choices=[".", ","], metavar="SIGN", help='"." or ",", where the file leaves it open'
     )
+    parser.add_argument("--encoding", default="utf-8", metavar="NAME", help="of a text file, such as cp1252 (utf-8)")
+    parser.add_argument(
+        "--header", action=argparse.BooleanOptionalAction, help="whether the first row of numbers is one of names"
+    )
 
 
 def _add_regress(parser: argparse.ArgumentParser) -> None:
@@ -156,13 +160,17 @@ def _add_regress(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--ignore", action="extend", nargs="+", default=[], metavar="COLUMN", help="columns to leave out"
     )
+    parser.add_argument(
+        "--keep", action="extend", nargs="+", default=[], metavar="COLUMN", help="variables that look like row counters"
+    )
+    parser.add_argument("--weights", metavar="COLUMN", help="how much each row's squared error counts")
     parser.add_argument("--max-seconds", type=float, metavar="N", help="5 unless a limit is given")
     parser.add_argument(
         "--max-evaluations", type=float, metavar="N", help="with this and --seed, a run can be repeated exactly"
     )
     parser.add_argument("--max-size", type=int, default=60, metavar="NODES")
     parser.add_argument(
-        "--test-share", type=float, default=0.25, metavar="SHARE", help="rows kept for testing (0.25); 0 fits on all"
+        "--test-share", type=float, metavar="SHARE", help="rows kept for testing (0.25 of 20 or more); 0 fits on all"
     )
     parser.add_argument("--seed", type=int)
     parser.add_argument("--save", metavar="FILE", help="save the formula, for simplega predict")

@@ -5,14 +5,17 @@ from __future__ import annotations
 import math
 import sys
 from argparse import Namespace
+from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
 
 from ..core.checks import check_number, check_whole
 from ..core.kernels import Array
+from ..programs.exports import sympy_text
 from ..programs.models import load_model, save_model
 from ..programs.program import Program
+from ..regression.data import accuracy
 from ..regression.regress import Regression, regress
 from ..running.evolution import known_seed
 from ..support.optional import optional_module
@@ -20,29 +23,50 @@ from ..tables.sheet import Sheet
 from ..tables.table import Table
 from .output import checked_outputs, new_figure, print_json, save_figure
 
-#: A table with fewer rows than this has none to spare for testing.
-LEAST_ROWS_TO_SPLIT = 8
+#: Unless it is asked for, a table with fewer rows than this has none to spare for testing.
+TEST_SHARE, LEAST_ROWS_TO_SPLIT = 0.25, 20
+
+
+def _sheet(given: Namespace) -> Sheet:
+    return Sheet(given.file, given.decimal, given.encoding, given.header)
+
+
+def _tested(rows: int, share: float | None) -> int:
+    if share is None:
+        share = TEST_SHARE if rows >= LEAST_ROWS_TO_SPLIT else 0
+    return min(max(round(share * rows), 2), rows - 2) if share and rows >= 4 else 0
 
 
 def fit(given: Namespace) -> None:
     model, plot = checked_outputs([("model", given.save), ("figure", given.plot)], [given.file], given.overwrite)
     _check(given)
-    sheet = Sheet(given.file, given.decimal)
-    X, y, names, target = sheet.table(given.target, given.ignore)
-    _tell(sheet.notes)
+    sheet = _sheet(given)
+    X, y, names, target = sheet.table(given.target, given.ignore, given.keep, given.weights)
+    weights, notes = np.ones(len(y)) if sheet.weights is None else sheet.weights, sheet.notes
+    del sheet  # Its cells are as large as the table.
+    if not (tested := _tested(len(y), given.test_share)) and given.test_share is None:
+        notes.append(f"With only {len(y)} rows, none is kept for testing, so the error below flatters the formula.")
+    _tell(notes)
     seed = known_seed(given.seed)
-    tested = max(round(given.test_share * len(y)), 2) if given.test_share and len(y) >= LEAST_ROWS_TO_SPLIT else 0
     test, train = np.split(np.random.default_rng([seed, 1]).permutation(len(y)), [tested])
     limits = {name: getattr(given, name) for name in ("max_seconds", "max_evaluations", "max_size")}
-    result = regress(X[train], y[train], names=names, seed=seed, **limits)
-    errors = {name: _errors(result.x, X[rows], y[rows]) for name, rows in (("train", train), ("test", test))}
+    result = regress(X[train], y[train], names=names, weights=weights[train], keep=names, seed=seed, **limits)
+    _tell(result.notes)
+    predicted = result.x.predict(X)
+    errors = {
+        name: _errors(predicted[rows], y[rows], weights[rows]) for name, rows in (("train", train), ("test", test))
+    }
     if model:
         save_model(result.x, model, target)
     if given.json:
-        _print_json(result, target, errors, sheet.notes, _exported(result.x, given.export))
+        _print_json(result, target, errors, [*notes, *result.notes], _exported(result.x, given.export))
     else:
         rows = [[name, *each.values()] for name, each in errors.items() if each["rows"]]
-        print(result.front_table(), Table("Error", ["", "rows", "R-square", "RMSE"], rows), sep="\n\n")
+        print(
+            result.front_table(),
+            Table("Error", ["", "rows", "R-square", "RMSE", "median relative error"], rows),
+            sep="\n\n",
+        )
         print(
             f"\n{target} = {result.x}\n{result.x.size} nodes, seed {seed}",
             *_exported(result.x, given.export).values(),
@@ -56,27 +80,26 @@ def fit(given: Namespace) -> None:
 
 
 def _check(given: Namespace) -> None:
-    check_number("--test-share", given.test_share, 0, 0.75)
+    check_number("--test-share", given.test_share or 0, 0, 0.75)
     check_whole("--seed", given.seed or 0)
     if given.export == "sympy":
         optional_module("sympy")
 
 
-def _tell(notes: list[str]) -> None:
+def _tell(notes: Sequence[str]) -> None:
     for note in notes:
         print(note, file=sys.stderr)
 
 
-def _errors(program: Program, X: Array, y: Array) -> dict[str, Any]:
-    if not len(y):
-        return {"rows": 0, "r2": math.nan, "rmse": math.nan}
-    with np.errstate(all="ignore"):
-        squared = float(np.mean((program.predict(X) - y) ** 2))
-        return {"rows": len(y), "r2": float(1 - squared / y.var()), "rmse": math.sqrt(squared)}
+def _errors(predicted: Array, y: Array, weights: Array) -> dict[str, Any]:
+    figures = accuracy(predicted, y, weights) if weights.any() else [math.nan] * 3
+    return {"rows": len(y), **dict(zip(("r2", "rmse", "relative_error"), figures))}
 
 
 def _exported(program: Program, form: str | None) -> dict[str, str]:
-    return {form: str(getattr(program, f"to_{form}")())} if form else {}
+    if form == "sympy":
+        return {form: sympy_text(program.to_sympy())}
+    return {form: getattr(program, f"to_{form}")()} if form else {}
 
 
 def _print_json(
@@ -107,8 +130,9 @@ def _figure(result: Regression, X: Array, y: Array, target: str, title: str) -> 
 def predict(given: Namespace) -> None:
     """Prints CSV: each row's line in the file, and its prediction, which is empty where it has none."""
     (program, target) = load_model(given.model)
-    sheet = Sheet(given.file, given.decimal)
-    columns = {name: sheet.numbers(sheet.find(name)) for name in program.variables}
+    sheet = _sheet(given)
+    found = sheet.inputs(program.variables, [*program.names, target])
+    columns = {name: sheet.numbers(column) for name, column in found.items()}
     if words := [name for name, values in columns.items() if values is None]:
         raise ValueError(f"The formula needs numbers in {words[0]!r}, and that column holds text.")
     lines = sheet.cells.index.tolist()

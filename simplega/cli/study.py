@@ -51,7 +51,16 @@ STUDY_KEYS = {
     "tolerance": NUMBER, "n_jobs": int, "cache": bool, **dict.fromkeys(STOP_RULES, NUMBER),
 }  # fmt: skip
 FORMULA_KEYS = {"variables": list, "subject_to": list, "gray": bool}
-TABLE_KEYS = {"table": str, "target": str, "ignore": list, "functions": list, "constants": list}
+TABLE_KEYS = {
+    "table": str,
+    "target": str,
+    "ignore": list,
+    "keep": list,
+    "encoding": str,
+    "decimal": str,
+    "functions": list,
+    "constants": list,
+}
 PROBLEM_KEYS: dict[str, dict[str, Any]] = {
     "builtin": {"builtin": str, "file": str},
     "maximize": {"maximize": str, **FORMULA_KEYS},
@@ -150,8 +159,10 @@ def _program_problem(section: dict[str, Any], folder: Path, place: str) -> Probl
     check_name("representation", kind := section["representation"].lower(), ["trees", "karva"])
     shape = {"trees": ["max_depth", "max_size"], "karva": ["head", "genes", "link"]}[kind]
     _checked(section, dict.fromkeys(["representation", "optimum", *TABLE_KEYS, *shape], object), place)
-    sheet = Sheet(folder / section["table"])
-    X, y, names, _ = sheet.table(section["target"], [*map(str, section.get("ignore", []))])
+    check_name("decimal sign", section.get("decimal", "."), [".", ","])
+    ignore, keep = ([*map(str, section.get(key, []))] for key in ("ignore", "keep"))
+    sheet = Sheet(folder / section["table"], section.get("decimal"), section.get("encoding", "utf-8"))
+    X, y, names, _ = sheet.table(section["target"], ignore, keep)
     for note in sheet.notes:
         print(note, file=sys.stderr)
     options: dict[str, Any] = {key: section[key] for key in shape if key in section} | {

@@ -41,6 +41,8 @@ class _Nodes(NamedTuple):
     #: One for each gene.
     roots: Array
     sizes: Array
+    #: For each "?", the place of its constant among all the genomes' arrays.
+    entries: Array
 
 
 class Karva(ProgramSpace):
@@ -78,6 +80,7 @@ class Karva(ProgramSpace):
         self.genes = genes
         self.link = notation.function_of(link)
         self.constants = None if constants is None else RandomConstants(constants)
+        self.has_tunable_constants = isinstance(constants, tuple)
         self._check(wants_constants="?" in terminals)
         self.letters = notation.letters_for(self.functions, self.names) + ("?" if self.constants else "")
         self.arities = np.array(
@@ -161,14 +164,15 @@ class Karva(ProgramSpace):
         arities = self.arities.take(codes)
         # Level by level, a node's arguments come right after those of the nodes before it.
         first_argument = arities.cumsum() - arities + gene + 1
-        values = np.zeros(len(codes))
+        values, entries = np.zeros(len(codes)), np.arange(0)
         if self.constants:
             # The k-th "?" of a gene takes the k-th digit of its Dc, which picks from the gene's own array.
             marks = (codes == len(self.letters) - 1).nonzero()[0]
             owner = gene[marks]
             digits = genes[owner, self.coding_length + np.arange(len(marks)) - owner.searchsorted(owner)]
-            values[marks] = self.arrays(genomes).take(owner * ARRAY_LENGTH + digits)
-        return _Nodes(codes, arities, values, positions, first_argument, roots[copies], sizes[copies])
+            entries = owner * ARRAY_LENGTH + digits
+            values[marks] = self.arrays(genomes).take(entries)
+        return _Nodes(codes, arities, values, positions, first_argument, roots[copies], sizes[copies], entries)
 
     def graph(self, genomes: Array) -> Graph:
         nodes = self._expressed(genomes)
@@ -193,6 +197,16 @@ class Karva(ProgramSpace):
 
     def sizes(self, genomes: Array) -> Array:
         return self._expressed(genomes).sizes.reshape(-1, self.genes).sum(axis=1) + len(self.links)
+
+    def constants_in(self, genomes: Array) -> tuple[Array, Array]:
+        entries = np.unique(self._expressed(genomes).entries)
+        return entries // (self.genes * ARRAY_LENGTH), self.arrays(genomes).take(entries)
+
+    def with_constants(self, genomes: Array, values: Array) -> Array:
+        rows, columns = np.divmod(np.unique(self._expressed(genomes).entries), self.genes * ARRAY_LENGTH)
+        genomes = genomes.copy()
+        genomes[rows, self.length + columns] = values.view(np.int64)
+        return genomes
 
     def program(self, genome: Array) -> Expression:
         nodes = self._expressed(genome[None])

@@ -74,6 +74,7 @@ class Trees(ProgramSpace):
         self.max_depth, self.max_size = max_depth, max_size
         self.grammar = Grammar(self.functions, terminals, constants, self.types, returns)
         self.names = self.grammar.names
+        self.has_tunable_constants = isinstance(constants, tuple)
         self.least_depth = self._least_depth()
 
     def __repr__(self) -> str:
@@ -166,6 +167,23 @@ class Trees(ProgramSpace):
 
     def sizes(self, genomes: Array) -> Array:
         return sizes_of(genomes)
+
+    def _constant_places(self, forest: Forest) -> Array:
+        """Numbers among the terminals stay as they are, and so does what is encapsulated."""
+        fixed = [each for each in self.terminals if not isinstance(each, str)]
+        is_constant = (forest.codes == self.grammar.choices[-1][0]) & (forest.nodes["sealed"] == 0)
+        return np.flatnonzero(is_constant & ~np.isin(forest.nodes["value"], fixed))
+
+    def constants_in(self, genomes: Array) -> tuple[Array, Array]:
+        places = self._constant_places(forest := Forest(genomes, self.grammar))
+        return forest.roots.searchsorted(places, side="right") - 1, forest.nodes["value"][places]
+
+    def with_constants(self, genomes: Array, values: Array) -> Array:
+        forest = Forest(genomes, self.grammar)
+        nodes = forest.nodes.copy()
+        nodes["value"][self._constant_places(forest)] = values
+        edges, joined = (np.append(forest.roots, len(nodes)) * nodes.itemsize).tolist(), nodes.tobytes()
+        return as_genomes([joined[start:stop] for start, stop in zip(edges, edges[1:])])
 
     def text(self, genome: bytes) -> str:
         return str(self.program(genome))

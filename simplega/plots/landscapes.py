@@ -14,9 +14,10 @@ from ..core.population import Population
 from ..core.reals import Real
 from ..core.space import Space
 from ..running.constraints import Constraint, as_constraints
-from ..running.evaluation import Caller, caller_for
+from ..running.evaluation import Caller
 from ..running.result import Generation, Result
 from ..running.same_problem import measured_apart
+from ..running.setup import caller_for
 from .style import BLUE, GREY, ORANGE, RED, axes_or_new, literal
 
 if TYPE_CHECKING:

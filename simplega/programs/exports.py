@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import builtins
 import keyword
 import operator
 import re
@@ -85,6 +86,20 @@ def to_sympy(lines: Sequence[Line], protected: bool) -> Any:
         else:
             results.append(sympy.Symbol(node) if isinstance(node, str) else _sympy_number(node))
     return results[-1]
+
+
+def sympy_text(expression: Any) -> str:
+    """Text that `sympify` reads back. Bare, a variable called I, E or gamma would become SymPy's own."""
+    sympy = optional_module("sympy")
+
+    def is_plain(name: str) -> bool:
+        is_taken = hasattr(sympy, name) or hasattr(builtins, name) or keyword.iskeyword(name)
+        return name.isidentifier() and name.isascii() and not is_taken
+
+    quoted = {
+        each: sympy.Symbol(f"Symbol({each.name!r})") for each in expression.free_symbols if not is_plain(each.name)
+    }
+    return str(expression.xreplace(quoted))
 
 
 def _sympy_number(value: float) -> Any:

@@ -21,6 +21,8 @@ class ProgramSpace(Space):
     names: tuple[str, ...]
     #: Whether a mathematical error anywhere in a program makes it non-viable.
     strict = False
+    #: Whether it has constants from a range. Those from a list, or a function, must stay among their own values.
+    has_tunable_constants = False
 
     @abstractmethod
     def program(self, genome: Any) -> Program: ...
@@ -30,6 +32,14 @@ class ProgramSpace(Space):
 
     @abstractmethod
     def sizes(self, genomes: Array) -> Array: ...
+
+    @abstractmethod
+    def constants_in(self, genomes: Array) -> tuple[Array, Array]:
+        """For each random constant that the programs use, in their order: its program's row, and its value."""
+
+    @abstractmethod
+    def with_constants(self, genomes: Array, values: Array) -> Array:
+        """Copies in which those constants have these values."""
 
     def decode_each(self, genomes: Array) -> Iterable[Program]:
         return map(self.program, genomes)

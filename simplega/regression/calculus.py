@@ -129,9 +129,9 @@ class Shape:
             values[place] = primitive.function(*[values[argument] for argument in arguments])
         return values
 
-    def influences(self, values: list[Any], ones: Array) -> list[Any]:
-        """The derivative of the output with respect to each node's value, for every row."""
-        influences = [ones] * len(values)
+    def influences(self, values: list[Any], emphasis: Array) -> list[Any]:
+        """The derivative of the output with respect to each node's value, for every row, times its emphasis."""
+        influences = [emphasis] * len(values)
         for place, primitive, arguments in reversed(self.calls):
             slopes = SLOPES[primitive.name](influences[place], values[place], *[values[each] for each in arguments])
             influences[arguments[0]] = slopes[0]

@@ -3,97 +3,89 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from typing import NamedTuple
 
 import numpy as np
 
-from ..core.kernels import Array
 from .calculus import Nodes
-from .fitting import EXACT, Cuts, Fit, Sample, fitted, tidied
+from .data import Samples
+from .evidence import evidence, likelihood
+from .fitting import EXACT, Fit, Sample, fitted, tidied
+
+#: Points between pairs of rows, and this share beyond them, at which a formula must not spike.
+BETWEEN, BEYOND = 3000, 0.1
+#: How many times the target's range it may stray from the middle there. An exact law has earned more trust.
+REACH, REACH_IF_EXACT = 1.5, 5
+#: The search picked each node from many, so each counts as this share of a fitted constant.
+FREEDOM_OF_A_NODE = 0.6
+#: This many validation rows earn as much trust as the training error; they never earn more than this share.
+EVEN_TRUST, MOST_TRUST = 20, 0.6
+#: Relative errors are given up if they make the squared error this many times as large, unless the other way
+#: leaves a quarter of the rows wrong by this share.
+MUCH_WORSE, USELESS = 1.5, 0.5
 
 
 class Candidate(NamedTuple):
     fit: Fit
-    #: Mean squared errors, as shares of the variance.
-    train_error: float
+    #: The mean squared error on the validation rows, as a share of the variance.
     validation_error: float
-    #: The logarithm of the error to be expected on new rows.
+    #: Lower is better: the logarithm of the error to be expected on new rows; or with few rows, minus the evidence.
     score: float
 
 
-def smaller_and_smaller(fit: Fit) -> Iterator[Fit]:
-    """A formula, and what is left after each of its least harmful cuts."""
-    for _ in range(len(fit.nodes)):
-        yield fit
-        if len(fit.nodes) == 1:
-            return
-        cuts = Cuts(fit)
-        options = (cuts.made(number) for number in cuts.harm.argsort()[:5].tolist())
-        if (
-            smaller := next((each for each in options if each.is_safe and len(each.nodes) < len(fit.nodes)), None)
-        ) is None:
-            return
-        fit = fitted(smaller, 2)
-
-
 class Judge:
-    def __init__(self, train: Sample, validation: Sample | None, rng: np.random.Generator) -> None:
-        self.train, self.validation = train, validation
-        # Points between pairs of rows, and a little beyond them.
-        first, second = train.X[rng.integers(len(train.y), size=(2, 3000))]
-        mixed = (first + rng.uniform(-0.1, 1.1, (3000, 1)) * (second - first)).clip(
-            *np.array(list(train.box.values())).T
-        )
-        self.between = Sample(mixed, np.zeros(len(mixed)), list(train.columns), train.box)
+    def __init__(self, samples: Samples, rng: np.random.Generator) -> None:
+        self.train, self.validation, self.final, self.is_relative = samples
+        train = self.train
+        first, second = train.X[rng.integers(len(train.y), size=(2, BETWEEN))]
+        mixed = first + rng.uniform(-BEYOND, 1 + BEYOND, (BETWEEN, 1)) * (second - first)
+        self.between = dict(zip(train.columns, mixed.clip(*np.array([*train.box.values()]).T).T.copy()))
 
     def stays_tame(self, fit: Fit) -> bool:
-        """No pole does not mean no spike, so look between the rows too."""
-        low, high = self.train.y.min(), self.train.y.max()
-        outputs = Fit(fit.nodes, self.between, fit.shape).values[0]
-        # An exact law has earned more trust where it leaves the range of the data.
-        reach = (high - low) * (5 if fit.error < 1e-8 else 1.5) + 1e-9 * abs(high)
-        return fit.is_safe and bool(np.all(np.abs(outputs - (low + high) / 2) <= reach))
+        """No pole does not mean no spike, so look between the rows too. Over many decades, logarithms may count."""
+        outputs, y = fit.shape.values(fit.nodes, self.between)[0], self.final.y
+        scales = [(outputs, y), *([(np.log(outputs / y[0]), np.log(y / y[0]))] if self.is_relative else [])]
+        reach = REACH_IF_EXACT if fit.error < 1e-8 else REACH
+        return fit.is_safe and any(
+            np.all(np.abs(own - (known.min() + known.max()) / 2) <= np.ptp(known) * reach + 1e-9 * np.abs(known).max())
+            for own, known in scales
+        )
 
     def candidate(self, fit: Fit, searched: bool) -> Candidate:
-        """Few validation rows give a noisy verdict, so it is blended with the training error, inflated for size.
-
-        The search picked each node from many, so a searched formula has more freedom than its constants show.
-        """
-        rows = len(self.train.y)
-        freedom = len(fit.shape.free) + (0.6 * len(fit.nodes) if searched and fit.error > EXACT else 0)
-        expected = (fit.error + EXACT) * (rows + freedom) / max(rows - freedom, 1e-9)
+        """Few validation rows give a noisy verdict, so it is blended with the training error, inflated for size."""
         if self.validation is None:
-            return Candidate(fit, fit.error, math.nan, math.log(expected) + 1e-3 * len(fit.nodes))
+            return Candidate(fit, math.nan, -evidence(fit))
+        rows, count = len(self.train.y), len(self.validation.y)
+        freedom = len(fit.shape.free) + (FREEDOM_OF_A_NODE * len(fit.nodes) if searched and fit.error > EXACT else 0)
+        expected = (fit.error + EXACT) * (rows + freedom) / max(rows - freedom, 1e-9)
         held_out = Fit(fit.nodes, self.validation, fit.shape).residual
-        count = len(self.validation.y)
         error = float(held_out @ held_out) / count / (self.train.spread / rows)
-        trust = min(count / (count + 20), 0.6)
+        trust = min(count / (count + EVEN_TRUST), MOST_TRUST)
         score = trust * math.log(error + EXACT) + (1 - trust) * math.log(expected)
-        return Candidate(fit, fit.error, error, score + 1e-3 * len(fit.nodes))
+        return Candidate(fit, error, score + 1e-3 * len(fit.nodes))
 
     def front(self, searched: Iterable[Fit], linear: Iterable[Fit]) -> list[Candidate]:
-        """Those that no smaller formula beats, by size; and whichever is expected to predict best."""
-        candidates = [
-            self.candidate(fit, flag)
-            for fits, flag in ((searched, True), (linear, False))
-            for fit in fits
-            if self.stays_tame(fit)
-        ]
-        candidates = [each for each in candidates if math.isfinite(each.score)]
-        best = min(candidates, key=lambda each: each.score)
-        front = []
-        least = math.inf
-        for each in sorted(candidates, key=lambda each: (len(each.fit.nodes), each.train_error)):
-            if each is best or each.train_error < 0.99 * least - EXACT:
+        """The mean, those that no smaller formula beats, and whichever is expected to predict best; by size."""
+        mean = self.candidate(Fit((self.train.mean,), self.train), False)
+        fits = [(fit, flag) for own, flag in ((searched, True), (linear, False)) for fit in own]
+        others = [self.candidate(*each) for each in fits if self.stays_tame(each[0])]
+        others = [each for each in others if math.isfinite(each.score)]
+        best = min([mean, *others], key=lambda each: each.score)
+        front, least = [mean], mean.fit.error
+        for each in sorted(others, key=lambda each: (len(each.fit.nodes), each.fit.error)):
+            if each is best or each.fit.error < 0.99 * least - EXACT:
                 front.append(each)
-                least = min(least, each.train_error)
+                least = min(least, each.fit.error)
         return front
 
-    def answer(self, front: list[Candidate]) -> Candidate:
+    def answer(self, front: list[Candidate]) -> Fit:
         """The best-scoring formula; or a smaller one, if what it gives up cannot be told from luck."""
-        best = min(front, key=lambda each: each.score)
-        return next(each for each in front if each is best or self._lead_is_luck(best.fit, each.fit))
+        best = min(front, key=lambda each: each.score).fit
+        chosen = next(each.fit for each in front if each.fit is best or self._lead_is_luck(best, each.fit))
+        if evidence(chosen) > 0:
+            return chosen
+        return max((each.fit for each in front), key=evidence)
 
     def _lead_is_luck(self, larger: Fit, smaller: Fit) -> bool:
         """A few outlying rows can decide a squared error, so this looks at absolute errors."""
@@ -107,27 +99,29 @@ class Judge:
         by_chance = math.exp(min(rows_worth / len(self.train.y), 0.25))
         return bool(lead <= 2 * doubt and np.abs(smaller.residual).sum() <= by_chance * np.abs(larger.residual).sum())
 
+    def polished(self, fit: Fit) -> Fit:
+        """Its constants fitted once more, with all the rows, and rounded."""
+        start = Fit(fit.nodes, self.final, fit.shape)
+        final = tidied(fitted(start, 4))
+        return rounded(final if len(final.nodes) <= len(fit.nodes) and self.stays_tame(final) else start)
 
-def rounded(fit: Fit) -> Nodes:
+
+def prefers_relative(relative: Fit, absolute: Fit, has_many_rows: bool) -> bool:
+    """Which kind of error is likelier. Many rows can also show that the large values would pay too dearly for it."""
+    if relative.error < EXACT or absolute.error < EXACT:
+        return relative.error < EXACT
+    if likelihood(relative) <= likelihood(absolute):
+        return False
+    sample: Sample = absolute.sample
+    is_much_worse = Fit(relative.nodes, sample, relative.shape).error > MUCH_WORSE * absolute.error
+    is_useless = np.quantile(np.abs(absolute.values[0] / sample.y - 1), 0.75) > USELESS
+    return bool(not has_many_rows or not is_much_worse or is_useless)
+
+
+def rounded(fit: Fit) -> Fit:
     """The formula with as few digits in its constants as leave its error, in effect, unchanged."""
     for digits in range(3, 16):
-        nodes = tuple(float(f"{node:.{digits}g}") if isinstance(node, float) else node for node in fit.nodes)
+        nodes: Nodes = tuple(float(f"{node:.{digits}g}") if isinstance(node, float) else node for node in fit.nodes)
         if (short := Fit(nodes, fit.sample, fit.shape)).error <= 1.001 * fit.error + EXACT / 100 and short.is_safe:
-            return nodes
-    return fit.nodes
-
-
-def polished(fit: Fit, everything: Sample, judge: Judge) -> Nodes:
-    """The chosen formula, its constants fitted once more with the validation rows included."""
-    start = Fit(fit.nodes, everything, fit.shape)
-    final = tidied(fitted(start, 4))
-    return rounded(final if len(final.nodes) <= len(fit.nodes) and judge.stays_tame(final) else start)
-
-
-def widened_box(X: Array) -> list[tuple[float, float]]:
-    """Each column's range with a tenth added at both ends, since new rows stray outside. It keeps its sign."""
-    low, high = X.min(axis=0), X.max(axis=0)
-    margin = (high - low) / 10
-    lower = np.where(low >= 0, np.maximum(low - margin, low / 2), low - margin)
-    upper = np.where(high <= 0, np.minimum(high + margin, high / 2), high + margin)
-    return list(zip(lower.tolist(), upper.tolist()))
+            return short
+    return fit

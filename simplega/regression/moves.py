@@ -11,22 +11,25 @@ from ..core.kernels import Array
 from ..programs.primitives import ADD, DIVIDE, MULTIPLY, POWER
 from ..programs.program import Program
 from .calculus import EXP, LN, Nodes, Shape, output_range
-from .fitting import Cuts, Fit, Sample, fitted, pruned, tidied, unit_rows
+from .fitting import EXACT, Fit, Sample, fitted, tidied, unit_rows
+from .pruning import Cuts, pruned
 from .terms import Stock, bent, pick, standardised
 
 #: Terms are compared on this many rows, at this many places in a formula, this many at a time.
 SCREEN_ROWS, SITES, OFFERED = 500, 6, 200
+#: A useless node takes about one row's share off the error by chance. It has to gain this many.
+PRICE_IN_ROWS = 3
 #: Near enough to 0 to change nothing, but an exponent of exactly 0 would not be fitted.
 NEUTRAL = 1e-9
 
 
 class Moves:
-    def __init__(self, sample: Sample, max_size: int, rng: np.random.Generator) -> None:
-        self.sample, self.max_size = sample, max_size
-        self.stock = Stock(sample, SCREEN_ROWS, rng)
-        self.price = 3 / len(
-            sample.y
-        )  # In log error, for one node: about what a useless one gains by chance, with a margin.
+    def __init__(self, sample: Sample, stock: Stock, max_size: int, deadline: float) -> None:
+        self.sample, self.stock, self.max_size, self.deadline = sample, stock, max_size, deadline
+        #: With more, a formula could pass through every row, and mean nothing.
+        self.most_constants = max(len(sample.y) - 2, 1)
+        #: In log error, for one node.
+        self.price = self.least_price = PRICE_IN_ROWS / len(sample.y)
         self.fits: dict[Nodes, Fit] = {}
         #: For each child not yet fitted, the cost that it has to beat; and the children already tried.
         self.goals: dict[Nodes, float] = {}
@@ -37,11 +40,11 @@ class Moves:
         self.tried = set()
         self.repaired = {}
 
-    def _fit(self, program: Program) -> Fit:
+    def fit_of(self, program: Program) -> Fit:
         """Parents are picked many times, so their values and derivatives are kept for a while."""
         fit = self.fits.pop(program.nodes, None) or Fit(program.nodes, self.sample)
         self.fits[program.nodes] = fit
-        if len(self.fits) > 50:
+        while len(self.fits) > 50:
             del self.fits[next(iter(self.fits))]
         return fit
 
@@ -50,7 +53,7 @@ class Moves:
             math.isfinite(node) for node in nodes if isinstance(node, float)
         ):
             return parent
-        self.goals[nodes] = self._fit(parent).cost(self.price)
+        self.goals[nodes] = self.fit_of(parent).cost(self.price)
         return Program(nodes, parent.names)
 
     def repair(self, program: Program) -> Program:
@@ -62,28 +65,35 @@ class Moves:
         self.goals.pop(program.nodes, None)
         return self.repaired[program.nodes]
 
+    def log_error(self, program: Program) -> float:
+        return math.log(self.fit_of(program).error + EXACT / 100)
+
     def _repaired(self, program: Program) -> Program:
         goal = self.goals.get(program.nodes, math.inf)
         fit = Fit(program.nodes, self.sample)
         if fit.is_safe:
             fit = fitted(fit, 5, math.exp(min(goal - self.price * (len(fit.nodes) - 16), 700)))
-            fit = pruned(tidied(fit), self.price, self.max_size, goal)
-        usable = fit.is_safe and len(fit.nodes) <= self.max_size
-        return Program(fit.nodes if usable else (float(self.sample.y.mean()),), program.names)
+            fit = pruned(tidied(fit), self.price, self.max_size, goal, self.deadline)
+        usable = fit.is_safe and len(fit.nodes) <= self.max_size and len(fit.shape.free) <= self.most_constants
+        if usable:
+            self.fits[fit.nodes] = fit
+        return Program(fit.nodes if usable else (self.sample.mean,), program.names)
 
     def grow(self, program: Program, rng: np.random.Generator) -> Program:
         """Add a term, or multiply by one, where that promises most."""
-        return self._child(self._grown(self._fit(program), rng), program)
+        return self._child(self._grown(self.fit_of(program), rng), program)
 
     def cross(self, mother: Program, father: Program, rng: np.random.Generator) -> tuple[Program, Program]:
         """Grow each parent with the other's subtrees on offer."""
         pairs = ((mother, father), (father, mother))
-        first, second = (self._child(self._grown(self._fit(one), rng, self._fit(other)), one) for one, other in pairs)
+        first, second = (
+            self._child(self._grown(self.fit_of(one), rng, self.fit_of(other)), one) for one, other in pairs
+        )
         return first, second
 
     def regrow(self, program: Program, rng: np.random.Generator) -> Program:
         """Cut a part out, preferring those that matter little, and then grow."""
-        fit = self._fit(program)
+        fit = self.fit_of(program)
         if len(fit.nodes) > 1:
             cuts = Cuts(fit)
             smaller = cuts.made(int(cuts.harm.argsort()[int(rng.random() ** 1.5 * len(cuts.harm))]))
@@ -92,7 +102,7 @@ class Moves:
 
     def bend(self, program: Program, rng: np.random.Generator) -> Program:
         """Put a subtree through another function, scaled to resemble what it replaces."""
-        fit = self._fit(program)
+        fit = self.fit_of(program)
         places = [place for place, value in enumerate(fit.values) if np.ndim(value)]
         if not places:
             return program
@@ -114,7 +124,7 @@ class Moves:
 
     def loosen(self, program: Program, rng: np.random.Generator) -> Program:
         """Let exponents be fitted: those of all positive variables, or a new one on a positive subtree."""
-        fit = self._fit(program)
+        fit = self.fit_of(program)
         places = [
             p
             for p, value in enumerate(fit.values)

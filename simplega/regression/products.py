@@ -6,29 +6,29 @@ The logarithm of a product of powers is a sum, so its factors can be chosen by l
 from __future__ import annotations
 
 import itertools
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from functools import reduce
 
 import numpy as np
 
 from ..core.kernels import Array
-from ..programs.primitives import ADD, MULTIPLY, POWER, SUBTRACT
-from .calculus import COS, EXP, LN, SIN, TANH, Nodes, Shape
+from ..programs.primitives import MULTIPLY, POWER
+from .calculus import EXP, Nodes, Shape
+from .factors import PLAIN_FORMS, forms_with_constants, logs_and_slopes, logs_of, substituted, with_moved_constants
 from .fitting import Sample, unit_rows
+from .linear import basis_of, best_subsets, left_by, weights_for
 
 ROWS, MAX_VARIABLES, MAX_MONOMIALS, MAX_FACTORS, BEAM = 150, 10, 1500, 3, 40
-#: What a factor may be, given a product of powers m.
-FORMS: list[Callable[[Nodes], Nodes]] = [
-    lambda m: (ADD, *m, 1.0),
-    lambda m: (SUBTRACT, 1.0, *m),
-    lambda m: (EXP, *m),
-    lambda m: (LN, *m),
-    lambda m: (SIN, *m),
-    lambda m: (COS, *m),
-    lambda m: (SIN, MULTIPLY, 0.5, *m),
-    lambda m: (TANH, *m),
-    lambda m: (SUBTRACT, EXP, *m, 1.0),
-]
+#: For each factor, this many products are tried in forms with constants; and this many of the best subsets are kept.
+BENDING, KEPT = 4, 3
+#: A grid is too coarse to tell like forms apart, so this many lone factors have their constants tuned, in such steps.
+SHAPES, TUNING_STEPS = 16, 8
+#: The degree of the polynomial in log m that stands for any smooth factor of m.
+SMOOTH = 4
+#: A factor is looked for only where there are this many rows for it.
+ROWS_PER_FACTOR = 5
+#: The exponents that are tried in a product of so many variables, the simplest first.
+EXPONENTS = ((1, (1, -1, 2, -2)), (2, (1, -1, 2, -2)), (3, (1, -1)), (4, (1, -1)), (3, (1, -1, 2, -2)), (5, (1, -1)))
 
 
 def power_product(exponents: Mapping[str, float]) -> Nodes:
@@ -40,34 +40,44 @@ def _product(factors: Sequence[Nodes]) -> Nodes:
 
 
 class ProductLaws:
-    def __init__(self, sample: Sample, positive: list[str]) -> None:
-        rows = np.flatnonzero(sample.y)
+    """Each row counts in the logarithms as it would in the sample: under absolute errors, a small y says little."""
+
+    def __init__(self, sample: Sample) -> None:
         self.sample = sample
-        self.names = positive if len(rows) > 2 * len(positive) + 4 else []
-        self.logs = np.log([sample.columns[name][rows] for name in self.names]).reshape(len(self.names), len(rows)).T
+        rows = np.flatnonzero(sample.y)
+        rows = rows[: max(ROWS, 3 * len(sample.varying))]
+        self.columns = {name: sample.columns[name][rows] for name in sample.varying}
         self.target = np.log(np.abs(sample.y[rows]))
-        if len(self.names) > MAX_VARIABLES:
-            effects = np.abs(self._solve(self.logs, self.target)) * self.logs.std(axis=0)
-            strongest = np.sort(np.argsort(-effects)[:MAX_VARIABLES])
-            self.names = [self.names[at] for at in strongest]
-            self.logs = self.logs[:, strongest]
+        trust = np.abs(sample.y[rows]) * sample.emphasis[rows]
+        self.trust = np.minimum(trust / np.median(trust), 1) if len(rows) else trust
+        self.names = self._strongest(sample.positive) if len(rows) > 2 else []
+        self.logs = np.log([self.columns[name] for name in self.names]).reshape(len(self.names), len(rows))
         #: Exponents of the products along which the data curve on logarithmic axes.
         self.ridges = self._ridges() if self.names else []
 
-    @staticmethod
-    def _solve(columns: Array, target: Array) -> Array:
-        return np.linalg.lstsq(columns - columns.mean(axis=0), target - target.mean())[0]
+    def _subsets(self, candidates: Array, given: Array, most: int, width: int) -> Iterator[list[list[int]]]:
+        given = np.vstack([np.ones(len(self.target)), given])
+        return best_subsets(candidates * self.trust, given * self.trust, self.target * self.trust, most, width)
+
+    def _exponents(self, logs: Array) -> Array:
+        return weights_for(np.vstack([np.ones(len(self.target)), logs]) * self.trust, self.target * self.trust)[1:]
+
+    def _strongest(self, names: list[str]) -> list[str]:
+        most = min(MAX_VARIABLES, max((len(self.target) - 3) // 2, 1))
+        if len(names) <= most:
+            return names
+        logs = np.log([self.columns[name] for name in names])
+        *_, beam = [[]], *self._subsets(logs, logs[:0], most, BEAM)
+        return [names[at] for at in sorted(beam[0])]
 
     def _ridges(self) -> list[dict[str, float]]:
         """If y is a power law times some function of one product of powers, the curvature points along that product."""
         first, second = np.triu_indices(len(self.names))
-        if len(self.logs) < 3 * len(first) + 10:
+        if len(self.target) < 2 * len(first) + 10:
             return []
-        logs = self.logs - self.logs.mean(axis=0)
+        logs = self.logs - self.logs.mean(axis=1, keepdims=True)
         curvature = np.zeros((len(self.names),) * 2)
-        curvature[first, second] = self._solve(np.hstack([logs, logs[:, first] * logs[:, second]]), self.target)[
-            -len(first) :
-        ]
+        curvature[first, second] = self._exponents(np.vstack([logs, logs[first] * logs[second]]))[-len(first) :]
         strengths, directions = np.linalg.eigh(curvature + curvature.T)
         return [
             dict(zip(self.names, np.round(longest * direction / np.abs(direction).max()).tolist()))
@@ -78,67 +88,114 @@ class ProductLaws:
     def _monomials(self) -> Array:
         """Rows of exponents: the ridges, then the simplest, as many as are allowed."""
         found = [[ridge[name] for name in self.names] for ridge in self.ridges]
-        for count, powers in (
-            (1, (1, -1, 2, -2)),
-            (2, (1, -1, 2, -2)),
-            (3, (1, -1)),
-            (4, (1, -1)),
-            (3, (1, -1, 2, -2)),
-            (5, (1, -1)),
-        ):
+        for count, powers in EXPONENTS:
             for places in itertools.combinations(range(len(self.names)), count):
                 for exponents in itertools.product(powers, repeat=count) if len(found) < MAX_MONOMIALS else ():
                     found.append([dict(zip(places, exponents)).get(place, 0) for place in range(len(self.names))])
-        return np.unique(np.array(found, dtype=float), axis=0)
+        return np.unique(np.array(found, dtype=float).reshape(len(found), len(self.names)), axis=0)
 
     def formulas(self) -> Iterator[Nodes]:
-        """A plain power law, and the best with one, two and three more factors."""
-        if not self.names:
-            return
-        yield from self._written([], np.empty((0, len(self.logs[:ROWS]))))
-        monomials = self._monomials()
-        values = {"m": np.exp(monomials @ self.logs[:ROWS].T)}
-        logs = np.log(np.abs(np.concatenate([Shape(form(("m",))).values(form(("m",)), values)[0] for form in FORMS])))
-        logs[~np.isfinite(logs).all(axis=1)] = 0
-        for chosen in _best_subsets(logs, self.logs[:ROWS], self.target[:ROWS]):
-            forms, rows = np.divmod(chosen, len(monomials))
-            factors = [
-                FORMS[form](power_product(dict(zip(self.names, monomials[row])))) for form, row in zip(forms, rows)
-            ]
-            yield from self._written(factors, logs[chosen])
+        if len(self.target) > 2 and self.columns:
+            yield from self._powers_and_exponentials()
+            yield from self._with_factors()
 
-    def _written(self, factors: list[Nodes], logs: Array) -> Iterator[Nodes]:
+    def _powers_and_exponentials(self) -> Iterator[Nodes]:
+        """x**a and exp(a x) of one column, of two, and so on: few rows can still show a law among idle columns."""
+        bases: list[Nodes] = [(name,) for name in self.sample.positive] + [(EXP, name) for name in self.columns]
+        logs = np.array([*(np.log(self.columns[name]) for name in self.sample.positive), *self.columns.values()])
+        most = min(len(self.target) - 2, MAX_VARIABLES)
+        subsets = [beam[0] for beam in self._subsets(logs, logs[:0], most, BEAM)]
+        errors = [self._error(logs[subset]) for subset in subsets]
+        # A subset is worth offering if its last column gained more than the next would.
+        gains = -np.diff(np.log([self._error(logs[:0]), *errors, *errors[-1:]]))
+        for at in np.argsort(np.diff(gains))[:KEPT].tolist():
+            yield from self._written([bases[row] for row in subsets[at]], logs[subsets[at]])
+        if self.names:
+            yield from self._written([(name,) for name in self.names], self.logs)
+
+    def _error(self, logs: Array) -> float:
+        given = np.vstack([np.ones(len(self.target)), logs]) * self.trust
+        return float(np.sum(left_by(basis_of(given), self.target * self.trust) ** 2)) + 1e-20
+
+    def _with_factors(self) -> Iterator[Nodes]:
+        """A power law times one, two and three functions of a product."""
+        most = min(MAX_FACTORS, (len(self.target) - len(self.names)) // ROWS_PER_FACTOR)
+        if most < 1:
+            return
+        monomials = self._monomials() if self.names else np.empty((0, 0))
+        values = np.exp(monomials @ self.logs)
+        inners = [power_product(dict(zip(self.names, row))) for row in monomials.tolist()]
+        bending = [(inners[row], values[row]) for row in self._bending(monomials, most)]
+        signed = [name for name in self.columns if name not in self.sample.positive][:MAX_VARIABLES]
+        bending += [((name,), self.columns[name]) for name in signed]
+        pairs = [(form, inner) for form in PLAIN_FORMS for inner in inners]
+        blocks = [logs_of(form, values) for form in PLAIN_FORMS]
+        for inner, own in bending:
+            forms, logs = forms_with_constants(own)
+            pairs += [(form, inner) for form in forms]
+            blocks.append(logs)
+        logs = np.concatenate(blocks)
+        logs[~np.isfinite(logs).all(axis=1)] = 0
+        singles = next(self._subsets(logs, self.logs, 1, BEAM * SHAPES), [])
+        for beam in [singles, *[*self._subsets(logs, self.logs, most, BEAM)][1:]]:
+            # Subsets that differ only in their constants would be fitted to the same formula.
+            shapes = {frozenset(_shape_of(*pairs[row]) for row in subset): subset for subset in reversed(beam)}
+            subsets = sorted(shapes.values(), key=beam.index)[: SHAPES if beam is singles else KEPT]
+            tuned = [self._tuned([substituted(*pairs[row]) for row in subset]) for subset in subsets]
+            for _, factors, own in sorted(tuned, key=lambda each: each[0])[: KEPT if beam is singles else 1]:
+                yield from self._written([(name,) for name in self.names] + factors, np.vstack([self.logs, own]))
+
+    def _tuned(self, factors: list[Nodes]) -> tuple[float, list[Nodes], Array]:
+        """Gauss-Newton on the factors' constants, in the logarithms. Returns the error, the factors and their logs."""
+        best = (np.inf, factors, np.zeros((len(factors), len(self.target))))
+        for _ in range(TUNING_STEPS):
+            logs, slopes = zip(*(logs_and_slopes(factor, self.columns) for factor in factors))
+            given = np.vstack([self.logs, *logs])
+            if (
+                not all(np.isfinite(each).all() for each in (given, *slopes))
+                or (error := self._error(given)) >= best[0]
+            ):
+                break
+            best = (error, factors, np.array(logs))
+            exponents = self._exponents(given)[len(self.logs) :]
+            moves = iter(
+                self._exponents(np.vstack([given, *map(np.multiply, exponents, slopes)]))[len(given) :].tolist()
+            )
+            factors = [with_moved_constants(factor, moves) for factor in factors]
+        return best
+
+    def _bending(self, monomials: Array, factors: int) -> list[int]:
+        """The products of which some smooth function explains most, factor by factor."""
+        if not len(monomials):
+            return []
+        axes = monomials @ self.logs
+        axes = unit_rows(axes - axes.mean(axis=1, keepdims=True))[0] * len(self.target) ** 0.5
+        given = np.vstack([np.ones(len(self.target)), self.logs]) * self.trust
+        curves = np.stack([axes**power * self.trust for power in range(2, SMOOTH + 1)], axis=1)
+        chosen: list[int] = []
+        for _ in range(factors):
+            basis = basis_of(given)
+            left, target = left_by(basis, curves), left_by(basis, self.target * self.trust)
+            overlaps = left @ target
+            normal = left @ left.transpose(0, 2, 1) + 1e-9 * np.eye(SMOOTH - 1)
+            order = np.argsort(-np.vecdot(overlaps, np.linalg.solve(normal, overlaps[..., None])[..., 0]))
+            chosen += [row for row in order[: BENDING + len(chosen)].tolist() if row not in chosen][:BENDING]
+            given = np.vstack([given, curves[order[0]]])
+        return chosen
+
+    def _written(self, bases: list[Nodes], logs: Array) -> Iterator[Nodes]:
         """The law with its exponents rounded to halves, and as they are; each scaled to fit."""
-        exponents = self._solve(np.hstack([self.logs[:ROWS], logs.T]), self.target[:ROWS]).clip(-12, 12)
-        bases = [(name,) for name in self.names] + factors
+        exponents = self._exponents(logs)
         for powers in (np.round(2 * exponents) / 2, exponents):
             law = _product([
                 (EXP, MULTIPLY, exact, *base[1:]) if base[0] is EXP else (POWER, *base, power)
-                for base, power, exact in zip(bases, powers.tolist(), exponents.tolist())
+                for base, power, exact in zip(bases, powers.clip(-12, 12).tolist(), exponents.tolist())
                 if power or base[0] is EXP
             ])  # fmt: skip
-            values = Shape(law).values(law, self.sample.columns)[0] * self.sample.ones
-            if np.isfinite(scale := values @ self.sample.y / (values @ values)):
+            values = Shape(law).values(law, self.sample.columns)[0] * self.sample.emphasis
+            if np.isfinite(scale := values @ (self.sample.y * self.sample.emphasis) / (values @ values)):
                 yield (MULTIPLY, float(scale), *law)
 
 
-def _best_subsets(candidates: Array, given: Array, target: Array) -> Iterator[list[int]]:
-    """Beam search for the one, two and three rows of `candidates` that best explain what `given` leaves of the
-    target.
-    """
-    basis = np.linalg.qr(np.column_stack([np.ones(len(target)), given]))[0]
-    candidates = unit_rows(candidates - candidates @ basis @ basis.T)[0]
-    target = target - basis @ (basis.T @ target)
-    beam: list[list[int]] = [[]]
-    for _ in range(min(MAX_FACTORS, len(target) // 10)):
-        spans = np.array([np.linalg.qr(candidates[chosen].T)[0].T for chosen in beam])
-        residuals = target - np.einsum("bk,bkn->bn", spans @ target, spans)
-        overlaps = (spans.reshape(-1, len(target)) @ candidates.T).reshape(len(beam), -1, len(candidates))
-        novel = np.maximum(1 - (overlaps**2).sum(axis=1), 1e-10)
-        left = np.vecdot(residuals, residuals)[:, None] - (residuals @ candidates.T) ** 2 / novel
-        # At first the beam is the best single factors; after that, each keeps its own best addition.
-        if beam == [[]]:
-            beam = [[row] for row in left[0].argsort()[:BEAM].tolist()]
-        else:
-            beam = [[*beam[row], int(left[row].argmin())] for row in left.min(axis=1).argsort().tolist()]
-        yield beam[0]
+def _shape_of(form: Nodes, inner: Nodes) -> tuple[Nodes, Nodes]:
+    return tuple(node for node in form if not isinstance(node, float)), inner

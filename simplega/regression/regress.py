@@ -2,27 +2,31 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+import math
+import time
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
 import numpy as np
 
-from ..core.checks import check_number, check_whole
-from ..programs.cases import Cases
+from ..core.checks import check_whole
 from ..programs.program import Program
 from ..running.evolution import known_seed
 from ..running.result import attach_partial_result
 from ..running.stopping import Stopping
 from ..support.progress import progress_bar
 from ..tables.table import Table
-from .choosing import Judge, polished, rounded, smaller_and_smaller, widened_box
-from .fitting import EXACT, Fit, Sample, fitted, tidied
-from .search import Search
+from .choosing import Candidate, Judge, prefers_relative, rounded
+from .data import Data, Samples, accuracy
+from .evidence import evidence
+from .fitting import Fit, tidied
+from .pruning import smaller_and_smaller
+from .search import Search, searched
 
-DEFAULT_SECONDS, MAX_SIZE, MAX_COLUMNS = 5.0, 500, 2000
-#: Rows for the search, for validation, and for the last fit of the constants. More would be slower, and little better.
-SEARCH_ROWS, VALIDATION_ROWS, FINAL_ROWS = 2000, 4000, 20_000
+DEFAULT_SECONDS, MAX_SIZE = 5.0, 500
+#: Evidence below this, about 150 to 1, is reported as weak.
+WEAK = 5
 
 
 class FrontMember(NamedTuple):
@@ -44,6 +48,8 @@ class Regression:
     evaluations: int
     stop_reason: str
     seed: int
+    #: What the user should know: columns left out, errors taken as relative, or too few rows.
+    notes: Sequence[str] = ()
 
     def front_table(self) -> Table:
         rows = [
@@ -53,7 +59,7 @@ class Regression:
         return Table("Size against error (1 - R-square)", ["nodes", "train", "validation", "formula"], rows)
 
     def __repr__(self) -> str:
-        return f"{self.x}\n{self.x.size} nodes, R-square {self.r_square:.6g}"
+        return "\n".join([str(self.x), f"{self.x.size} nodes, R-square {self.r_square:.6g}", *self.notes])
 
 
 def regress(
@@ -61,6 +67,8 @@ def regress(
     y: Any,
     *,
     names: Sequence[str] | None = None,
+    weights: Any = None,
+    keep: Collection[str] = (),
     max_seconds: float | None = None,
     max_evaluations: int | None = None,
     max_size: int = 60,
@@ -71,6 +79,7 @@ def regress(
 
     It takes 5 seconds unless told otherwise, and less if it finds an exact formula. With `max_evaluations`
     alone, the same seed gives the same formula. Ctrl-C leaves the best so far in the exception's `partial_result`.
+    `weights` say how much each row's squared error counts. A column that counts the rows is left out, unless in `keep`.
 
     >>> x = np.linspace(1, 5, 40)
     >>> print(regress(x, 3 / x**2, names=["r"], seed=1).x)
@@ -81,71 +90,90 @@ def regress(
     check_whole("max_size", max_size, 1, MAX_SIZE)
     check_whole("seed", seed := known_seed(seed))
     with np.errstate(all="ignore"):
-        job = _Job(Cases(X, y, names), max_size, seed)
-        # Choosing the answer takes time too.
-        deadline = None if seconds is None else limits.started + max(seconds - job.closing_seconds, seconds / 2)
+        rng = np.random.default_rng(seed)
+        job = _Job(Data(X, y, names, weights, keep, rng), max_size, limits, seed, rng)
         try:
-            job.search_until(deadline, limits.max_evaluations, progress)
+            job.search(progress)
         except KeyboardInterrupt as interruption:
             attach_partial_result(interruption, job.answer("interrupted"))
             raise
-        spent = job.search.evaluations == limits.max_evaluations
-        return job.answer("target" if job.search.least_error < EXACT else "max_evaluations" if spent else "max_seconds")
+        if any(search.is_exact for search in job.searches):
+            return job.answer("target")
+        return job.answer("max_evaluations" if job.evaluations == limits.max_evaluations else "max_seconds")
+
+
+class Verdict(NamedTuple):
+    """What one way of weighing errors arrives at."""
+
+    fit: Fit
+    front: list[Candidate]
+    is_relative: bool
 
 
 class _Job:
-    def __init__(self, cases: Cases, max_size: int, seed: int) -> None:
-        check_whole("The number of rows", len(cases), 2)
-        check_whole("The number of columns", cases.X.shape[1], 1, MAX_COLUMNS)
-        check_number(
-            "The largest value in the table", max(np.abs(cases.y).max(), cases.X.max(), -cases.X.min()), 0, 1e100
-        )
-        self.cases = cases
-        self.seed = seed
-        self.max_size = max_size
-        self.rng = np.random.default_rng(seed)
-        self.names = cases.names or tuple(f"x{column}" for column in range(cases.X.shape[1]))
-        self.box = dict(zip(self.names, widened_box(cases.X)))
-        self.order = self.rng.permutation(len(cases))
-        held_out = min(int(0.15 * len(cases)), VALIDATION_ROWS) if len(cases) >= 10 else 0
-        self.train = self._sample(self.order[held_out:][:SEARCH_ROWS])
-        self.validation = self._sample(self.order[:held_out]) if held_out else None
-        # With more nodes than rows, a formula could pass through every point and mean nothing.
-        self.search = Search(self.train, min(max_size, max(len(self.train.y), 9)), self.rng)
-        self.closing_seconds = 0.15 + 1e-5 * min(len(cases), FINAL_ROWS) + 1e-6 * len(cases)
+    def __init__(self, data: Data, max_size: int, limits: Stopping, seed: int, rng: np.random.Generator) -> None:
+        self.data, self.limits, self.seed, self.rng = data, limits, seed, rng
+        self.samples = data.samples()
+        self.deadline = limits.deadline or math.inf
+        closing = (0.1 + 1e-5 * data.size + 5e-4 * max_size) * len(self.samples) + 1e-6 * len(data.cases)
+        #: Choosing the answer takes time too, so the search ends sooner.
+        self.search_deadline = self.deadline - min(closing, (limits.max_seconds or 0) / 2)
+        self.searches: list[Search] = []
+        for samples in self.samples:
+            stock = self.searches[0].stock if self.searches else None
+            self.searches.append(Search(samples.train, max_size, self.search_deadline, rng, stock))
 
-    def _sample(self, rows: Any) -> Sample:
-        return Sample(self.cases.X[rows], self.cases.y[rows], self.names, self.box)
+    @property
+    def evaluations(self) -> int:
+        return sum(search.evaluations for search in self.searches)
 
-    def search_until(self, deadline: float | None, max_evaluations: int | None, progress: bool) -> None:
-        with progress_bar("formulas", max_evaluations, progress) as bar:
-            for _ in self.search.run(deadline, max_evaluations):
-                bar.set_postfix_str(f"R-square {1 - self.search.least_error:.6f}", refresh=False)
-                bar.update(self.search.evaluations - bar.n)
+    def search(self, progress: bool) -> None:
+        with progress_bar("formulas", self.limits.max_evaluations, progress) as bar:
+            for evaluations in searched(self.searches, self.search_deadline, self.limits.max_evaluations):
+                bar.set_postfix_str(
+                    f"R-square {1 - min(each.least_error for each in self.searches):.6f}", refresh=False
+                )
+                bar.update(evaluations - bar.n)
+
+    def _verdict(self, search: Search, samples: Samples) -> Verdict:
+        judge = Judge(samples, self.rng)
+        found = [Fit(nodes, samples.train) for _, nodes in sorted(search.front.values(), key=lambda each: each[0])]
+        linear = [tidied(Fit(nodes, samples.train)) for nodes in search.linear]
+        halfway = (time.time() + self.deadline) / 2
+        front = judge.front([*found, *(smaller_and_smaller(found[0], halfway) if found else ())], linear)
+        return Verdict(judge.polished(judge.answer(front)), front, samples.is_relative)
 
     def answer(self, stop_reason: str) -> Regression:
-        judge = Judge(self.train, self.validation, self.rng)
-        found = sorted(self.search.front.values(), key=lambda each: each[0])
-        searched = [Fit(nodes, self.train) for _, nodes in found]
-        linear = tidied(fitted(Fit(self.search.moves.stock.linear_formula(self.max_size), self.train), 5))
-        mean = Fit((float(self.train.y.mean()),), self.train)
-        front = judge.front(
-            [*searched, *(smaller_and_smaller(searched[0]) if searched else ())], [mean, *smaller_and_smaller(linear)]
-        )
-        best = judge.answer(front)
-        program = Program(polished(best.fit, self._sample(self.order[:FINAL_ROWS]), judge), self.names)
-        error = float(np.mean((program.predict(self.cases.X) - self.cases.y) ** 2))
-        variance = float(self.cases.y.var())
-        members = [
-            FrontMember(Program(rounded(each.fit), self.names), each.train_error, each.validation_error)
-            for each in front
+        *relative, verdict = map(self._verdict, self.searches, self.samples)
+        if relative and prefers_relative(relative[0].fit, verdict.fit, self.samples[0].validation is not None):
+            constant = verdict._replace(fit=rounded(Fit((verdict.fit.sample.mean,), verdict.fit.sample)))
+            verdict = relative[0] if evidence(relative[0].fit) else constant
+        data = self.data
+        program = data.program(verdict.fit.nodes)
+        r_square, root_mean_square, relative_error = accuracy(program.predict(data.cases.X), data.cases.y, data.weights)
+        front = [
+            FrontMember(data.program(rounded(each.fit).nodes), each.fit.error, each.validation_error)
+            for each in verdict.front
         ]
-        return Regression(
-            program,
-            error,
-            1 - error / variance if variance else 1.0,
-            members,
-            self.search.evaluations,
-            stop_reason,
-            self.seed,
+        notes = _notes(data, verdict, program, relative_error)
+        error = root_mean_square * root_mean_square
+        return Regression(program, error, r_square, front, self.evaluations, stop_reason, self.seed, notes)
+
+
+def _notes(data: Data, verdict: Verdict, program: Program, relative_error: float) -> list[str]:
+    notes = [
+        f"Left out {name}, which only counts the rows. If it is a variable, pass keep=[{name!r}]."
+        for name in data.counters
+    ]
+    if not program.variables and np.ptp(verdict.fit.sample.y):
+        notes.append(
+            f"These {data.size:,} rows support no formula: none fits better than a search would by chance, so this is "
+            "their mean. More rows, or fewer columns, may show one."
         )
+    elif program.variables and evidence(verdict.fit) < WEAK:
+        notes.append(f"These {data.size:,} rows support the formula only weakly. Check it on new ones.")
+    if verdict.is_relative:
+        notes.append(
+            f"The target spans many decades, so relative errors were fitted. Their median is {relative_error:.2%}."
+        )
+    return notes

@@ -1,4 +1,4 @@
-"""The stock of small terms that formulas grow from, and the formulas that a search starts with."""
+"""The stock of small terms that formulas grow from."""
 
 from __future__ import annotations
 
@@ -11,7 +11,7 @@ from ..core.kernels import Array
 from ..programs.primitives import ADD, DIVIDE, MULTIPLY, POWER, SUBTRACT
 from .calculus import COS, EXP, LN, SIN, SQRT, TANH, Nodes, Shape, output_range
 from .fitting import Sample
-from .products import ProductLaws, power_product
+from .products import power_product
 from .simplifying import simplified
 
 STOCK_SIZE = 2500
@@ -50,12 +50,12 @@ def standardised(rows: Array) -> Array:
 class Stock:
     """Terms that are safe throughout the box, with their values on the first `rows` rows of the sample."""
 
-    def __init__(self, sample: Sample, rows: int, rng: np.random.Generator) -> None:
+    def __init__(self, sample: Sample, rows: int, ridges: list[dict[str, float]], rng: np.random.Generator) -> None:
         self.sample, self.rng = sample, rng
         self.columns = {name: column[:rows] for name, column in sample.columns.items()}
-        self.names = [name for name, column in sample.columns.items() if column.min() < column.max()]
-        self.positive = [name for name in self.names if sample.box[name][0] > 0]
-        self.laws = ProductLaws(sample, self.positive)
+        self.names = [*sample.varying]
+        self.positive = sample.positive
+        self.ridges = ridges
         plain: list[Nodes] = [(name,) for name in self.names] + [(LN, name) for name in self.positive]
         #: The first terms are offered to every formula.
         self.always = len(plain)
@@ -69,8 +69,8 @@ class Stock:
         return Shape(term).values(term, self.columns)[0] + np.zeros(len(self.columns[self.names[0]]))
 
     def _monomial(self) -> Nodes:
-        if self.laws.ridges and self.rng.random() < 0.1:
-            return simplified(power_product(pick(self.laws.ridges, self.rng)), self.sample.box)
+        if self.ridges and self.rng.random() < 0.1:
+            return simplified(power_product(pick(self.ridges, self.rng)), self.sample.box)
         count = pick((1, 1, 1, 2, 2, 2, 3, 3, 4), self.rng)
         exponents = {
             pick(self.names, self.rng): pick((1, 1, 1, 1, -1, -1, -1, 2, -2, 0.5), self.rng) for _ in range(count)
@@ -93,27 +93,3 @@ class Stock:
         inner = (name,) if kind < 0.8 else self._monomial()
         term = bent(inner, self._values(inner), self.rng)
         return term if self.rng.random() < 0.75 else (MULTIPLY, other, *term)
-
-    def linear_formula(self, max_size: int) -> Nodes:
-        """As many columns as fit, each time the one that explains most of what is left.
-
-        Its weights are yet to be fitted.
-        """
-        y = self.sample.y
-        left = standardised(np.array([self.sample.columns[name] for name in self.names]).reshape(-1, len(y))).astype(
-            float
-        )
-        linear: Nodes = (float(y.mean()),)
-        for _ in range(min((max_size - 1) // 4, len(self.names))):
-            lengths = np.vecdot(left, left)
-            gains = np.where(lengths > 1e-10, (left @ (y - y.mean())) ** 2 / lengths, -1)
-            if gains[best := gains.argmax()] < 0:
-                break
-            linear = (ADD, *linear, MULTIPLY, 0.0, self.names[best])
-            left = left - np.outer(left @ left[best], left[best] / lengths[best])
-        return linear
-
-    def first_formulas(self, max_size: int) -> list[Nodes]:
-        laws = [simplified(law, self.sample.box) for law in self.laws.formulas()]
-        safe = [law for law in laws if output_range(law, self.sample.box)]
-        return [self.linear_formula(max_size), (float(self.sample.y.mean()),), *safe]

@@ -13,12 +13,13 @@ from ..strategies.algorithm import GA, Default, Parts
 from ..strategies.defaults.strongest import strongest
 from ..strategies.defaults.textbook import amended, completed
 from ..strategies.islands import Islands
+from ..support.functions import KnownFunction
 from .constraints import Constraint
 from .initial import as_individuals
 
 
 def chosen_algorithm(
-    space: Space, goal: Goal, constraints: Sequence[Constraint], options: dict[str, Any]
+    objective: object, space: Space, goal: Goal, constraints: Sequence[Constraint], options: dict[str, Any]
 ) -> tuple[GA | Islands, list[Parts]]:
     """It also turns the option `initial`, which may be a generator, into a list."""
     given = options.get("algorithm")
@@ -33,8 +34,11 @@ def chosen_algorithm(
     if algorithm is None or isinstance(algorithm, Default):
         changes = algorithm.given() if algorithm else {}
         equalities = any(constraint.equalities().any() for constraint in constraints)
+        cases = getattr(objective, "cases", None) if isinstance(objective, KnownFunction) else None
         noisy = bool(options.get("noisy"))
-        algorithm = strongest(space, goal, constrained=bool(constraints), equalities=equalities, noisy=noisy)
+        algorithm = strongest(
+            space, goal, constrained=bool(constraints), equalities=equalities, noisy=noisy, cases=cases
+        )
         algorithm = completed(algorithm, space, bool(constraints))
         algorithm = replace(algorithm, population_size=max(algorithm.population_size or 0, supplied))
         algorithm = GA(**amended(algorithm.given(), changes))

@@ -12,12 +12,10 @@ import numpy as np
 from ..core.kernels import Array
 from ..core.population import Limits, Population, absent
 from ..core.space import Space
-from ..strategies.objectives import Objectives
-from ..support.functions import KnownFunction
 from . import returns
 from .batches import Answers, Halt, Unfinished
 from .constraints import Constraint, ConstraintSet
-from .outputs import BadReturn, Output
+from .outputs import BadReturn
 from .returns import EXACT_IN_FLOATS, Function
 from .whole_numbers import protected
 
@@ -105,23 +103,6 @@ class Caller:
             own = batch if function is self.functions[-1] else _copy(batch)
             streams.append(returns.checked_batch(all_at_once(function.call, self.space, own), function, len(genomes)))
         return streams
-
-
-def caller_for(objective: Any, space: Space, constraints: Sequence[Constraint], vectorized: bool) -> Caller:
-    if isinstance(objective, Objectives):
-        roles = [(function, "objectives") for function in objective.functions]
-    elif callable(objective):
-        roles = [(objective, "objective")]
-    else:
-        raise TypeError(f"The objective must be a function, or such as Pareto(f, g); not {objective!r:.80}.")
-    roles += [(constraint.function, "constraint") for constraint in constraints]
-    whole_populations = [f for f, _ in roles if isinstance(f, KnownFunction) and f.takes_population]
-    functions = [Function(f, role, vectorized or f in whole_populations) for f, role in roles]
-    if not any(isinstance(f, Output) for f, _ in roles):
-        return Caller(space, functions)
-    from .simulator import SimulatorCaller
-
-    return SimulatorCaller(space, functions)
 
 
 def _copy(batch: Any) -> Any:

@@ -26,12 +26,12 @@ from ..support.functions import KnownFunction
 from ..support.progress import QUIET_SECONDS
 from .batches import Unfinished
 from .constraints import as_constraints
-from .evaluation import Evaluator, caller_for
+from .evaluation import Evaluator
 from .history import History
 from .options import Objective, Options, SpaceLike, refuse_option
 from .result import Generation, Result, attach_partial_result
 from .returns import never_defined
-from .setup import Setup, State
+from .setup import Setup, State, caller_for
 from .stopping import RULES, Stopping
 
 #: With only these options, a GA and one objective, a run is the bare loop.
@@ -71,7 +71,7 @@ def set_up(objective: Objective, variables: SpaceLike, direction: str, given: Op
     else:
         from .algorithms import chosen_algorithm
 
-        algorithm, parts = chosen_algorithm(space, goal, constraints, options)
+        algorithm, parts = chosen_algorithm(objective, space, goal, constraints, options)
     if direction == "maximize" and isinstance(scaling := parts[0].scaling, Scaling) and scaling.is_for_costs:
         raise ValueError(f"{scaling!r} turns a cost into fitness. Minimise, or leave it out.")
     return Setup(space, direction, goal, caller, constraints, algorithm, parts, options)

@@ -10,12 +10,17 @@ import numpy as np
 
 from ..core.crossover import NPoint
 from ..core.encoding import GeneSpace
+from ..core.ordinal_selection import Tournament
 from ..core.penalties import FeasibilityRules
 from ..core.population import Population
 from ..core.run import Learner
 from ..core.variation import Operator, Variation
+from ..gep.karva import Karva
+from ..gp import HoistMutation, PointMutation, SubtreeCrossover, SubtreeMutation
+from ..gp.trees import Trees
+from ..programs.rates import ApplicationRates
 from ..strategies.algorithm import GA, SHORTHAND
-from ..strategies.defaults.textbook import amended, textbook
+from ..strategies.defaults.textbook import amended, completed, textbook
 from ..strategies.differential import Differential, Trial
 from ..strategies.islands import Islands
 from ..strategies.own.hooks import Notes
@@ -70,6 +75,11 @@ def earlier_defaults(setup: Setup) -> Iterator[str]:
         size = max(100, len(setup.options.get("initial", ())))
         for settings in _default_settings():
             yield _described(setup, f"GA(population_size={size}, {settings})")
+        if isinstance(setup.space, Trees | Karva):
+            rates = {SubtreeCrossover(): 0.7, SubtreeMutation(): 0.15, PointMutation(): 0.1, HoistMutation(): 0.05}
+            for_trees = GA(max(size, 1000), Tournament(5), variation=ApplicationRates(rates), elitism=1)
+            earlier = for_trees if isinstance(setup.space, Trees) else GA(max(size, 300), Tournament(3))
+            yield _described(setup, stable_repr(completed(earlier, setup.space, constrained=False)))
 
 
 def _default_settings() -> Iterator[str]:

@@ -13,9 +13,13 @@ from ..core.population import Population
 from ..core.space import Space
 from ..strategies.algorithm import GA, Default, Parts
 from ..strategies.islands import Islands
+from ..strategies.objectives import Objectives
+from ..support.functions import KnownFunction
 from .constraints import Constraint
 from .evaluation import Caller, Evaluator
 from .history import History
+from .outputs import Output
+from .returns import Function
 from .stopping import Stopping
 
 
@@ -44,6 +48,23 @@ class Setup(NamedTuple):
     @property
     def noisy(self) -> bool:
         return bool(self.options.get("noisy"))
+
+
+def caller_for(objective: Any, space: Space, constraints: Sequence[Constraint], vectorized: bool) -> Caller:
+    if isinstance(objective, Objectives):
+        roles = [(function, "objectives") for function in objective.functions]
+    elif callable(objective):
+        roles = [(objective, "objective")]
+    else:
+        raise TypeError(f"The objective must be a function, or such as Pareto(f, g); not {objective!r:.80}.")
+    roles += [(constraint.function, "constraint") for constraint in constraints]
+    whole_populations = [f for f, _ in roles if isinstance(f, KnownFunction) and f.takes_population]
+    functions = [Function(f, role, vectorized or f in whole_populations) for f, role in roles]
+    if not any(isinstance(f, Output) for f, _ in roles):
+        return Caller(space, functions)
+    from .simulator import SimulatorCaller
+
+    return SimulatorCaller(space, functions)
 
 
 @dataclass

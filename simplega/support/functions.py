@@ -18,6 +18,8 @@ class KnownFunction(ABC):
 
     #: Whether it gets a whole population, whether or not the run is `vectorized`.
     takes_population: bool = False
+    #: The fitness cases that it measures a program on, if it does.
+    cases: Any
 
     @property
     @abstractmethod

@@ -1,70 +1,84 @@
-"""Finding the table in a CSV, TSV or xlsx file: its separator, its header, and where its rows start and end."""
+"""Finding the table in a CSV, TSV or xlsx file, and naming its columns."""
 
 from __future__ import annotations
 
 import csv
-import io
-import os
 import re
-import warnings
 import zipfile
 from collections import Counter
 from pathlib import Path
 from typing import Any
 
-from ..support.files import MAX_TEXT_BYTES, read_text
+from ..support.files import MAX_TEXT_BYTES, FilePath
 from ..support.optional import optional_module
-
-SAMPLE_ROWS = 1000
-EMPTY = {"", "na", "n/a", "#n/a", "nan", "null", "?"}
-NUMBER_LIKE = re.compile(r"[-+−]?[$€£]?\s?[-−]?[.,]?\d[\d.,'’\s]*(?:[eE][-+]?\d+)?\s?[%$€£]?")
-SUMMARY = re.compile(r"(?:grand |sub)?totals?|sum|average|avg|mean|median|min|max|count|std?\.? ?(?:dev)?|sd")
+from .header import Rows, Start, find_start
+from .text_files import SAMPLE_ROWS, TextTable, unreadable
+from .totals import footer, subtotals
 
 
 class Layout:
     """`cells` is a DataFrame with a column for each of `names`. Its index is each row's line in the file."""
 
-    def __init__(self, path: str | os.PathLike[str], decimal: str | None) -> None:
-        self.path = path
-        self.decimal = decimal
+    def __init__(self, path: FilePath, decimal: str | None, encoding: str, has_header: bool | None) -> None:
+        self.path, self.decimal, self.has_header = path, decimal, has_header
         self.pandas = optional_module("pandas")
         #: What was left out, for the user to read.
         self.notes: list[str] = []
         if (ending := Path(path).suffix.lower()) in (".xls", ".ods", ".numbers"):
             raise ValueError(f"{path} is in a format that is not read. Save it as xlsx or CSV.")
-        header, cells, first = self._workbook() if ending in (".xlsx", ".xlsm") else self._text()
-        cells.index = range(first + 1, first + 1 + len(cells))
+        header, cells = self._workbook() if ending in (".xlsx", ".xlsm") else self._text(encoding)
         for label in [label for label in cells if cells[label].dtype.kind not in "iuf"]:
             cells[label] = cells[label].where(cells[label].astype(str).str.strip() != "")
-        self.cells = self._without_footer(cells.dropna(how="all"))
+        cells = _without(cells, cells.index[cells.isna().all(axis=1)])
+        cells = self._left_out(cells, footer(cells), "totals, means or remarks beneath the data")
+        self.cells = self._left_out(cells, subtotals(cells, self.pandas), "totals or means of the rows above")
+        self.has_header = bool(header)
         self._name_columns(header)
 
-    def _text(self) -> tuple[list[str], Any, int]:
-        text = read_text(self.path)
-        errors = self.pandas.errors
-        try:
-            separator, rows = _split(text.split("\n", SAMPLE_ROWS)[:SAMPLE_ROWS])
-            header, first = self._start(rows)
-            sample = [cell for row in rows[first:] for cell in row if "," in cell]
-            sure = sum(bool(re.fullmatch(surely_decimal(",", "."), cell)) for cell in sample)
-            if self.decimal is None and sure > 0.02 * len(rows[first:]):
-                self.decimal = ","
-            with warnings.catch_warnings():
-                warnings.simplefilter("error", errors.ParserWarning)
-                cells = self.pandas.read_csv(
-                    io.StringIO(text.split("\n", first)[-1]), sep=r"\s+" if separator == " " else separator,
-                    header=None, names=range(max(map(len, [header, *rows[first:]]))), index_col=False,
-                    decimal=self.decimal or ".", keep_default_na=False, na_values=[""],
-                    skip_blank_lines=False, skipinitialspace=True, low_memory=False,
-                )  # fmt: skip
-        except (csv.Error, errors.ParserError, errors.ParserWarning) as error:
-            cause = str(error).strip()
-            raise ValueError(
-                f"{self.path} has a row with too many cells or an open quote ({cause}). Correct it."
-            ) from None
-        return header, cells, first
+    def _left_out(self, cells: Any, lines: list[int], what: str) -> Any:
+        if lines:
+            self.notes.append(f"Left out line {listed(lines)}: {what}.")
+        return _without(cells, lines)
 
-    def _workbook(self) -> tuple[list[str], Any, int]:
+    def _text(self, encoding: str) -> tuple[list[str], Any]:
+        try:
+            with open(self.path, encoding=encoding) as file:
+                table = TextTable(self.path, file)
+                start = self._start(table.rows, table)
+                self._settle_decimal_sign(table, start)
+                cells = table.cells(start, self.decimal or ".", self.pandas)
+        except csv.Error as error:
+            raise unreadable(self.path, error) from None
+        except UnicodeError:
+            raise ValueError(
+                f"{self.path} is not {encoding} text. Say what it is with --encoding; "
+                "Excel on Windows saves CSV as cp1252 in western languages, and Unicode Text as utf-16."
+            ) from None
+        except LookupError as error:
+            if type(error) is not LookupError:
+                raise
+            raise ValueError(f"{encoding!r} is no encoding of text. Try utf-8, cp1252 or utf-16.") from None
+        if comments := sorted(table.comments - {start.header_row}):
+            self.notes.append(f"Passed over the comments in line {listed([number + 1 for number in comments])}.")
+        return start.header, cells
+
+    def _settle_decimal_sign(self, table: TextTable, start: Start) -> None:
+        """Semicolons are used where the comma is the decimal sign, and there a point may mark thousands."""
+        rows = table.rows[start.first :]
+        marked = [cell for row in rows for cell in row if "," in cell or "." in cell]
+        commas, points = (
+            sum(bool(re.fullmatch(surely_decimal(*signs), cell)) for cell in marked) for signs in (",.", ".,")
+        )
+        if self.decimal is None and commas > 0.02 * len(rows):
+            self.decimal = ","
+        doubtful = next((cell for cell in marked if re.fullmatch(r"[-+]?[1-9]\d{0,2}\.\d{3}", cell)), None)
+        if self.decimal is None and table.separator == ";" and doubtful and not points:
+            raise ValueError(
+                f"{self.path}: is the point of {doubtful!r} a decimal sign? "
+                'Say --decimal "." if so, and --decimal "," if it marks thousands.'
+            )
+
+    def _workbook(self) -> tuple[list[str], Any]:
         optional_module("openpyxl")
         with open(self.path, "rb") as file:
             try:
@@ -79,46 +93,26 @@ class Layout:
         if len(sheets) > 1:
             self.notes.append(f"Read the fullest of {len(sheets)} sheets, {title!r}.")
         rows = cells.head(SAMPLE_ROWS).to_numpy().tolist()
-        header, first = self._start(
-            [["" if self.pandas.isna(cell) else str(cell).strip() for cell in row] for row in rows]
-        )
-        return header, cells[first:].infer_objects().copy(), first
+        header, first, _ = self._start([[_as_shown(cell, self.pandas) for cell in row] for row in rows])
+        cells.index += 1
+        return header, cells[first:].infer_objects().copy()
 
-    def _start(self, rows: list[list[str]]) -> tuple[list[str], int]:
-        """The header, if any, and where the data start: at the first row with more numbers than words."""
-        counts = Counter(at for row in rows for at, cell in enumerate(row) if NUMBER_LIKE.fullmatch(cell))
-        numeric = {at for at, count in counts.items() if 2 * count >= max(counts.values())}
-        for first, row in enumerate(rows):
-            cells = [cell for at, cell in enumerate(row) if at in numeric and cell.lower() not in EMPTY]
-            numbers = sum(bool(NUMBER_LIKE.fullmatch(cell)) for cell in cells)
-            if not numbers or 2 * numbers < len(cells):
-                continue
-            header = _header_among(rows[:first])
-            header = header if sum(map(bool, header)) >= max(len(numeric) - 1, min(len(numeric), 2)) else []
-            if header or numbers > len(numeric) / 2:
-                if skipped := [
-                    str(line) for line, above in enumerate(rows[:first], 1) if any(above) and above is not header
-                ]:
-                    self.notes.append(f"Passed over line {', '.join(skipped)} above the data.")
-                return header, first
-        raise ValueError(
-            f"{self.path} holds no table of numbers. It needs a row for each case and a column for each variable."
-        )
-
-    def _without_footer(self, cells: Any) -> Any:
-        """Rows of totals or means at the end are no cases, and nor is a remark beneath the table."""
-        footer: list[int] = []
-        for line in reversed(cells.index[1:][-20:]):
-            texts = [str(cell).strip().lower() for cell in cells.loc[line].dropna()]
-            is_remark = len(texts) == 1 and cells.shape[1] > 1 and not NUMBER_LIKE.fullmatch(texts[0])
-            if not is_remark and not SUMMARY.fullmatch(texts[0].rstrip(":")):
-                break
-            footer.insert(0, line)
-        if footer:
-            self.notes.append(
-                f"Left out line {', '.join(map(str, footer))}: totals, means or remarks beneath the data."
+    def _start(self, rows: Rows, table: TextTable | None = None) -> Start:
+        if (start := find_start(rows, self.has_header)) is None:
+            raise ValueError(
+                f"{self.path} holds no table of numbers. It needs a row for each case and a column for each variable."
             )
-        return cells.drop(index=footer)
+        if table and not start.header and self.has_header is not False:
+            start = table.commented_header(start)
+        if skipped := [at + 1 for at, row in enumerate(rows[: start.first]) if any(row) and at != start.header_row]:
+            self.notes.append(f"Passed over line {listed(skipped)} above the data.")
+        if self.has_header is None and any(name.isdecimal() for name in start.header) and start.header_row is not None:
+            self.notes.append(f"Took line {start.header_row + 1} for the header. If it is data, say --no-header.")
+        elif self.has_header is None and not start.header:
+            self.notes.append(
+                f"Found no header, so the columns are x0, x1, ... If line {start.first + 1} is one, say --header."
+            )
+        return start
 
     def _name_columns(self, header: list[str]) -> None:
         used = [label for label in self.cells if self.cells[label].notna().any()]
@@ -128,7 +122,9 @@ class Layout:
                 "has more cells than the header has names. "
                 "Name every column; and with decimal commas, separate the columns with semicolons."
             )
-        titles = {label: " ".join(title.lstrip("# ").split()) for label, title in enumerate(header)}
+        titles = {label: " ".join(title.split()) for label, title in enumerate(header)}
+        #: For each column that is used, its place in the file.
+        self.places = used
         names = {label: titles[label] if header else f"x{number}" for number, label in enumerate(used)}
         #: Named columns with nothing in them.
         self.empty = [title for label, title in titles.items() if title and label not in names]
@@ -140,28 +136,16 @@ class Layout:
         self.cells = self.cells[[label for label in used if names[label]]].set_axis(self.names, axis=1)
 
 
-def _header_among(rows: list[list[str]]) -> list[str]:
-    """The fullest row, not counting titles set off by an empty one. Of equals, the first: units come below names."""
-    fullness = [sum(map(bool, row)) for row in rows]
-    last = max((at for at, count in enumerate(fullness) if count), default=-1)
-    first = max((at + 1 for at in range(last) if not fullness[at]), default=0)
-    return max(rows[first : last + 1], key=lambda row: sum(map(bool, row)), default=[])
+def _without(cells: Any, lines: Any) -> Any:
+    return cells.drop(index=lines) if len(lines) else cells  # Dropping nothing would still copy everything.
 
 
-def _split(lines: list[str]) -> tuple[str, list[list[str]]]:
-    """The separator and the lines' cells. A comma may be a decimal sign, so it comes after those that cannot."""
-    last_lines = [line.strip() for line in lines if line.strip()][-5:]
-    # In "1,5 2,5" the commas would split every row too.
-    spaced = all(re.fullmatch(r"-?\d+(,\d+)?(\s+-?\d+(,\d+)?)+", line) for line in last_lines)
-    for separator in "\t;| " if spaced else "\t;|, ":
-        tidy = (" ".join(line.split()) if separator == " " else line for line in lines)
-        rows = [
-            [cell.strip() for cell in next(csv.reader([line], delimiter=separator, skipinitialspace=True), [])]
-            for line in tidy
-        ]
-        if 2 * sum(len(row) > 1 for row in rows if any(row)) > sum(map(any, rows)):
-            return separator, rows
-    return "\t", [[line.strip()] for line in lines]
+def _as_shown(cell: Any, pandas: Any) -> str:
+    return "" if pandas.isna(cell) else str(cell).strip()
+
+
+def listed(lines: Any) -> str:
+    return ", ".join(map(str, lines[:20])) + ", ..." * (len(lines) > 20)
 
 
 def surely_decimal(sign: str, other: str) -> str:

@@ -1,3 +1,5 @@
+import re
+
 import numpy as np
 import pytest
 
@@ -153,3 +155,74 @@ def test_the_scikit_learn_contract():
     model = SymbolicRegressor(random_state=0).fit(frame, 2 * frame["flow rate"] / frame["lambda"])
     assert str(model.program_) == "2*`flow rate`/lambda"
     assert model.program_.predict(frame[["lambda", "flow rate"]]) == pytest.approx(model.predict(frame))
+
+
+PLANETS = {  # NASA's planetary fact sheet.
+    "distance": [57.9, 108.2, 149.6, 227.9, 778.6, 1433.5, 2872.5, 4495.1, 5906.4],
+    "diameter": [4879, 12104, 12756, 6792, 142984, 120536, 51118, 49528, 2370],
+    "density": [5427, 5243, 5514, 3933, 1326, 687, 1271, 1638, 2095],
+    "gravity": [3.7, 8.9, 9.8, 3.7, 23.1, 9, 8.7, 11, 0.7],
+    "inclination": [7, 3.4, 0, 1.9, 1.3, 2.5, 0.8, 1.8, 17.2],
+    "moons": [0, 0, 1, 2, 79, 62, 27, 14, 5],
+    "temperature": [167, 464, 15, -65, -110, -140, -195, -200, -225],
+}
+PERIODS = [88, 224.7, 365.2, 687, 4331, 10747, 30589, 59800, 90560]
+#: Mercury's vapour pressure, from 0 to 360 degrees in steps of 20 (Weast 1973).
+PRESSURES = [2e-4, 0.0012, 0.006, 0.03, 0.09, 0.27, 0.75, 1.85, 4.2, 8.8, 17.3, 32.1, 57, 96, 157, 247, 376, 558, 806]
+
+
+def test_nine_planets_give_keplers_law():
+    result = sg.regress(np.array([*PLANETS.values()]).T, PERIODS, names=PLANETS, max_evaluations=200, seed=1)
+    assert re.fullmatch(r"0\.199\d*\*distance\*\*1\.5", str(result.x))
+
+
+def test_a_row_counter_is_left_out_and_every_decade_counts():
+    X = np.column_stack([np.arange(1, 20), np.arange(0, 380, 20)])
+    result = sg.regress(X, PRESSURES, names=["rownames", "T"], max_evaluations=300, seed=1)
+    assert result.x.predict([[1, 300], [1, 60]]) == pytest.approx([247, 0.03], rel=0.15)
+    assert "Left out rownames" in result.notes[0] and "relative" in result.notes[1]
+    X = np.column_stack([np.arange(1, 9), [3, 1, 4, 1, 5, 9, 2, 6]])
+    for names, keep in ((["n", "m"], ()), (["run", "m"], ["run"])):
+        assert sg.regress(X, X[:, 0] * X[:, 1], names=names, keep=keep, max_evaluations=30, seed=1).x.variables == names
+
+
+@pytest.mark.parametrize("rows, columns", [(5, 1), (9, 15), (12, 15), (30, 6)])
+def test_few_rows_of_noise_give_a_constant_and_say_so(rows, columns, rng):
+    for y in (rng.normal(size=rows), np.exp(rng.normal(0, 2, rows))):
+        result = sg.regress(rng.uniform(1, 5, (rows, columns)), y, max_evaluations=100, seed=1)
+        assert result.x.size == 1 and "support no formula" in repr(result)
+
+
+@pytest.mark.parametrize("text", ["3*e + 2", "6.28*sqrt(c/h)", "9*exp(-0.8*f)"])
+def test_one_law_is_found_among_idle_columns(text, rng):
+    truth, X = sg.Program.parse(text, "abcdefghijklmno"), rng.uniform(1, 5, (11, 15))
+    y = truth.predict(X) * rng.normal(1, 0.01, 11)
+    assert sg.regress(X, y, names=truth.names, max_evaluations=100, seed=1).x.variables == truth.variables
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "2^a*3^b*5^c*7^d",
+        "1e-170*a/b",
+        "1e200*(a + c)",
+        "a*b/(exp(c/d) + 2)",
+        "a*b/(exp(1.3*c/d) + 0.4)",
+        "1/(1/a + 3/b + c/7)",
+        "a*exp(-(b - 3)^2/2)",
+    ],
+)
+def test_laws_over_many_decades_and_with_constants_of_their_own(text, rng):
+    truth, X = sg.Program.parse(text, "abcd"), rng.uniform(1, 5, (200, 4))
+    result = sg.regress(X, truth.predict(X), names="abcd", max_evaluations=100, seed=1)
+    assert result.x.predict(1.3 * X) == pytest.approx(truth.predict(1.3 * X), rel=1e-7, abs=0) and result.r_square == 1
+
+
+def test_weights_give_weighted_least_squares(rng):
+    x, weights = np.linspace(0, 9, 40), np.tile([1, 100, 0, 1], 10)
+    y = 2 * x + 5 + rng.normal(size=40) / np.sqrt(weights + 1e-6)
+    line = np.polyfit(x, y, 1, w=np.sqrt(weights))
+    result = sg.regress(x, y, weights=weights, max_evaluations=50, seed=1)
+    assert result.x.predict([0, 9]) == pytest.approx(np.polyval(line, [0, 9]), abs=0.02) and result.r_square > 0.99
+    with pytest.raises(ValueError, match="not negative"):
+        sg.regress(x, y, weights=-weights)

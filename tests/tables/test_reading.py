@@ -1,5 +1,6 @@
 """Tables as people really save them."""
 
+import numpy as np
 import pytest
 
 from simplega.tables.sheet import Sheet
@@ -25,6 +26,10 @@ SAME = {
     "typographic minus": CLEAN.replace("-", "−"),
     "totals": CLEAN + "Total,8,1285.25\nAverage:,2.7,428\n\nSource: lab book 3\n",
     "thousands points": "Flow rate;b;y\n1,5;-2;1.234,5\n0,25;4;20\n3;6;30,75\n",
+    "comments": "# made by the logger, v2\n# a, b, c\n" + CLEAN.replace("\n0.25", "\n# paused, then went on\n0.25"),
+    "savetxt": "# " + CLEAN,
+    "subtotals": "site,Flow rate,b,y\nN,1.5,-2,1234.5\nN,0.25,4,20\nN total,1.75,2,1254.5\nMean,0.875,1,627.25\nMax Planck,3,6,30.75\nSubtotal,3,6,30.75\n",
+    "blank subtotal": "site,Flow rate,b,y\nN,1.5,-2,1234.5\nN,0.25,4,20\n,1.75,2,1254.5\nS,3,6,30.75\n",
     "percent and currency": "Flow rate,b,y\n150%,-2,$1234.5\n25 %,4,$20\n300%,6,$30.75\n",
 }
 
@@ -70,6 +75,7 @@ def test_what_is_left_out_is_counted_and_named(tmp_path):
         (CLEAN.replace(",4,", ",four,"), "row 3: 'four' in column 'b'"),
         (CLEAN.replace(",4,", ",inf,"), "row 3"),
         ("a;y\n1,234;2\n2,500;3\n", "--decimal"),
+        ("a;y\n900;2\n1.050;3\n", "--decimal"),
         ("a,y\n1,5,2\n2,5,3\n", "more cells"),
         ("a,b,y\n1,2,\n3,4,\n", "is empty"),
         ("a,a,y\n1,2,3\n", "two columns named 'a'"),
@@ -90,3 +96,40 @@ def test_the_user_settles_an_ambiguous_comma(sign, value, tmp_path):
 
 def test_whole_thousands_among_decimal_commas(tmp_path):
     assert read(tmp_path, "a;y\n1.200;2,5\n900;6\n")[0][0] == [[1200], [900]]
+
+
+def test_savetxts_header_names_its_own_columns(tmp_path):
+    np.savetxt(tmp_path / "table.txt", [[1, 2, 6], [5, 3, 9]], header="run of 3 May\na b y")
+    X, y, *names = Sheet(tmp_path / "table.txt").table("y")
+    assert (X.tolist(), y.tolist(), *names) == ([[1, 2], [5, 3]], [6, 9], ["a", "b"], "y")
+
+
+@pytest.mark.parametrize("header", ["site,2019,2020", "2018,2019,2020", "time,10,20"])
+def test_a_header_of_numbers_is_no_row(header, tmp_path):
+    first = ["A", "B", "C"] if header.startswith("site") else ["0.5", "1.7", "2"]
+    rows = "".join(f"{label},{row}\n" for label, row in zip(first, ["3.5,4", "1,7", "2,9"]))
+    (_, y, _, target), notes = read(tmp_path, f"{header}\n{rows}", "last")
+    assert (y, target) == ([4, 7, 9], header.split(",")[-1]) and "for the header" in notes[0]
+
+
+def test_a_workbooks_true_numbers_are_not_read_as_text(tmp_path):
+    book = pytest.importorskip("openpyxl").Workbook()
+    for row in (["a", "y"], [1.125, "3,5"], ["n/a", "4,5"], [2.25, 1.375]):
+        book.active.append(row)
+    book.save(tmp_path / "table.xlsx")
+    X, y, *_ = Sheet(tmp_path / "table.xlsx").table("y")
+    assert (X.tolist(), y.tolist()) == ([[1.125], [2.25]], [3.5, 1.375])
+
+
+def test_an_encoding_is_taken_and_never_guessed(tmp_path):
+    (tmp_path / "table.csv").write_bytes("t \u00b0C,y\n1,2\n5,3\n".encode("cp1252"))
+    assert Sheet(tmp_path / "table.csv", encoding="cp1252").names == ["t \u00b0C", "y"]
+    for encoding, message in (("utf-8", "not utf-8 text.*--encoding"), ("klingon", "no encoding")):
+        with pytest.raises(ValueError, match=message):
+            Sheet(tmp_path / "table.csv", encoding=encoding)
+
+
+def test_too_many_cells_are_refused_for_what_they_are(tmp_path, monkeypatch):
+    monkeypatch.setattr("simplega.tables.text_files.MAX_CELLS", 10)
+    with pytest.raises(ValueError, match="limit of 10 cells"):
+        read(tmp_path, CLEAN)

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from dataclasses import replace
+from typing import TYPE_CHECKING
 
 from ...core.best import Goal
 from ...core.bits import BitSpace
@@ -33,6 +34,9 @@ from ..one_to_one import Everyone, OneToOne
 from ..restart import Restart
 from ..tours.learned_joins import LearnedJoins
 
+if TYPE_CHECKING:
+    from ...programs.cases import Cases
+
 #: Past this many bits, one climb costs as much as twenty generations, and the GA needs its own selection pressure.
 LONG_STRING = 2000
 #: So many copies of a variable with so few values are decisions, as for each job its machine, even if numbered.
@@ -46,7 +50,9 @@ SMALLEST_CONSTRAINED = 6
 MOST_CONSTRAINED_REALS = 500
 
 
-def strongest(space: Space, goal: Goal, *, constrained: bool, equalities: bool, noisy: bool) -> GA:
+def strongest(
+    space: Space, goal: Goal, *, constrained: bool, equalities: bool, noisy: bool, cases: Cases | None = None
+) -> GA:
     genes = space.coding.genes if isinstance(space, GeneSpace) else ()
     has_values = any(gene.last > 1 for gene in genes)
     if isinstance(goal, SeveralGoals) and isinstance(goal.objectives, Pareto):
@@ -64,7 +70,7 @@ def strongest(space: Space, goal: Goal, *, constrained: bool, equalities: bool, 
         return _for_orders(can_search, constrained)
     from .programs import strongest_for_programs  # Loaded only here, so that a run on numbers does not wait for it.
 
-    return strongest_for_programs(space)
+    return strongest_for_programs(space, None if noisy else cases)
 
 
 def _quantities(coding: GeneCoding) -> int:

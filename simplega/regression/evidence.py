@@ -1,0 +1,64 @@
+"""How strongly the rows speak for a formula, against a constant. All is in natural logarithms of odds.
+
+A search tries so many formulas that one will fit a few rows by chance. So a formula is charged for every choice in it.
+"""
+
+from __future__ import annotations
+
+import math
+
+import numpy as np
+
+from ..programs.nodes import Node
+from ..programs.primitives import ADD, DIVIDE, MULTIPLY, NEGATE, SUBTRACT, Primitive
+from .calculus import COS, SIN
+from .fitting import EXACT, Fit, Sample
+
+#: The charges: for claiming any formula; for a variable, beside the choice of which; and for an operation or constant.
+ANY_FORMULA, VARIABLE, CONSTANT, DIVISION, FUNCTION = 1.5, 1.0, 0.7, 1.0, 2.5
+#: A constant under a sine can be bent to fit far more than one row.
+UNDER_A_WAVE = 2.5
+
+
+def evidence(fit: Fit) -> float:
+    """The Bayes factor of Zellner's g-prior at its best g, as if the constants were linear; less the charges."""
+    if len(fit.nodes) == 1 and not isinstance(fit.nodes[0], str):
+        return 0.0
+    rows, slopes = len(fit.sample.y), max(len(fit.shape.free) - 1, 0)
+    error, spare = max(fit.error, _resolution(fit.sample)), rows - 1 - slopes
+    if spare < 1 or not error < 1:
+        return -math.inf
+    if not slopes:
+        return -spare / 2 * math.log(error) - charges(fit)
+    g = max((1 - error) / slopes / (error / spare) - 1, 0)
+    return spare / 2 * math.log1p(g) - (rows - 1) / 2 * math.log1p(g * error) - charges(fit)
+
+
+def _resolution(sample: Sample) -> float:
+    """Where targets repeat, as counts and grades do, an exact fit may only have hit a few levels."""
+    levels = np.unique(sample.y)
+    if not 1 < len(levels) <= len(sample.y) * 2 / 3:
+        return EXACT
+    return max(
+        float(np.diff(levels).min()) ** 2 / 12 * float(sample.emphasis @ sample.emphasis) / sample.spread / 10, EXACT
+    )
+
+
+def charges(fit: Fit) -> float:
+    which_variable = math.log(max(len(fit.sample.varying), 1))
+    waves = [range(place, fit.shape.ends[place]) for place, node in enumerate(fit.nodes) if node in (SIN, COS)]
+    bent = sum(any(place in wave for wave in waves) for place in fit.shape.free)
+    return ANY_FORMULA + sum(_charge(node, which_variable) for node in fit.nodes) + UNDER_A_WAVE * bent - CONSTANT
+
+
+def _charge(node: Node, which_variable: float) -> float:
+    if not isinstance(node, Primitive):
+        return VARIABLE + which_variable if isinstance(node, str) else CONSTANT
+    if node in (ADD, SUBTRACT, MULTIPLY, NEGATE):
+        return 0.0
+    return DIVISION if node is DIVIDE else FUNCTION
+
+
+def likelihood(fit: Fit) -> float:
+    """The same against nothing, so that formulas under different weights can be compared."""
+    return evidence(fit) - (len(fit.sample.y) - 1) / 2 * math.log(fit.sample.spread)

@@ -1,0 +1,1 @@
+"""For trees and GEP alike: curbing bloat, and tuning constants."""
