@@ -1,35 +1,34 @@
 """Microseconds per generation of the canonical GA, beside pygmo, DEAP, PyGAD and pymoo.
 
-One core; tournament of 3; one-point crossover at 0.9; mutation 1/L. Each library gets the objective
-in its fastest form. Set-up is left out by timing a long and a short run and taking the difference.
+    python benchmarks/canonical.py [as_users_write] [small] [features] [defaults] [commands]
+
+One core; tournament of 3; one-point crossover at 0.9; mutation 1/L. Every timing is made in a new process, with
+a cold heap. Set-up is left out by timing a long and a short run and taking the difference.
 """
 
 import random
 import subprocess
 import sys
-import tracemalloc
+from pathlib import Path
 
 import common
 import numpy as np
 
 import simplega as sg
 
-WORKLOADS = [(50, 33, "OneMax"), (300, 100, "OneMax"), (1000, 1000, "knapsack"), (1000, 10_000, "knapsack")]
+SIZES = [(60, 40), (400, 150), (800, 1500), (600, 8000)]
+ROUNDS = 3
 
 
 def objective(name, length):
-    """A function of one individual or of a matrix of them."""
-    if name == "OneMax":
-        return lambda bits: bits.sum(axis=-1)
-    whole = np.random.default_rng(0).integers(1, 1000, (2, length))
-    real, capacity = whole.T.astype(float), whole[1].sum() / 2
-
-    def knapsack(bits):
-        # Whichever is quicker for the type of number that the library passes.
-        totals = np.einsum("...j,kj->...k", bits, whole) if bits.dtype == whole.dtype else bits @ real
-        return totals[..., 0] - 10 * np.maximum(totals[..., 1] - capacity, 0)
-
-    return knapsack
+    """A function of one individual or of a matrix of them. The "free" one leaves only the library's own time."""
+    weights, draw = np.random.default_rng(0).random(length), random.Random(1).random
+    functions = {
+        "bits @ weights": lambda bits: bits @ weights,
+        "OneMax": lambda bits: bits.sum(axis=-1),
+        "free": lambda bits: draw(),
+    }
+    return functions[name]
 
 
 def run_simplega(function, size, length, generations, vectorized=True):
@@ -137,30 +136,43 @@ def run_pymoo(function, size, length, generations, vectorized=True):
 PEERS = {"pygmo": run_pygmo, "DEAP": run_deap, "PyGAD": run_pygad, "pymoo": run_pymoo}
 
 
-def per_generation(run):
-    """Microseconds, from a run long enough to add about a second to the set-up."""
+def per_generation(run, seconds_added=0.5):
+    """Microseconds, from a run long enough to add that much to the set-up."""
     short, extra = common.best_time(run, 1, repeats=2), 4
-    while (seconds := common.best_time(run, 1 + extra, repeats=1) - short) < 0.7:
+    while (seconds := common.best_time(run, 1 + extra, repeats=1) - short) < seconds_added:
         extra *= 3
-    return min(seconds, common.best_time(run, 1 + extra, repeats=1) - short) / extra * 1e6
+    return seconds / extra * 1e6
 
 
-def compare(title, objective_for, vectorized):
+def timed_here(library, name, size, length, vectorized):
+    run, function = (PEERS | {"simplega": run_simplega})[library], objective(name, length)
+    return per_generation(lambda count: run(function, size, length, count, vectorized))
+
+
+def timed_apart(*arguments):
+    code = f"import canonical; print(canonical.timed_here(*{arguments!r}))"
+    return float(subprocess.check_output([sys.executable, "-c", code], cwd=Path(__file__).parent).split()[-1])
+
+
+def compare(title, workloads):
+    """The two quickest take turns for some rounds, and each has its best, since a shared machine's speed drifts."""
     print(f"\n{title}\n")
     common.header("population x bits", *PEERS, "simplega", "times the fastest peer")
-    for size, length, name in WORKLOADS:
-        function = objective_for(name, length)
-        times = [
-            per_generation(lambda count: run(function, size, length, count, vectorized))  # noqa: B023
-            for run in (*PEERS.values(), run_simplega)
-        ]
-        common.row(f"{size:,} x {length:,}" + (f", {name}" if vectorized else ""), *times, min(times[:-1]) / times[-1])
+    for name, size, length, vectorized in workloads:
+        times = {library: timed_apart(library, name, size, length, vectorized) for library in (*PEERS, "simplega")}
+        for library in [min(PEERS, key=times.get), "simplega"] * (ROUNDS - 1):
+            times[library] = min(times[library], timed_apart(library, name, size, length, vectorized))
+        label = f"{size:,} x {length:,}, {name}" + ", row by row" * (not vectorized)
+        common.row(label, *times.values(), min(times[peer] for peer in PEERS) / times["simplega"])
 
 
-def cheapest_objective(name, length):
-    """One that costs next to nothing, so the time measured is the library's own."""
-    draw = random.Random(1).random
-    return lambda bits: draw()
+def as_users_write():
+    workloads = [("bits @ weights", *size, vectorized) for vectorized in (True, False) for size in SIZES]
+    compare("Float weights; vectorised where the library can, and then row by row", workloads)
+
+
+def small():
+    compare("A classroom run", [("OneMax", 50, 33, True), ("OneMax", 50, 33, False), ("free", 50, 33, False)])
 
 
 def features():
@@ -190,22 +202,40 @@ def feature_time(settings, variable, size, length):
     return per_generation(lambda count: sg.maximize(lambda x: x.sum(axis=1), space, generations=count, **options))
 
 
-def import_and_memory():
-    for statement in ("import simplega", "from simplega import maximize"):
-        code = f"import numpy, time; t = time.perf_counter(); {statement}; print(time.perf_counter() - t)"
-        seconds = min(float(subprocess.check_output([sys.executable, "-c", code])) for _ in range(5))
-        print(f"{statement}, after NumPy: {seconds * 1000:.0f} ms")
-    for vectorized in (False, True):
-        for generations in (20, 200):
-            tracemalloc.start()
-            run_simplega(objective("OneMax", 2000), 1000, 2000, generations, vectorized)
-            copies = tracemalloc.get_traced_memory()[1] / (1000 * 2000)
-            tracemalloc.stop()
-            print(f"peak memory, {vectorized=}, {generations} generations: {copies:.1f} bytes per bit of population")
+def commands():
+    """Milliseconds from starting Python to the answer."""
+    print()
+    common.header("command", "ms")
+    square, wave = ["x^2", "--var", "x=0..31"], ["x*sin(10*pi*x) + 1", "--var", "x=-1.0..2.0"]
+    cases = {"import numpy, and nothing else": ["-c", "import numpy"]}
+    for name, arguments in {
+        "x^2, textbook": [*square, "--textbook"],
+        "x^2": square,
+        "x sin(10 pi x) + 1": wave,
+    }.items():
+        cases[f"simplega maximize {name}"] = ["-m", "simplega", "maximize", *arguments, "--seed", "1"]
+    for name, arguments in cases.items():
+        common.row(name, 1000 * common.best_time(subprocess.check_output, [sys.executable, *arguments], repeats=5))
+
+
+def defaults():
+    """Microseconds for each evaluation, with a near-free objective."""
+    print()
+    common.header("default for", "20,000 evaluations", "200,000")
+    weights = np.random.default_rng(0).normal(size=200)
+    cases = {
+        "10 reals": (lambda x: (x * x - np.cos(6 * x)).sum(), [sg.Real(-5, 5)] * 10),
+        "10 integers": (lambda x: int(np.asarray(x) @ np.asarray(x)) % 9973, [sg.Integer(-500, 500)] * 10),
+        "200 bits": (lambda bits: np.sin(bits @ weights), sg.Bits(200)),
+        "an order of 50": (lambda order: np.sin(order @ weights[:50]), sg.Permutation(50)),
+    }
+    for name, case in cases.items():
+        budgets = (20_000, 200_000)
+        common.row(
+            name, *(common.timed(sg.minimize, *case, max_evaluations=each, seed=1)[0] / each * 1e6 for each in budgets)
+        )
 
 
 if __name__ == "__main__":
-    compare("The whole generation, with a vectorised objective where the library takes one", objective, True)
-    compare("The library's own time, calling an objective once for each individual", cheapest_objective, False)
-    features()
-    import_and_memory()
+    for part in sys.argv[1:] or ["as_users_write", "small", "features", "defaults", "commands"]:
+        globals()[part]()

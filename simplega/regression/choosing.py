@@ -10,7 +10,7 @@ import numpy as np
 
 from .calculus import Nodes
 from .data import Samples
-from .evidence import evidence, likelihood
+from .evidence import evidence, evidence_for_more_columns, likelihood
 from .fitting import EXACT, Fit, Sample, fitted, tidied
 
 #: Points between pairs of rows, and this share beyond them, at which a formula must not spike.
@@ -52,17 +52,21 @@ class Judge:
             for own, known in scales
         )
 
+    def _expected_error(self, fit: Fit, searched: bool) -> float:
+        """Akaike's final prediction error."""
+        rows = len(self.train.y)
+        freedom = len(fit.shape.free) + (FREEDOM_OF_A_NODE * len(fit.nodes) if searched and fit.error > EXACT else 0)
+        return (fit.error + EXACT) * (rows + freedom) / max(rows - freedom, 1e-9)
+
     def candidate(self, fit: Fit, searched: bool) -> Candidate:
         """Few validation rows give a noisy verdict, so it is blended with the training error, inflated for size."""
         if self.validation is None:
             return Candidate(fit, math.nan, -evidence(fit))
         rows, count = len(self.train.y), len(self.validation.y)
-        freedom = len(fit.shape.free) + (FREEDOM_OF_A_NODE * len(fit.nodes) if searched and fit.error > EXACT else 0)
-        expected = (fit.error + EXACT) * (rows + freedom) / max(rows - freedom, 1e-9)
         held_out = Fit(fit.nodes, self.validation, fit.shape).residual
         error = float(held_out @ held_out) / count / (self.train.spread / rows)
         trust = min(count / (count + EVEN_TRUST), MOST_TRUST)
-        score = trust * math.log(error + EXACT) + (1 - trust) * math.log(expected)
+        score = trust * math.log(error + EXACT) + (1 - trust) * math.log(self._expected_error(fit, searched))
         return Candidate(fit, error, score + 1e-3 * len(fit.nodes))
 
     def front(self, searched: Iterable[Fit], linear: Iterable[Fit]) -> list[Candidate]:
@@ -72,6 +76,11 @@ class Judge:
         others = [self.candidate(*each) for each in fits if self.stays_tame(each[0])]
         others = [each for each in others if math.isfinite(each.score)]
         best = min([mean, *others], key=lambda each: each.score)
+        if self.validation is None and best is not mean:
+            planes = [fit for fit, searched in fits if not searched and self.stays_tame(fit)]
+            if supported := [fit for fit in planes if evidence_for_more_columns(fit, best.fit) > 0]:
+                plane = min(supported, key=lambda fit: self._expected_error(fit, searched=False))
+                others.append(best := Candidate(plane, math.nan, best.score - 1))
         front, least = [mean], mean.fit.error
         for each in sorted(others, key=lambda each: (len(each.fit.nodes), each.fit.error)):
             if each is best or each.fit.error < 0.99 * least - EXACT:
@@ -83,7 +92,7 @@ class Judge:
         """The best-scoring formula; or a smaller one, if what it gives up cannot be told from luck."""
         best = min(front, key=lambda each: each.score).fit
         chosen = next(each.fit for each in front if each.fit is best or self._lead_is_luck(best, each.fit))
-        if evidence(chosen) > 0:
+        if self.validation is None or evidence(chosen) > 0:
             return chosen
         return max((each.fit for each in front), key=evidence)
 

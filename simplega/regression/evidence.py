@@ -15,23 +15,43 @@ from .calculus import COS, SIN
 from .fitting import EXACT, Fit, Sample
 
 #: The charges: for claiming any formula; for a variable, beside the choice of which; and for an operation or constant.
-ANY_FORMULA, VARIABLE, CONSTANT, DIVISION, FUNCTION = 1.5, 1.0, 0.7, 1.0, 2.5
+ANY_FORMULA, VARIABLE, CONSTANT, DIVISION, FUNCTION = 1.5, 1.5, 0.3, 1.5, 3.5
 #: A constant under a sine can be bent to fit far more than one row.
 UNDER_A_WAVE = 2.5
 
 
-def evidence(fit: Fit) -> float:
-    """The Bayes factor of Zellner's g-prior at its best g, as if the constants were linear; less the charges."""
-    if len(fit.nodes) == 1 and not isinstance(fit.nodes[0], str):
-        return 0.0
-    rows, slopes = len(fit.sample.y), max(len(fit.shape.free) - 1, 0)
-    error, spare = max(fit.error, _resolution(fit.sample)), rows - 1 - slopes
-    if spare < 1 or not error < 1:
+def _bayes_factor(error: float, rows: int, slopes: int) -> float:
+    """That of Zellner's g-prior at its best g, for a linear model that leaves this share of the variance."""
+    if (spare := rows - 1 - slopes) < 1 or not error < 1:
         return -math.inf
     if not slopes:
-        return -spare / 2 * math.log(error) - charges(fit)
+        return -spare / 2 * math.log(error)
     g = max((1 - error) / slopes / (error / spare) - 1, 0)
-    return spare / 2 * math.log1p(g) - (rows - 1) / 2 * math.log1p(g * error) - charges(fit)
+    return spare / 2 * math.log1p(g) - (rows - 1) / 2 * math.log1p(g * error)
+
+
+def _slopes(fit: Fit) -> int:
+    return max(len(fit.shape.free) - 1, 0)
+
+
+def evidence(fit: Fit) -> float:
+    """The Bayes factor, as if the constants were linear, less the charges."""
+    if len(fit.nodes) == 1 and not isinstance(fit.nodes[0], str):
+        return 0.0
+    return _bayes_factor(max(fit.error, _resolution(fit.sample)), len(fit.sample.y), _slopes(fit)) - charges(fit)
+
+
+def evidence_for_more_columns(linear: Fit, smaller: Fit) -> float:
+    """For a linear formula, in what a smaller one leaves. `evidence` expects every term to be as large as the first."""
+    columns, known, more = len(linear.sample.varying), _slopes(smaller), _slopes(linear) - _slopes(smaller)
+    if more < 1 or smaller.error <= _resolution(smaller.sample):
+        return -math.inf
+    choices = math.log(math.comb(columns - known, more) or 1)
+    return (
+        _bayes_factor((linear.error + EXACT) / smaller.error, len(linear.sample.y) - known, more)
+        - choices
+        - ANY_FORMULA
+    )
 
 
 def _resolution(sample: Sample) -> float:

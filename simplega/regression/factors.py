@@ -44,10 +44,10 @@ def logs_and_slopes(factor: Nodes, columns: Mapping[str, Array]) -> tuple[Array,
 
 
 def with_moved_constants(factor: Nodes, moves: Iterator[float]) -> Nodes:
-    """Each constant takes the next of the `moves`, in its logarithm; but never a leap."""
+    """Each constant takes the next of the `moves`, in its logarithm."""
     nodes: list[Any] = list(factor)
     for place in Shape(factor).free:
-        nodes[place] *= math.exp(min(max(next(moves), -0.5), 0.5))
+        nodes[place] *= math.exp(next(moves))
     return tuple(nodes)
 
 

@@ -13,6 +13,8 @@ from .fitting import Sample, unit_rows
 
 #: Linear formulas are offered with every count of terms up to this, and then with a quarter more each time.
 EVERY_COUNT = 16
+#: Among few columns, this many subsets are followed, since the best one may not begin with the best column.
+FEW_COLUMNS, BEAM = 30, 20
 
 
 def left_by(basis: Array, rows: Array) -> Array:
@@ -61,13 +63,14 @@ def weights_for(rows: Array, target: Array) -> Array:
 
 
 def linear_formulas(sample: Sample, max_size: int) -> list[Nodes]:
-    """With one column, two, and so on, each time the one that explains most of what is left."""
+    """With one column, two, and so on."""
     emphasis, names = sample.emphasis, sample.varying
     if not names:
         return []
     columns = np.array([sample.columns[name] for name in names]) * emphasis
     most = min((max_size - 1) // 4, len(sample.y) - 2)
-    subsets = [beam[0] for beam in best_subsets(columns, emphasis[None], sample.y * emphasis, most, width=1)]
+    width = BEAM if len(names) <= FEW_COLUMNS else 1
+    subsets = [beam[0] for beam in best_subsets(columns, emphasis[None], sample.y * emphasis, most, width)]
     formulas: list[Nodes] = []
     offered = 0
     for subset in subsets:

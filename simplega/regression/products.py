@@ -20,9 +20,9 @@ from .linear import basis_of, best_subsets, left_by, weights_for
 
 ROWS, MAX_VARIABLES, MAX_MONOMIALS, MAX_FACTORS, BEAM = 150, 10, 1500, 3, 40
 #: For each factor, this many products are tried in forms with constants; and this many of the best subsets are kept.
-BENDING, KEPT = 4, 3
-#: A grid is too coarse to tell like forms apart, so this many lone factors have their constants tuned, in such steps.
-SHAPES, TUNING_STEPS = 16, 8
+BENDING, KEPT = 4, 2
+#: A grid is too coarse to tell like forms apart, so this many have their constants tuned, in such steps.
+SHAPES, TUNING_STEPS = 8, 10
 #: The degree of the polynomial in log m that stands for any smooth factor of m.
 SMOOTH = 4
 #: A factor is looked for only where there are this many rows for it.
@@ -96,6 +96,8 @@ class ProductLaws:
 
     def formulas(self) -> Iterator[Nodes]:
         if len(self.target) > 2 and self.columns:
+            if self.names:
+                yield from self._written([(name,) for name in self.names], self.logs)
             yield from self._powers_and_exponentials()
             yield from self._with_factors()
 
@@ -110,8 +112,6 @@ class ProductLaws:
         gains = -np.diff(np.log([self._error(logs[:0]), *errors, *errors[-1:]]))
         for at in np.argsort(np.diff(gains))[:KEPT].tolist():
             yield from self._written([bases[row] for row in subsets[at]], logs[subsets[at]])
-        if self.names:
-            yield from self._written([(name,) for name in self.names], self.logs)
 
     def _error(self, logs: Array) -> float:
         given = np.vstack([np.ones(len(self.target)), logs]) * self.trust
@@ -136,32 +136,46 @@ class ProductLaws:
             blocks.append(logs)
         logs = np.concatenate(blocks)
         logs[~np.isfinite(logs).all(axis=1)] = 0
-        singles = next(self._subsets(logs, self.logs, 1, BEAM * SHAPES), [])
-        for beam in [singles, *[*self._subsets(logs, self.logs, most, BEAM)][1:]]:
-            # Subsets that differ only in their constants would be fitted to the same formula.
-            shapes = {frozenset(_shape_of(*pairs[row]) for row in subset): subset for subset in reversed(beam)}
-            subsets = sorted(shapes.values(), key=beam.index)[: SHAPES if beam is singles else KEPT]
-            tuned = [self._tuned([substituted(*pairs[row]) for row in subset]) for subset in subsets]
-            for _, factors, own in sorted(tuned, key=lambda each: each[0])[: KEPT if beam is singles else 1]:
-                yield from self._written([(name,) for name in self.names] + factors, np.vstack([self.logs, own]))
+        counts = np.array([sum(isinstance(node, float) and node not in (1, 2) for node in form) for form, _ in pairs])
+        # Forms with more constants can mimic those with fewer, so each kind gets a search of its own.
+        for constants in range(counts.max() + 1):
+            rows = np.flatnonzero(counts == constants)
+            beams = [
+                *self._subsets(logs[rows], self.logs, 1 if constants else most, BEAM * (SHAPES if constants else 1))
+            ]
+            for beam in beams:
+                yield from self._best_of([[pairs[rows[at]] for at in subset] for subset in beam])
+        for beam in [*self._subsets(logs, self.logs, min(most, 2), BEAM)][1:]:
+            yield from self._best_of([[pairs[row] for row in subset] for subset in beam])
+
+    def _best_of(self, beam: list[list[tuple[Nodes, Nodes]]]) -> Iterator[Nodes]:
+        """Subsets that differ only in their constants would be tuned to the same formula, so one stands for all."""
+        shapes: dict[object, list[Nodes]] = {}
+        for subset in beam:
+            shapes.setdefault(frozenset(_shape_of(*pair) for pair in subset), [substituted(*pair) for pair in subset])
+        tuned = sorted(map(self._tuned, [*shapes.values()][:SHAPES]), key=lambda each: each[0])
+        for _, factors, logs in tuned[: KEPT if len(beam[0]) == 1 else 1]:
+            yield from self._written([(name,) for name in self.names] + factors, np.vstack([self.logs, logs]))
 
     def _tuned(self, factors: list[Nodes]) -> tuple[float, list[Nodes], Array]:
         """Gauss-Newton on the factors' constants, in the logarithms. Returns the error, the factors and their logs."""
         best = (np.inf, factors, np.zeros((len(factors), len(self.target))))
+        moves = np.zeros(1)
         for _ in range(TUNING_STEPS):
             logs, slopes = zip(*(logs_and_slopes(factor, self.columns) for factor in factors))
             given = np.vstack([self.logs, *logs])
-            if (
-                not all(np.isfinite(each).all() for each in (given, *slopes))
-                or (error := self._error(given)) >= best[0]
-            ):
+            error = self._error(given) if all(np.isfinite(each).all() for each in (given, *slopes)) else np.inf
+            if error < best[0]:
+                best = (error, factors, np.array(logs))
+                exponents = self._exponents(given)[len(self.logs) :]
+                moves = self._exponents(np.vstack([given, *map(np.multiply, exponents, slopes)]))[len(given) :]
+                moves /= max(np.abs(moves).max(initial=0), 1)  # The slopes cannot vouch for a leap.
+            else:
+                moves /= 4
+            if np.abs(moves).max(initial=0) < 1e-4:
                 break
-            best = (error, factors, np.array(logs))
-            exponents = self._exponents(given)[len(self.logs) :]
-            moves = iter(
-                self._exponents(np.vstack([given, *map(np.multiply, exponents, slopes)]))[len(given) :].tolist()
-            )
-            factors = [with_moved_constants(factor, moves) for factor in factors]
+            steps = iter(moves.tolist())
+            factors = [with_moved_constants(factor, steps) for factor in best[1]]
         return best
 
     def _bending(self, monomials: Array, factors: int) -> list[int]:

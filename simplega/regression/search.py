@@ -34,6 +34,8 @@ POPULATION, PATIENCE, REAL_GAIN = 8, 30, 0.02
 #: Below this error the data are taken to be free of noise. Piling on terms would then gain for ever, and hide
 #: the short exact formula, so the rounds are brief and nodes are dear.
 NOISELESS, BRIEF_ROUND, HIGH_PRICES = 1e-4, 10, (0.3, 0.8, 0.1)
+#: This share of the later rounds begins from the first few formulas: the linear model, the mean and a power law.
+PLAIN_SHARE, PLAIN_BEGINNINGS = 0.7, 3
 #: However few the rows, a formula may have this many nodes; otherwise no more than there are rows.
 LEAST_ROOM = 13
 #: Where two searches take turns, a round ends after this share of the budget, so that each has some.
@@ -49,14 +51,17 @@ def searched(searches: Sequence[Search], deadline: float, max_evaluations: int |
         return sum(search.evaluations for search in searches)
 
     for number in range(10**9):
+        search, rival = searches[number % len(searches)], searches[(number + 1) % len(searches)]
+        if number and any(each.is_exact for each in searches):
+            return
+        search.prepare()
         limits: dict[str, Any] = {}
         if deadline < math.inf:
             limits["max_seconds"] = max(min(deadline - time.time(), longest), 0)
         if max_evaluations:
             limits["max_evaluations"] = min(max_evaluations - spent(), math.ceil(share * max_evaluations))
-        if number and (0 in limits.values() or any(search.is_exact for search in searches)):
+        if number and 0 in limits.values():
             return
-        search, rival = searches[number % len(searches)], searches[(number + 1) % len(searches)]
         for _ in search.round([] if rival is search else rival.leaders(), limits):
             yield spent()
 
@@ -94,6 +99,10 @@ class Search:
             for price in (self.moves.least_price, *HIGH_PRICES)[: len(self.front)]
         ]
 
+    def prepare(self) -> None:
+        """The guesses take a while, so they are made only once the search is to have a turn."""
+        self.first = self.first or self._first_formulas()
+
     def _first_formulas(self) -> list[Nodes]:
         guesses = chain(self.laws.formulas(), sum_laws(self.sample, self.laws.names))
         halfway = (time.time() + self.moves.deadline) / 2
@@ -106,8 +115,9 @@ class Search:
         """The first starts from all the first formulas, and each later one from one of them."""
         if self.least_error < NOISELESS:
             self.moves.price = max(HIGH_PRICES[self.rounds % len(HIGH_PRICES)], self.moves.least_price)
-        self.first = self.first or self._first_formulas()
-        first = [pick(self.first + borrowed, self.rng)] if self.rounds else self.first + borrowed
+        # The guesses have had their chance, and most are far off. The plain beginnings lead to more kinds of formula.
+        choices = self.first[:PLAIN_BEGINNINGS] if self.rng.random() < PLAIN_SHARE else self.first + borrowed
+        first = [pick(choices, self.rng)] if self.rounds else self.first + borrowed
         self.rounds += 1
         return self._evolved([Program(nodes, self.names) for nodes in first], limits)
 

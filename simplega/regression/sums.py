@@ -17,7 +17,7 @@ from .fitting import EXACT, Sample, unit_rows
 from .linear import basis_of, best_subsets, left_by, weights_for
 from .products import MAX_VARIABLES, ROWS, power_product
 
-MAX_TERMS, MAX_PRODUCTS, BEAM, EXCHANGE_ROUNDS = 5, 3000, 20, 6
+MAX_TERMS, MAX_PRODUCTS, BEAM, EXCHANGE_ROUNDS = 6, 3000, 20, 3
 #: In log error. The best of thousands of useless terms gains less.
 PRICE_OF_A_TERM = 0.2
 #: A term is looked for only where there are this many rows for it.

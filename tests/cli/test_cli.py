@@ -190,7 +190,7 @@ def test_regress_then_predict_by_name(run, tmp_path):
         "--json",
     )
     assert (answer["formula"], answer["rows"], answer["test_r2"]) == ("3*a/b", 40, pytest.approx(1))
-    (tmp_path / "new.csv").write_text("B;note;A\n2;x;1\n;y;2\n0,5;z;1\n")
+    (tmp_path / "new.csv").write_text("b;note;a\n2;x;1\n;y;2\n0,5;z;1\n")
     assert run("predict", "model.json", "new.csv") == "row,predicted y\n2,1.5\n3,\n4,6.0\n"
     assert "--overwrite" in run("regress", "table.csv", "--target", "y", "--save", "model.json", status=2)
 

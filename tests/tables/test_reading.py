@@ -28,7 +28,8 @@ SAME = {
     "thousands points": "Flow rate;b;y\n1,5;-2;1.234,5\n0,25;4;20\n3;6;30,75\n",
     "comments": "# made by the logger, v2\n# a, b, c\n" + CLEAN.replace("\n0.25", "\n# paused, then went on\n0.25"),
     "savetxt": "# " + CLEAN,
-    "subtotals": "site,Flow rate,b,y\nN,1.5,-2,1234.5\nN,0.25,4,20\nN total,1.75,2,1254.5\nMean,0.875,1,627.25\nMax Planck,3,6,30.75\nSubtotal,3,6,30.75\n",
+    "subtotals": "site,Flow rate,b,y\nN,1.5,-2,1234.5\nN,0.25,4,20\nN total,1.75,2,1254.5\n"
+    "Mean,0.875,1,627.25\nMax Planck,3,6,30.75\nSubtotal,3,6,30.75\n",
     "blank subtotal": "site,Flow rate,b,y\nN,1.5,-2,1234.5\nN,0.25,4,20\n,1.75,2,1254.5\nS,3,6,30.75\n",
     "percent and currency": "Flow rate,b,y\n150%,-2,$1234.5\n25 %,4,$20\n300%,6,$30.75\n",
 }
