@@ -42,10 +42,13 @@ SLOPES: dict[str, Callable[..., tuple[Any, ...]]] = {
 FUNCTIONS = [BUILT_IN[name] for name in SLOPES]
 
 
-def _sum_range(low: float, high: float) -> Interval:
+def _sum_range(a: Interval, b: Interval) -> Interval:
     """A sum that very nearly reaches zero is taken to reach it. Dividing by it would be a pole in all but name."""
-    near = (high - low) * 1e-4
-    return 0.0 if 0 < low < near else low, 0.0 if -near < high < 0 else high
+    low, high = a[0] + b[0], a[1] + b[1]
+    scales = [high - low] * 2
+    if a[0] * a[1] > 0 and b[0] * b[1] > 0:  # Only cancelling can bring it near zero, however far it reaches otherwise.
+        scales = [min(high - low, abs(end)) for end in a]
+    return 0.0 if 0 < low < 1e-4 * scales[0] else low, 0.0 if -1e-4 * scales[1] < high < 0 else high
 
 
 def _product_range(a: Interval, b: Interval) -> Interval:
@@ -73,8 +76,8 @@ def _increasing(function: Callable[[float], float]) -> Callable[[Interval], Inte
 
 #: Interval arithmetic. At a pole or outside a function's domain, these raise as Python's own arithmetic does.
 RANGES: dict[str, Callable[..., Interval]] = {
-    "+": lambda a, b: _sum_range(a[0] + b[0], a[1] + b[1]),
-    "-": lambda a, b: _sum_range(a[0] - b[1], a[1] - b[0]),
+    "+": _sum_range,
+    "-": lambda a, b: _sum_range(a, (-b[1], -b[0])),
     "*": _product_range,
     "/": lambda a, b: _product_range(a, _power_range(b, (-1, -1))),
     "**": _power_range,

@@ -212,4 +212,5 @@ class ProductLaws:
 
 
 def _shape_of(form: Nodes, inner: Nodes) -> tuple[Nodes, Nodes]:
-    return tuple(node for node in form if not isinstance(node, float)), inner
+    """Tuning cannot change a constant's sign, so the signs belong to the shape."""
+    return tuple(float(np.sign(node)) if isinstance(node, float) else node for node in form), inner

@@ -108,6 +108,8 @@ class Search:
         halfway = (time.time() + self.moves.deadline) / 2
         laws = [simplified(law, self.sample.box) for law in takewhile(lambda _: time.time() < halfway, guesses)]
         safe = [law for law in dict.fromkeys(laws) if output_range(law, self.sample.box)]
+        # A small budget may not reach them all, so after the plain power law the closest come first.
+        safe[1:] = sorted(safe[1:], key=lambda law: self.moves.log_error(Program(law, self.names)))
         linear = [each for each in self.linear[:EVERY_COUNT] if len(each) <= self.moves.max_size]
         return [*linear[-1:], (self.sample.mean,), *safe]
 

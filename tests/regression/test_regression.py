@@ -208,6 +208,7 @@ def test_one_law_is_found_among_idle_columns(text, rng):
         "1e200*(a + c)",
         "a*b/(exp(c/d) + 2)",
         "a*b/(exp(1.3*c/d) + 0.4)",
+        "a/(exp(0.3*a*b/(c*d)) - 1)",
         "1/(1/a + 3/b + c/7)",
         "a*exp(-(b - 3)^2/2)",
     ],
