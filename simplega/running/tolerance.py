@@ -13,7 +13,8 @@ from ..core.reals import Real
 from .batches import Evaluate, Unfinished
 from .cache import Cache, entries_of
 from .constraints import LOOSEST_TOLERANCE, Constraint, ConstraintSet
-from .evaluation import Evaluator
+from .evaluation import Caller, Evaluator
+from .returns import Function
 from .setup import Setup, State
 
 #: The tolerance as a share of the scale: six digits, which a simulator in single precision still has.
@@ -29,20 +30,37 @@ class Calibration:
         assert state.evaluator.constraints
         self.evaluate, self.setup, self.cache = evaluate, setup, cache
         self.constraints: ConstraintSet = state.evaluator.constraints
-        self.is_settled = state.generation >= 0
+        self.seed = state.seed
+        self.is_settled = state.generation >= 0 and not self._has_unknown_scale()
         if not self.is_settled:  # These hold if the run ends within its first population.
             self.constraints.set_tolerances(
                 [_fitting(each, np.empty((0, 1)), 0.0, first_look=True) for each in setup.constraints]
             )
+        # Solutions that were supplied or repaired may lie on the equality, and tell nothing of its scale.
+        self.given = len(setup.options.get("initial", ())) if state.generation < 0 else 0
+        self.none_is_random = bool(setup.repair) or self.given >= setup.parts[0].size
+        for each in setup.constraints if self.none_is_random else ():
+            if isinstance(each.fn, str) and _equals_zero(each):
+                raise ValueError(
+                    f"No random solution is evaluated, so nothing shows the scale of {each.fn!r}. Give it a tolerance."
+                )
+
+    def _has_unknown_scale(self) -> bool:
+        pairs = zip(self.constraints.constraints, self.constraints.tolerances)
+        return any(_equals_zero(each) and not np.any(tolerance) for each, tolerance in pairs)
 
     def __call__(self, genomes: Array) -> Population:
         population = self.evaluate(genomes)
         if self.is_settled:
             return population
-        constraints = self.constraints
-        # Solutions that were supplied or repaired may lie on the equality, and tell nothing of its scale.
-        first = len(population) if self.setup.repair else len(self.setup.options.get("initial", ()))
-        self._settle(population.constraints[first:], constraints.columns)
+        constraints, given, self.given = self.constraints, self.given, 0
+        blocks = _blocks(population.constraints, constraints.columns)
+        if any(_equals_zero(each) and np.isnan(block).all() for each, block in zip(constraints.constraints, blocks)):
+            return population  # Nobody is feasible at any tolerance, so it can wait for a batch that has values.
+        if self.none_is_random:
+            self._settle([*map(self._sampled, constraints.constraints, constraints.columns)])
+        else:
+            self._settle([block[given:] for block in blocks])
         violations = constraints.violations(population.constraints)
         population = replace(population, violations=violations, limits=constraints.limits)
         if self.cache:
@@ -57,11 +75,22 @@ class Calibration:
         except Unfinished as unfinished:
             unfinished.rule()
         assert apart.constraints
-        self._settle(sample.constraints, apart.constraints.columns)
+        self._settle(_blocks(sample.constraints, apart.constraints.columns))
 
-    def _settle(self, values: Array, columns: list[int]) -> None:
+    def _sampled(self, constraint: Constraint, width: int) -> Array:
+        """What an equality to 0 returns for random solutions. Any other has a scale in the value that it wants."""
+        space, values = self.setup.space, [np.empty((0, width))]
+        function = Function(constraint.function, "constraint", bool(self.setup.options.get("vectorized")))
+        for genome in space.random(SAMPLE, np.random.default_rng(self.seed)) if _equals_zero(constraint) else ():
+            columns, halt, _ = Caller(space, [function])(genome[None])
+            if isinstance(halt, KeyboardInterrupt | SystemExit):
+                raise halt
+            # It may fail on a solution that was not repaired, which is no fault of the run.
+            values += [column.astype(float).reshape(1, width) for column in columns if column.size == width]
+        return np.concatenate(values)
+
+    def _settle(self, blocks: list[Array]) -> None:
         self.is_settled = True
-        blocks = np.split(values.astype(float), np.cumsum(columns)[:-1], axis=1)
         pairs = zip(self.constraints.constraints, blocks)
         self.constraints.set_tolerances([_fitting(*each, self._finest_step()) for each in pairs])
 
@@ -70,6 +99,14 @@ class Calibration:
         space = self.setup.space
         genes = space.coding.genes if isinstance(space, GeneSpace) else ()
         return min((1 / gene.last for gene in genes if isinstance(gene, Real) and not gene.step), default=0.0)
+
+
+def _blocks(values: Array, columns: list[int]) -> list[Array]:
+    return np.split(values.astype(float), np.cumsum(columns)[:-1], axis=1)
+
+
+def _equals_zero(constraint: Constraint) -> bool:
+    return bool((constraint.open_tolerances() & (constraint.limits(0)[0].ravel() == 0)).any())
 
 
 def _fitting(constraint: Constraint, values: Array, finest_step: float, first_look: bool = False) -> Array:
