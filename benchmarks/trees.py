@@ -68,19 +68,23 @@ def per_generation(run, generations=GENERATIONS, seeds=SEEDS):
     return (sum(whole) - sum(first)) / len(seeds) / generations * 1000, np.mean(sizes)
 
 
-def regression():
-    common.header("rows", "functions", "gplearn", "Operon", "simplega", "times gplearn", "times Operon")
-    for rows in (20, 1000, 10_000):
+def regression(peer="Operon"):
+    common.header("rows", "functions", peer, "simplega", "times as fast", "node for node")
+    for rows in (30, 1500, 12_000):
         for waves in (False, True):
             arguments = (*table(rows), waves)
             results = [
                 per_generation(lambda count, seed: run(*arguments, count, seed))  # noqa: B023
-                for run in (run_gplearn, run_operon, run_simplega)
+                for run in (run_operon if peer == "Operon" else run_gplearn, run_simplega)
             ]
+            (theirs, their_size), (ours, our_size) = results
             cells = [f"{time:.1f} ({size:.0f} nodes)" for time, size in results]
-            common.row(
-                rows, "+ - * /" + " sin cos" * waves, *cells, *(time / results[-1][0] for time, _ in results[:2])
-            )
+            ratios = (theirs / ours, theirs / their_size / (ours / our_size))
+            common.row(rows, "+ - * /" + " sin cos" * waves, *cells, *ratios)
+
+
+def beside_gplearn():
+    regression("gplearn")
 
 
 def deap_run(functions, trees, fitness, size, generations, seed, solved=None):
@@ -230,5 +234,5 @@ def million_rows():
 
 if __name__ == "__main__":
     warnings.simplefilter("ignore")
-    for part in sys.argv[1:] or ["million_rows", "regression", "multiplexer", "gep"]:
+    for part in sys.argv[1:] or ["million_rows", "regression", "beside_gplearn", "multiplexer", "gep"]:
         globals()[part]()

@@ -70,9 +70,7 @@ def study(problem, algorithm, runs, generations):
 
 
 def table_4(runs, generations):
-    """Prints the table, and returns the seed of the best run with constants."""
     print(f"Mean best-of-run fitness of {runs} runs of {generations} generations, with 95% intervals")
-    best_seeds = {}
     for constants, published in ((True, 1850.476), (False, 1934.619)):
         problem, algorithm = v_function(constants)
         values = np.array(study(problem, algorithm, runs, generations).runs()["value"])
@@ -82,8 +80,6 @@ def table_4(runs, generations):
             f"  {problem.name:<22}{values.mean():.0f} +- {margin:.0f} "
             f"(deviation {deviation:.0f})   published {published}"
         )
-        best_seeds[constants] = int(values.argmax())
-    return best_seeds[True]
 
 
 def success_rates(runs):
@@ -97,12 +93,14 @@ def success_rates(runs):
         print(f"  {problem.name:<22}{rate}   published {published:.2f}")
 
 
-def figures(seed, generations):
+def figures(runs, generations):
     problem, algorithm = v_function(constants=True)
+    seed = int(np.argmax(study(problem, algorithm, runs, generations).runs()["value"]))
     result = problem.solve(algorithm=algorithm, generations=generations, seed=seed)
     axes = sg.plots.convergence(result, lines=["mean", "best"])
-    axes.lines[0].set(linestyle="-", linewidth=0.4)
-    axes.set(ylabel="fitness (2000 is perfect)", title="The best of the runs with constants")
+    axes.lines[0].set(linestyle="-", linewidth=0.4)  # Dashes would run together over so many generations.
+    axes.set(ylabel="fitness (2000 is perfect)", title=f"The best of {runs} runs with constants")
+    axes.legend(loc="lower right")
     save(axes.figure, "gep_progress")
 
     a = np.sort(np.random.default_rng(0).uniform(-1, 1, 100))
@@ -122,4 +120,5 @@ if __name__ == "__main__":
     parser.add_argument("--quick", action="store_true")
     runs, generations = (4, 200) if parser.parse_args().quick else (100, 5000)
     success_rates(runs)
-    figures(table_4(runs, generations), generations)
+    table_4(runs, generations)
+    figures(min(runs, 10), generations)

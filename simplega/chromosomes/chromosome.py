@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
+from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -16,6 +17,7 @@ from .choice import Choice
 
 Part = Variable | Bits
 BIT = Integer(0, 1)
+MANY_BITS = 2000
 
 
 class Chromosome(GeneSpace):
@@ -38,23 +40,54 @@ class Chromosome(GeneSpace):
         self.names = list(variables) if isinstance(variables, Mapping) else []
         self.length = sum(part.length for part in self.parts)
         check_whole("The bits in a chromosome", self.length, 1, MAX_BITS)
-        genes: list[Variable] = []
         #: For each part, its gene or genes. Raw bits count as integers from 0 to 1.
         self.columns: list[int | slice] = []
+        first = 0
         for part in self.parts:
-            first = len(genes)
-            genes += [BIT] * part.n if isinstance(part, Bits) else part.coding.genes
-            self.columns.append(first if isinstance(part, Variable) else slice(first, len(genes)))
-        self.coding = GeneCoding(genes)
-        self.groups = _groups(genes)
+            last = first + (
+                part.n if isinstance(part, Bits) else 1 if isinstance(part, Variable) else len(part.coding.genes)
+            )
+            self.columns.append(first if isinstance(part, Variable) else slice(first, last))
+            first = last
         self.integers_in_batch = any(part.integers_in_batch for part in self.parts)
         lists = [part for part in self.parts if isinstance(part, Chromosome)] if self.named else [self]
         self.integers_in_solution = any(each.integers_in_batch for each in lists)
+        #: With many raw bits, each part is handled by itself, since reading those as genes would cost far more.
+        self.goes_by_parts = self.named and sum(part.n for part in self.parts if isinstance(part, Bits)) > MANY_BITS
+
+    @cached_property
+    def coding(self) -> GeneCoding:  # type: ignore[override]
+        genes: list[Variable] = []
+        for part in self.parts:
+            genes += [BIT] * part.n if isinstance(part, Bits) else part.coding.genes
+        return GeneCoding(genes)
+
+    @cached_property
+    def groups(self) -> list[tuple[Array, Callable[[Array], Array]]]:
+        return _groups(list(self.coding.genes))
+
+    def _pieces(self, genomes: Array) -> Iterable[tuple[Space, Array]]:
+        return zip(self.parts, np.split(genomes, np.cumsum([part.length for part in self.parts])[:-1], axis=1))
+
+    def random(self, count: int, rng: np.random.Generator) -> Array:
+        return (
+            np.hstack([part.random(count, rng) for part in self.parts])
+            if self.goes_by_parts
+            else super().random(count, rng)
+        )
+
+    def identities(self, genomes: Array) -> list[bytes]:
+        is_plain = self.goes_by_parts and not any(
+            part.coding.has_spare_codes for part in self.parts if isinstance(part, GeneSpace)
+        )
+        return self.to_bytes(genomes) if is_plain else super().identities(genomes)
 
     def __repr__(self) -> str:
         return f"Chromosome({self.variables!r})"
 
     def decode_all(self, genomes: Array) -> Any:
+        if self.goes_by_parts:
+            return dict(zip(self.names, (part.decode_all(own) for part, own in self._pieces(genomes))))
         return self._values(self.coding.numbers(genomes))
 
     def _values(self, numbers: Array) -> Any:
@@ -71,6 +104,9 @@ class Chromosome(GeneSpace):
         }
 
     def decode_each(self, genomes: Array) -> Iterable[Any]:
+        if self.goes_by_parts:
+            streams = [part.decode_each(own) for part, own in self._pieces(genomes)]
+            return (dict(zip(self.names, row)) for row in zip(*streams))
         numbers = self.coding.numbers(genomes)
         batch = self._values(numbers)
         if not self.named:

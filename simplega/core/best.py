@@ -12,7 +12,7 @@ from typing import Any
 
 import numpy as np
 
-from .kernels import Array, as_floats, row_sums
+from .kernels import MINUS_INFINITY, Array, as_floats, row_sums
 from .population import Population
 from .space import Space
 
@@ -52,7 +52,7 @@ class Goal:
     def merit(self, population: Population) -> Array:
         """Fitness before constraints are counted: the score, with minus infinity where it is undefined."""
         (scores,) = self.scores(population)
-        return np.fmax(as_floats(scores) if scores.dtype == object else scores, -np.inf)
+        return np.fmax(as_floats(scores) if scores.dtype.kind == "O" else scores, MINUS_INFINITY)
 
 
 MAXIMIZE, MINIMIZE = Goal(1.0), Goal(-1.0)
@@ -136,14 +136,12 @@ class BestEver:
         return [self.best] if self.best else []
 
     def consider(self, newcomers: Population, generation: int) -> None:
-        if self.best and self.best.feasible and self._all_score_at_most(newcomers, self.best.score):
-            return  # The usual case, and quick to tell.
+        scores, *tie_breakers = self.goal.scores(newcomers)
+        is_plain = not tie_breakers and scores.dtype.kind != "O"
+        if is_plain and self.best and (0, scores.item(scores.argmax())) <= self.best.standing:
+            return  # Even if feasible, the highest score is no better: the usual case, and quick to tell.
         keys = self.goal.standing(newcomers)
         row = int(index_of_best(keys))
         is_defined = keys[0][row] > -np.inf
         if is_defined and (self.best is None or tuple(key.item(row) for key in keys) > self.best.standing):
             self.best = Solution.of(newcomers, row, keys, generation)
-
-    def _all_score_at_most(self, newcomers: Population, bar: float) -> bool:
-        scores, *tie_breakers = self.goal.scores(newcomers)
-        return not tie_breakers and scores.dtype != object and not np.count_nonzero(scores > bar)

@@ -87,12 +87,18 @@ class BitSpace(Space):
 
     def diversity(self, genomes: Array) -> float:
         """The mean over positions of 4 p (1 - p), p being the share of ones: 0 if converged, near 1 if random."""
-        size = len(genomes)
+        return self.diversities([genomes])[0]
+
+    def diversities(self, populations: Sequence[Array]) -> list[float]:
+        size, stacked = (
+            len(populations[0]),
+            np.stack(populations, axis=1) if len(populations) > 1 else populations[0][:, None],
+        )
         # Adding bytes is several times quicker than adding wider numbers, and 255 rows cannot overflow one.
-        ones = np.add.reduce(genomes[:255], axis=0, dtype=np.uint8).astype(float)
-        for first in range(255, size, 255):
-            ones += np.add.reduce(genomes[first : first + 255], axis=0, dtype=np.uint8)
-        return 4 * float(ones.dot(size - ones)) / (size * size * self.length)
+        ones = sum(
+            np.add.reduce(stacked[first : first + 255], dtype=np.uint8).astype(float) for first in range(0, size, 255)
+        )
+        return (4 * np.vecdot(ones, size - ones) / (size * size * self.length)).tolist()
 
 
 @dataclass(frozen=True)
@@ -115,6 +121,8 @@ class Bits(BitSpace):
     def decode_each(self, genomes: Array) -> Iterable[Array]:
         # Widening a few rows at a time keeps them in the processor's cache until they are used.
         rows = 1 + 32_768 // self.length
+        if rows >= len(genomes):
+            return self.decode_all(genomes)
         return chain.from_iterable(self.decode_all(genomes[at : at + rows]) for at in range(0, len(genomes), rows))
 
     def encode_values(self, solutions: Sequence[Any]) -> Array:

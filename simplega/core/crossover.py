@@ -101,26 +101,31 @@ def exchange(pairs: Array, mask: Array) -> Array:
     """Rows 0 and 1, 2 and 3, ... swap what their mask marks, in place. It needs no branch, as a ^ (a ^ b) is b."""
     difference = pairs[0::2] ^ pairs[1::2]
     difference *= mask
-    pairs ^= difference.repeat(2, axis=0)
+    pairs[0::2] ^= difference
+    pairs[1::2] ^= difference
     return pairs
 
 
 def different_cuts(pairs: int, points: int, length: int, rng: np.random.Generator) -> Array:
     """For each pair, `points` different places from 1 to `length - 1`, all sets equally likely (Floyd's method)."""
-    cuts = random_below(length - points, (pairs, 1), rng) + 1
-    for last in range(length - points + 1, length):
-        cut = random_below(last, (pairs, 1), rng) + 1
-        cut[(cuts == cut).any(axis=1)] = last
-        cuts = np.concatenate([cuts, cut], axis=1)
-    return cuts
+    if points == 1:
+        return random_below(length - 1, (pairs, 1), rng) + 1
+    lasts = np.arange(length - points, length)
+    cuts = random_below(lasts[:, None], (points, pairs), rng) + 1
+    is_cut, starts = np.zeros(pairs * length, dtype=bool), np.arange(pairs) * length
+    for cut, last in zip(cuts, lasts.tolist()):
+        cut[is_cut.take(starts + cut)] = last
+        is_cut.put(starts + cut, True)
+    return cuts.T
 
 
 def after_odd_cuts(cuts: Array, length: int) -> Array:
     """For each row of cuts, 1 at the positions that have an odd count of cuts before them."""
-    mask = _tails(length)[cuts[:, 0]]
-    for point in range(1, cuts.shape[1]):
-        mask ^= _tails(length)[cuts[:, point]]
-    return mask
+    if cuts.shape[1] == 1:
+        return _tails(length)[cuts[:, 0]]
+    pieces = np.diff(np.sort(cuts, axis=1), prepend=0, append=length)
+    sides = np.broadcast_to(np.arange(pieces.shape[1]) % 2, pieces.shape).astype(np.uint8)
+    return sides.repeat(pieces.ravel()).reshape(len(cuts), length)
 
 
 @lru_cache(maxsize=16)

@@ -3,11 +3,14 @@
 from __future__ import annotations
 
 import math
+from functools import lru_cache
 from typing import Any
 
 import numpy as np
 
 Array = np.ndarray[Any, Any]
+#: As an array, which NumPy takes in half the time of a Python number.
+MINUS_INFINITY = np.array(-np.inf)
 
 
 def ranks(first: Array, *later: Array) -> Array:
@@ -25,6 +28,14 @@ def ranks(first: Array, *later: Array) -> Array:
 def fittest(fitness: Array, count: int) -> Array:
     """The indices of the `count` fittest, best first; among equals, the earlier comes first."""
     return (-fitness).argsort(kind="stable")[:count]
+
+
+@lru_cache(maxsize=64)
+def counting(start: int, stop: int, step: int = 1) -> Array:
+    """`np.arange`, made once for all the generations that want the same."""
+    numbers = np.arange(start, stop, step)
+    numbers.flags.writeable = False
+    return numbers
 
 
 def row_sums(matrix: Array) -> Array:

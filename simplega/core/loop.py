@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from .best import BestEver
-from .kernels import Array
+from .kernels import Array, counting
 from .population import Population
 from .replacement import Replacement
 from .run import ConstraintMethod, Run
@@ -91,7 +91,7 @@ def genetic_algorithm(
             population, survivors = replacement(parents, children, picks, steps, run)
         else:
             population = children
-            survivors = np.arange(size, 2 * size)
+            survivors = counting(size, 2 * size)
         tell_who_survived(steps, survivors, len(pool))
 
         # Improve, if asked: a local search, say, or a restart.

@@ -19,9 +19,8 @@ class Flips(Operator[BitSpace]):
     works_on = BitSpace
 
     def apply(self, genomes: Array, choices: Array, space: BitSpace) -> Array:
-        bits = genomes.ravel()
-        bits[choices] ^= 1
-        return bits.reshape(genomes.shape)
+        genomes.put(choices, genomes.take(choices) ^ 1)
+        return genomes
 
     def explain(self, choices: Array, index: int, space: BitSpace) -> str:
         own = choices[choices // space.length == index] % space.length + 1
@@ -58,6 +57,6 @@ def successes(trials: int, probability: float, rng: np.random.Generator) -> Arra
     gaps = rng.geometric(probability, enough)
     gaps[0] -= 1  # Trials count from 0.
     positions = np.add.accumulate(gaps)
-    while positions[-1] < trials:
+    while positions.item(-1) < trials:
         positions = np.append(positions, positions[-1] + rng.geometric(probability, enough).cumsum())
     return positions[: positions.searchsorted(trials)]

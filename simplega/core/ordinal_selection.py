@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from .checks import check_number, check_whole
-from .kernels import Array
+from .kernels import Array, counting
 from .selection import Selection, comparable, random_below
 
 
@@ -108,4 +108,4 @@ class Tournament(OrdinalSelection):
 
     def pick(self, fitness: ArrayLike, draws: Array) -> Array:
         winners = comparable(fitness).take(draws).argmax(axis=1)
-        return draws.take(winners + np.arange(0, draws.size, self.size))
+        return draws.take(winners + counting(0, draws.size, self.size))

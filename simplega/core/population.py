@@ -75,7 +75,14 @@ class Population:
         """A copy with `newcomers` in these places."""
         origins = np.arange(len(self))
         origins[places] = len(self) + np.arange(len(newcomers))
-        return join([self, newcomers]).take(origins)
+        population = join([self.measurements(), newcomers.measurements()]).take(origins)
+        population.genomes = self.genomes.copy()
+        population.genomes[places] = newcomers.genomes
+        return population
+
+    def measurements(self) -> Population:
+        """Without the genomes, which are by far the most to copy."""
+        return Population(self.space, self.objective, *self.arrays()[1:], self.limits)
 
 
 def join(populations: Sequence[Population]) -> Population:

@@ -3,17 +3,18 @@
 from __future__ import annotations
 
 from abc import ABC, abstractmethod
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from .kernels import Array
+from .kernels import MINUS_INFINITY, Array
 
 
 def comparable(fitness: ArrayLike) -> Array:
     """Fitness as floats, with minus infinity in place of NaN so that it loses every comparison."""
-    return np.fmax(fitness, -np.inf, dtype=float)
+    return np.fmax(fitness, MINUS_INFINITY, dtype=float)
 
 
 def random_below(limit: int | Array, shape: int | tuple[int, ...], rng: np.random.Generator) -> Array:
@@ -45,8 +46,8 @@ class Selection(ABC):
     def pick(self, fitness: ArrayLike, draws: Array) -> Array:
         return spin(self.probabilities(fitness), draws)
 
-    def __call__(self, fitness: ArrayLike, n: int, rng: np.random.Generator) -> Array:
-        return self.pick(fitness, self.draw(np.size(fitness), n, rng))
+    def __call__(self, fitness: Sequence[float] | Array, n: int, rng: np.random.Generator) -> Array:
+        return self.pick(fitness, self.draw(len(fitness), n, rng))
 
 
 @dataclass(frozen=True)
@@ -69,13 +70,13 @@ class Roulette(Selection):
 
     def probabilities(self, fitness: ArrayLike) -> Array:
         values = comparable(fitness)
-        best = values.max()
-        shift = self.shift(values)
+        best, worst = values.item(values.argmax()), values.item(values.argmin())
+        shift = 0.0 if worst >= 0 else self.shift(values)
         if abs(best) == np.inf or best == -shift:
             slices = values == best  # Proportions mean nothing here, so the best share the wheel.
         else:
             unit = max(best, shift)  # A slice is f + shift; in this unit, no sum of them overflows.
-            slices = np.maximum(values / unit + shift / unit, 0)
+            slices = values / unit if worst >= 0 else np.maximum(values / unit + shift / unit, 0)
         return slices / slices.sum()
 
 

@@ -78,3 +78,7 @@ class Space(ABC):
     def diversity(self, genomes: Array) -> float:
         """0 when all are the same, and 1 when all are different."""
         return (len(set(self.to_bytes(genomes))) - 1) / max(len(genomes) - 1, 1)
+
+    def diversities(self, populations: Sequence[Array]) -> list[float]:
+        """Of several populations of one size."""
+        return [*map(self.diversity, populations)]

@@ -9,6 +9,7 @@ from __future__ import annotations
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
+from itertools import repeat
 from typing import Any, ClassVar, Generic
 
 import numpy as np
@@ -25,7 +26,7 @@ class Step:
 
     operator: Operator[Any]
     #: A crossover mates the first with the second, the third with the fourth, and so on.
-    members: Array | slice
+    members: Array | slice  # A slice stands for the whole pool.
     choices: Any = None
     #: If the last member serves only as a mate, the count of the others.
     children: int | None = None
@@ -35,11 +36,13 @@ class Step:
     turn: int = 0
 
     def parents(self, pool: Array) -> Array:
-        return pool[self.members] if isinstance(self.members, slice) else pool.take(self.members, axis=0)
+        return pool if isinstance(self.members, slice) else pool.take(self.members, axis=0)
 
     def apply(self, pool: Array, parents: Array, space: Space) -> None:
-        places = self.members if isinstance(self.members, slice) else self.members[: self.children]
-        pool[places] = self.operator.apply(parents, self.choices, space)[: self.children]
+        children = self.operator.apply(parents, self.choices, space)
+        if children is not pool:
+            places = self.members if isinstance(self.members, slice) else self.members[: self.children]
+            pool[places] = children[: self.children]
 
 
 class Variation(ABC):
@@ -109,9 +112,14 @@ class AtRate(Variation):
 class Chance(AtRate):
     """Apply an operator to each individual, or each pair, with probability `rate`."""
 
-    def assign(self, pool_size: int, rng: np.random.Generator) -> list[Step]:
+    def chosen(self, pool_size: int, rng: np.random.Generator) -> tuple[Array, Array]:
+        """The number that each draws, and whether that is below the rate."""
         draws = rng.random(pool_size // self.operator.parents)
-        return [Step(self.operator, (draws < self.rate).repeat(self.operator.parents).nonzero()[0], draws=draws)]
+        return draws, draws < self.rate
+
+    def assign(self, pool_size: int, rng: np.random.Generator) -> list[Step]:
+        draws, chosen = self.chosen(pool_size, rng)
+        return [Step(self.operator, chosen.repeat(self.operator.parents).nonzero()[0], draws=draws)]
 
 
 def vary(pool: Array, variations: Sequence[Variation], run: Run[Any]) -> list[Step]:
@@ -120,7 +128,7 @@ def vary(pool: Array, variations: Sequence[Variation], run: Run[Any]) -> list[St
     for turn, variation in enumerate(variations):
         steps = variation.in_generation(run.generation).assign(len(pool), run.rng)
         # All parents are read before any child is written, so that a borrowed mate is still as it was selected.
-        for step, parents in [(step, step.parents(pool)) for step in steps]:
+        for step, parents in zip(steps, [*map(Step.parents, steps, repeat(pool))]):
             if len(parents):
                 step.choices = step.operator.draw(parents, run) if step.choices is None else step.choices
                 step.apply(pool, parents, run.space)

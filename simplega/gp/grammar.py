@@ -128,12 +128,14 @@ class Grammar:
         The full method uses functions until the depth runs out; the grow method may stop at any terminal.
         """
         nodes: list[bytes] = []
-        wanted = [(kind, depth)]
+        wanted = [(kind, depth, full or root_function)]
+        known, symbols, random_node = self._options, self.symbols, self.random_node
         while wanted:
-            kind, depth = wanted.pop()
-            code, node = self.random_node(self.options(kind, depth, full or (root_function and not nodes)), rng)
+            place = wanted.pop()
+            code, node = random_node(known.get(place) or self.options(*place), rng)
             nodes.append(node)
-            wanted += [(argument, depth - 1) for argument in reversed(self.symbols[code].takes)]
+            for argument in symbols[code].takes[::-1]:
+                wanted.append((argument, place[1] - 1, full))
             if len(nodes) + len(wanted) > most:
                 return None
         return b"".join(nodes)

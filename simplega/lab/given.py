@@ -33,7 +33,7 @@ class Observed(Selection):
         if self.given_picks is not None:
             return np.resize(self.given_picks, n)  # In an odd pool, the first is also the last one's mate.
         if type(self.selection).__call__ is not Selection.__call__:
-            return self.selection(fitness, n, rng)  # A user's subclass, which picks in a way of its own.
+            return self.selection(np.asarray(fitness), n, rng)  # A user's subclass, which picks in a way of its own.
         if self.given_draws is None:
             self.draws = self.selection.draw(np.size(fitness), n, rng)
         else:

@@ -48,9 +48,7 @@ class Problem:
     @listing_options
     def solve(self, **options: Unpack[Options]) -> Result:
         """Run `maximize` or `minimize` on this problem, with their options."""
-        for _ in (evolution := self.evolution(options)):
-            pass
-        return evolution.result()
+        return self.evolution(options).finished()
 
     def evolution(self, options: Options) -> Evolution:
         return Evolution(self.objective, self.space, self.direction, self.options | options)

@@ -15,12 +15,14 @@ from ..core.space import Space
 from . import returns
 from .batches import Answers, Halt, Unfinished
 from .constraints import Constraint, ConstraintSet
+from .large_batches import as_given
 from .outputs import BadReturn
 from .returns import EXACT_IN_FLOATS, Function
 from .whole_numbers import protected
 
 PLAIN_TYPES = frozenset({float, np.float64, np.int64})
 ABSENT, NO_LIMITS = absent(), Limits()
+FLOAT, WHOLE = np.dtype(float), np.dtype(np.int64)
 
 
 class Returned(NamedTuple):
@@ -41,7 +43,7 @@ def one_by_one(function: Callable[..., Any], space: Space, genomes: Array) -> It
 
 
 def all_at_once(function: Callable[..., Any], space: Space, batch: Any) -> Any:
-    batch = protected(batch) if space.integers_in_batch else batch
+    batch = protected(batch) if space.integers_in_batch else as_given(batch)
     return function(**batch) if space.named else function(batch)
 
 
@@ -51,10 +53,15 @@ def as_numbers(values: Sequence[Any] | Array) -> Array:
         numbers = np.array(values)
     except ValueError:  # One NaN stands where the others have several numbers.
         return as_numbers(returns.filled_out(values))
-    if numbers.dtype != object:
-        sizes = np.abs(numbers)
-        if 0 <= sizes.item(sizes.argmax()) < EXACT_IN_FLOATS:
-            return numbers.astype(float if numbers.dtype.kind == "f" else np.int64, copy=False)
+    if numbers.dtype is FLOAT and type(values) is np.ndarray:
+        return numbers
+    kind = numbers.dtype.kind
+    if (
+        kind != "O"
+        and numbers.item(numbers.argmin()) > -EXACT_IN_FLOATS
+        and numbers.item(numbers.argmax()) < EXACT_IN_FLOATS
+    ):
+        return numbers.astype(FLOAT if kind == "f" else WHOLE, copy=False)
     return returns.exactly(values, numbers)
 
 
@@ -72,13 +79,14 @@ class Caller:
         alone = len(self.functions) == 1
         try:
             streams = self._streams(genomes)
-            if all([isinstance(stream, np.ndarray) for stream in streams]):  # noqa: C419 - a generator is slower
-                return Returned([as_numbers(stream) for stream in streams])
+            if type(streams[0]) is np.ndarray and (alone or set(map(type, streams)) == {np.ndarray}):
+                return Returned([*map(as_numbers, streams)])
             widths: dict[int, int] = {}
             # Zipping calls all the functions on one individual before moving to the next.
             for row in streams[0] if alone else zip(*streams):
-                is_plain = type(row) in PLAIN_TYPES or (type(row) is int and abs(row) < EXACT_IN_FLOATS)
-                rows.append(row if is_plain and not widths else returns.checked_row(row, self.functions, widths))
+                if widths or not (type(row) in PLAIN_TYPES or (type(row) is int and abs(row) < EXACT_IN_FLOATS)):
+                    row = returns.checked_row(row, self.functions, widths)
+                rows.append(row)
                 if deadline is not None and time.time() >= deadline and len(rows) < len(genomes):
                     raise Unfinished("max_seconds")
             if len(rows) < len(genomes):
@@ -89,7 +97,7 @@ class Caller:
             halt = fault.about(next(iter(self.space.decode_each(genomes[len(rows) :][:1]))))
         except (Exception, KeyboardInterrupt, SystemExit) as error:
             halt = error
-        return Returned([as_numbers(column) for column in ([rows] if alone else zip(*rows))] if rows else [], halt)
+        return Returned([*map(as_numbers, [rows] if alone else zip(*rows))] if rows else [], halt)
 
     def _streams(self, genomes: Array) -> list[Any]:
         streams = []

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import math
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack, closing
 from functools import partial
 from typing import Any
@@ -24,9 +24,11 @@ from ..strategies.islands import Islands
 from ..strategies.objectives import SIGNS, Objectives
 from ..support.functions import KnownFunction
 from ..support.progress import QUIET_SECONDS
+from .ahead import drawing_ahead
 from .batches import Unfinished
 from .constraints import as_constraints
 from .evaluation import Evaluator
+from .heap import room_for
 from .history import History
 from .options import Objective, Options, SpaceLike, refuse_option
 from .result import Generation, Result, attach_partial_result
@@ -36,6 +38,10 @@ from .stopping import RULES, Stopping
 
 #: With only these options, a GA and one objective, a run is the bare loop.
 PLAIN_OPTIONS = {"algorithm", "vectorized", "generations", "stall", "seed", "progress"}
+#: A progress bar is moved on no more often than this.
+PROGRESS_SECONDS = 0.05
+#: For each position of the population: its 64-bit copy, the float copy for a user's product, and as much to spare.
+BYTES_IN_USE = 32
 
 
 def known_seed(seed: int | None) -> int:
@@ -91,6 +97,7 @@ class Evolution:
         evaluator = Evaluator(setup.caller, setup.constraints)
         self.state = State(seed, np.random.default_rng(seed), stopping, evaluator, BestEver(goal), History(goal.sign))
         self.progress_bar: Callable[[Generation], None] | None = None
+        self.quiet_seconds = {None: QUIET_SECONDS, True: 0.0, False: math.inf}[options.get("progress") and True]
         self.extras = None
         is_plain = type(options.get("algorithm")) is GA and options.keys() <= PLAIN_OPTIONS
         if not is_plain or isinstance(objective, Objectives | KnownFunction):
@@ -99,19 +106,34 @@ class Evolution:
             self.extras = Extras(setup, self.state)
 
     def __iter__(self) -> Iterator[Generation]:
+        return self._generations(is_watched=True)
+
+    def finished(self) -> Result:
+        """Make the whole run, with nobody reading its generations."""
+        for _ in self._generations(is_watched=bool(self.extras and self.extras.watchers)):
+            pass
+        return self.result()
+
+    def _generations(self, is_watched: bool) -> Iterator[Generation]:
         state, extras = self.state, self.extras
         state.stopping.started = time.time()
+        self.is_watched = is_watched
         try:
             with ExitStack() as self.exits:
+                self.exits.callback(room_for(BYTES_IN_USE * self.setup.parts[0].size * self.setup.space.length).clear)
                 if extras and self.exits.enter_context(extras).is_between_generations:
-                    yield self._reported(state.generation, None)
+                    yield from self._reported(state.generation, None)
                 try:
                     for population, breeding in () if state.stop_reason else self._loop():
-                        yield self._finished(population, breeding)
+                        state.population, state.generation = population, state.generation + 1
+                        self._add_history(state.generation)
+                        if extras:
+                            extras.after_generation()
+                        yield from self._reported(state.generation, breeding)
                         if state.stop_reason:
                             break
                 except Unfinished as unfinished:
-                    yield self._cut_short(unfinished)
+                    yield from self._cut_short(unfinished)
             if state.best_ever.best is None:
                 raise never_defined(
                     self.setup.caller.functions[0], state.evaluator.count, state.evaluator.first_failure
@@ -128,17 +150,11 @@ class Evolution:
         resume = None if state.population is None else (state.generation, state.population)
         if isinstance(setup.algorithm, Islands):
             return setup.algorithm.generations(loop, setup.parts, resume)
-        return loop(**setup.parts[0]._asdict(), resume=resume)
+        may_draw_ahead = not self.is_watched and not (extras and extras.saving)
+        parts = drawing_ahead(setup.parts[0], setup.space, state.rng) if may_draw_ahead else setup.parts[0]
+        return loop(**parts._asdict(), resume=resume)
 
-    def _finished(self, population: Population, breeding: Breeding | None) -> Generation:
-        self.state.population = population
-        self.state.generation += 1
-        self._add_history(self.state.generation)
-        if self.extras:
-            self.extras.after_generation()
-        return self._reported(self.state.generation, breeding)
-
-    def _cut_short(self, unfinished: Unfinished) -> Generation:
+    def _cut_short(self, unfinished: Unfinished) -> Sequence[Generation]:
         """What was evaluated counts for the best ever, but an unfinished generation replaces nobody."""
         state = self.state
         number = self.state.generation + 1
@@ -154,37 +170,38 @@ class Evolution:
 
     def _add_history(self, number: int) -> None:
         state = self.state
-        best = self.state.best_ever.best
         assert state.population is not None
-        scores = self.setup.goal.scores(state.population)
-        diversity = self.setup.space.diversity(state.population.genomes)
-        best_score = best.score if best and best.feasible else math.nan
-        state.history.add(scores[0], state.population.violations, number, state.evaluator.count, diversity, best_score)
+        state.history.add(state.population, self.setup.goal, number, state.evaluator.count, state.best_ever.best)
 
-    def _reported(self, number: int, breeding: Breeding | None, reason: str | None = None) -> Generation:
+    def _reported(self, number: int, breeding: Breeding | None, reason: str | None = None) -> Sequence[Generation]:
+        """Decide whether to stop. The generation is described only if it is watched, or a progress bar is due."""
         state, extras = self.state, self.extras
-        assert state.population is not None
         state.stop_reason = reason or state.stopping.reason(number, state.evaluator.count, state.best_ever.best)
         if extras and state.stop_reason:
             extras.before_stopping(state.stop_reason, number)
-        best = (state.answer or state.best_ever).best
-        count = state.evaluator.count
+        shows_progress = time.time() >= state.stopping.started + self.quiet_seconds
+        if not (self.is_watched or shows_progress):
+            return ()
+        assert state.population is not None
+        best, count = (state.answer or state.best_ever).best, state.evaluator.count
         generation = Generation(
             number, state.population, best, count, breeding, state.history, self.setup, state.stop_reason
         )
         for watcher in extras.watchers if extras else ():
             watcher(generation)
-        self._show_progress(generation)
-        return generation
+        if shows_progress:
+            self._show_progress(generation)
+        return (generation,)
 
     def _show_progress(self, generation: Generation) -> None:
-        wanted = self.setup.options.get("progress")
+        stopping = self.state.stopping
         if self.progress_bar:
             self.progress_bar(generation)
-        elif wanted or (wanted is None and self.state.stopping.seconds > QUIET_SECONDS):
+        else:
             from .progress import ProgressBar
 
-            self.progress_bar = self.exits.enter_context(closing(ProgressBar(self.state.stopping, generation)))
+            self.progress_bar = self.exits.enter_context(closing(ProgressBar(stopping, generation)))
+        self.quiet_seconds = stopping.seconds + PROGRESS_SECONDS
 
     def result(self) -> Result:
         setup, state = self.setup, self.state

@@ -9,9 +9,10 @@ from typing import Any
 
 import numpy as np
 
-from ..core.best import index_of_best, standing
+from ..core.best import Goal, Solution, index_of_best, standing
 from ..core.checks import check_name
 from ..core.kernels import Array, row_sums
+from ..core.population import Population
 from ..support.files import FilePath, write_text
 
 COLUMNS = (
@@ -19,6 +20,8 @@ COLUMNS = (
     "best_ever", "feasible_share", "violation", "undefined",
 )  # fmt: skip
 COUNTS = ("generation", "evaluations", "undefined")
+#: Generations wait until they hold this many values, or this many bytes of genomes.
+WAITING_VALUES, WAITING_BYTES = 10_000, 2**21
 
 
 class History:
@@ -33,30 +36,33 @@ class History:
         #: +1 when maximising and -1 when minimising.
         self.sign = sign
         self._blocks = [np.empty((0, len(COLUMNS))) if table is None else table]
-        self._waiting: list[tuple[Array, Array, tuple[float, ...]]] = []
-        self._shape: tuple[int, ...] = ()
+        self._waiting: list[tuple[Population, int, int, Solution | None]] = []
+        self._kind: tuple[int, int] = (0, 0)
+        self._room = 0
 
-    def add(self, scores: Array, violations: Array, *known: float) -> None:
-        """Note a generation. `known` is its number, evaluations, diversity and best score ever.
-
-        A score is an objective value times `sign`. Summarising many generations at once is far
-        cheaper than one at a time, so they wait.
-        """
-        shape = (len(scores), *violations.shape)
-        if len(self._waiting) * len(scores) > 10_000 or shape != self._shape:
+    def add(self, population: Population, goal: Goal, number: int, evaluations: int, best: Solution | None) -> None:
+        """Note a generation. Summarising many at once is far cheaper, so they wait until read, or until large."""
+        kind = (len(population.objective), population.violations.size)
+        if kind != self._kind or len(self._waiting) >= self._room:
             self._summarise()
-        self._shape = shape
-        self._waiting.append((scores, violations, known))
+            self._goal, self._kind = goal, kind
+            self._room = min(WAITING_VALUES // kind[0], WAITING_BYTES // population.genomes.nbytes) + 1
+        self._waiting.append((population, number, evaluations, best))
 
     def _summarise(self) -> None:
-        if self._waiting:
-            scores, violations, known = zip(*self._waiting)
-            columns = dict(zip(("generation", "evaluations", "diversity", "best_ever"), np.array(known, dtype=float).T))
-            columns.update(_statistics(np.array(scores, dtype=float), np.array(violations)))
-            for name in ("best", "mean", "worst", "best_ever"):
-                columns[name] = columns[name] * self.sign + 0.0  # Adding zero turns -0.0 into 0.0.
-            block = np.column_stack([columns[name] for name in COLUMNS])
-            self._blocks, self._waiting = [*self._blocks, block], []  # In one step, which Ctrl-C cannot split.
+        if not self._waiting:
+            return
+        populations, numbers, evaluations, bests = zip(*self._waiting)
+        scores = np.array([self._goal.scores(each)[0] for each in populations], dtype=float)
+        columns = _statistics(scores, np.array([each.violations for each in populations]))
+        records = {best: best.score if best and best.feasible else np.nan for best in set(bests)}
+        columns["best_ever"] = np.array([records[best] for best in bests], dtype=float)
+        for name in ("best", "mean", "worst", "best_ever"):
+            columns[name] = columns[name] * self.sign + 0.0  # Adding zero turns -0.0 into 0.0.
+        diversity = populations[0].space.diversities([each.genomes for each in populations])
+        known = {"generation": numbers, "evaluations": evaluations, "diversity": diversity, **columns}
+        block = np.column_stack([known[name] for name in COLUMNS])
+        self._blocks, self._waiting = [*self._blocks, block], []  # In one step, which Ctrl-C cannot split.
 
     @property
     def table(self) -> Array:
@@ -64,6 +70,9 @@ class History:
         if len(self._blocks) > 1:
             self._blocks = [np.concatenate(self._blocks)]
         return self._blocks[0]
+
+    def __getstate__(self) -> dict[str, Any]:
+        return vars(History(self.sign, self.table))
 
     def __len__(self) -> int:
         return sum(map(len, self._blocks)) + len(self._waiting)

@@ -25,17 +25,13 @@ def maximize(objective: Objective, space: SpaceLike, **options: Unpack[Options])
     With one variable, the objective gets its value; with a list, one array; with a dict, keywords.
     If the run ends in an exception or Ctrl-C, the exception's `partial_result` has the best so far.
     """
-    for _ in (evolution := Evolution(objective, space, "maximize", options)):
-        pass
-    return evolution.result()
+    return Evolution(objective, space, "maximize", options).finished()
 
 
 @listing_options
 def minimize(objective: Objective, space: SpaceLike, **options: Unpack[Options]) -> Result:
     """Find the solution in `space` for which `objective` is smallest. See `maximize`."""
-    for _ in (evolution := Evolution(objective, space, "minimize", options)):
-        pass
-    return evolution.result()
+    return Evolution(objective, space, "minimize", options).finished()
 
 
 @listing_options

@@ -8,10 +8,12 @@ import numpy as np
 
 from ..core.best import BestEver, Solution
 from ..core.kernels import Array, as_floats, ranks
-from ..core.population import Population
+from ..core.population import Population, join
 from ..strategies.pareto import crowding_distances, front_numbers
 
 FRONT_LIMIT = 1000
+#: Most contenders are soon beaten, so they wait until there are this many for each place, or this many batches.
+WAITING_PER_PLACE, MOST_BATCHES = 10, 2000
 #: Comparisons made at once when testing for dominance, which bounds the memory.
 COMPARISONS = 2**20
 
@@ -22,40 +24,60 @@ class HallOfFame(BestEver):
 
     keep: int = 1
     with_front: bool = False
-    #: By each solution's identity, best first.
-    ranked: dict[bytes, Solution] = field(default_factory=dict)
     front: list[Solution] = field(default_factory=list)
     #: The scores of those who were thinned out of the front. They still keep out whoever they dominate.
     thinned: Array | None = None
+    _ranked: dict[bytes, Solution] = field(default_factory=dict)
+    #: Contenders that have not been ranked yet, each batch with its generation; and how many they are.
+    _waiting: tuple[tuple[Population, int], ...] = ()
+    _count: int = 0
+
+    @property
+    def ranked(self) -> dict[bytes, Solution]:
+        """By each solution's identity, best first."""
+        if self._waiting:
+            self._rank()
+        return self._ranked
+
+    @ranked.setter
+    def ranked(self, solutions: dict[bytes, Solution]) -> None:
+        self._ranked, self._waiting, self._count = solutions, (), 0
 
     @property
     def top(self) -> list[Solution]:
         return list(self.ranked.values())
 
     def consider(self, newcomers: Population, generation: int) -> None:
-        keys = self.goal.standing(newcomers)
-        defined = np.flatnonzero(keys[0] > -np.inf)
+        super().consider(newcomers, generation)
         if self.with_front:
             self.extend_front(newcomers, generation)
-        self._extend_top(newcomers, defined, keys, generation)
+        closeness, scores, *_ = self.goal.standing(newcomers)
+        least, bar, *_ = (
+            next(reversed(self._ranked.values())).standing if len(self._ranked) == self.keep else (-np.inf, np.inf)
+        )
+        if len(rows := np.flatnonzero((closeness > least) | ((closeness == least) & (scores >= bar)))):
+            self._waiting += ((newcomers.take(rows), generation),)
+            self._count += len(rows)
+        if self._count > WAITING_PER_PLACE * self.keep or len(self._waiting) > MOST_BATCHES:
+            self._rank()
 
-    def _extend_top(self, newcomers: Population, rows: Array, keys: list[Array], generation: int) -> None:
-        standings = dict(zip(rows.tolist(), zip(*(key[rows].tolist() for key in keys))))
-        bar = next(reversed(self.ranked.values())).standing if len(self.ranked) == self.keep else ()
-        # Sorting is stable, so of two equals the first found stays ahead.
-        contenders = sorted((row for row in standings if standings[row] > bar), key=standings.__getitem__, reverse=True)
+    def _rank(self) -> None:
+        batches, generations = zip(*self._waiting)
+        contenders = join(batches)
+        found_in = np.repeat(generations, [*map(len, batches)]).tolist()
+        keys = self.goal.standing(contenders)
+        identities = contenders.space.identities(contenders.genomes)
         admitted: dict[bytes, Solution] = {}
-        for row in contenders:
+        # Sorting is stable, so of two equals the first found stays ahead.
+        for row in np.lexsort([-as_floats(key) for key in reversed(keys)]).tolist():
+            if identities[row] not in admitted:
+                earlier = self._ranked.get(identities[row])
+                is_better = earlier is None or tuple(key.item(row) for key in keys) > earlier.standing
+                admitted[identities[row]] = Solution.of(contenders, row, keys, found_in[row]) if is_better else earlier  # type: ignore[assignment]
             if len(admitted) == self.keep:
                 break
-            (identity,) = newcomers.space.identities(newcomers.genomes[row : row + 1])
-            earlier = admitted.get(identity) or self.ranked.get(identity)
-            if earlier is None or standings[row] > earlier.standing:
-                admitted[identity] = Solution.of(newcomers, row, keys, generation)
-        if admitted:
-            everyone = sorted((self.ranked | admitted).items(), key=lambda item: item[1].standing, reverse=True)
-            self.ranked = dict(everyone[: self.keep])
-            self.best = everyone[0][1]
+        everyone = sorted((self._ranked | admitted).items(), key=lambda item: item[1].standing, reverse=True)
+        self.ranked = dict(everyone[: self.keep])
 
     def extend_front(self, newcomers: Population, generation: int) -> None:
         keys = self.goal.standing(newcomers)

@@ -35,7 +35,9 @@ class Function(NamedTuple):
 
 def checked_batch(values: Any, function: Function, count: int) -> Array | list[Any]:
     """What a vectorised function returned: an array if that is plain numbers, or else rows to check one by one."""
-    if type(values) is not np.ndarray and function.role != "constraint" and has_names(values):
+    if type(values) is np.ndarray and values.shape == (count,) and values.dtype.kind in "fi":
+        return values
+    if function.role != "constraint" and has_names(values):
         values = output(values, OBJECTIVE)
     if not isinstance(values, Sized) or getattr(values, "ndim", 1) == 0 or len(values) != count:
         raise Unusable(

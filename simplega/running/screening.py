@@ -70,6 +70,7 @@ class TurnedAwayLast(ConstraintMethod, Wrapper):
     """They queue below all who have a value, the nearest to passing first."""
 
     inner: ConstraintMethod
+    reads_genomes = True  # It may hold one that does.
 
     def fitness(self, population: Population, run: Run[Any]) -> Array:
         return self._queued(self.inner.fitness(population, run), population)

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections import OrderedDict
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -20,7 +20,6 @@ from ..core.space import Space
 from ..permutations.space import Permutation
 from ..running.batches import Unfinished
 from ..running.evolution import Evolution
-from ..running.result import Generation
 from ..running.returns import never_defined
 from ..strategies.objectives import SeveralGoals
 
@@ -38,8 +37,7 @@ class Outside:
         if not callable(self.optimizer):
             raise TypeError(f"Outside takes a function of one argument, the problem; not {self.optimizer!r}.")
 
-    def run(self, evolution: Evolution) -> Iterator[Generation]:
-        """It has no generations to yield."""
+    def run(self, evolution: Evolution) -> None:
         state = evolution.state
         assert evolution.extras
         with evolution.extras:
@@ -52,7 +50,6 @@ class Outside:
                 state.stop_reason = unfinished.rule()
         if state.best_ever.best is None:
             raise never_defined(evolution.setup.caller.functions[0], state.evaluator.count, "")
-        yield from ()
 
 
 def on_finest_grid(space: Any) -> Any:

@@ -41,9 +41,13 @@ def perform(record: Record, task: Task) -> Record:
     under_noise: dict[int, float] = {}
     try:
         _settle_tolerances(evolution)
-        for generation in task.outside.run(evolution) if task.outside else evolution:
-            if evolution.setup.noisy:
+        if task.outside:
+            task.outside.run(evolution)
+        elif evolution.setup.noisy:
+            for generation in evolution:
                 under_noise.update(_progress_under_noise(generation, problem))
+        else:
+            evolution.finished()
     except Exception as error:
         record.error = f"{type(error).__name__}: {error}"
         record.evaluations = evolution.state.evaluator.count

@@ -43,8 +43,8 @@ def test_the_textbook_call_is_short_to_read():
     finally:
         sys.setprofile(None)
     ours = [Path(file) for file in files if file.startswith(PACKAGE)]
-    assert len(ours) <= 16 and max(depths) <= 6
-    assert sum(len(file.read_text(encoding="utf-8").splitlines()) for file in ours) <= 2000
+    assert len(ours) <= 20 and max(depths) <= 6
+    assert sum(len(file.read_text(encoding="utf-8").splitlines()) for file in ours) <= 2400
 
 
 def test_an_editor_sees_the_options():

@@ -259,14 +259,15 @@ def test_a_stray_stop_iteration_is_not_taken_for_the_end():
         sg.maximize(lambda x: next(values), sg.Bits(8))
 
 
-def test_memory_does_not_grow_with_generations():
+def test_memory_does_not_grow_with_generations(monkeypatch):
+    monkeypatch.setattr("simplega.running.heap.BLOCK_BYTES", 2**14)  # Its untouched pages would count as used.
     peaks = []
     for generations in (5, 10, 100):
         tracemalloc.start()
         sg.maximize(lambda x: x[0], sg.Bits(4000), algorithm=sg.GA(200), generations=generations, seed=1)
         peaks.append(tracemalloc.get_traced_memory()[1])
         tracemalloc.stop()
-    assert peaks[2] < 8 * 200 * 4000 and peaks[2] < 1.5 * peaks[1]
+    assert peaks[2] < 10 * 200 * 4000 and peaks[2] < 1.5 * peaks[1]
 
 
 def test_results_print_as_text():

@@ -69,6 +69,7 @@ class OwnFitness(Own, ConstraintMethod, Wrapper):
     """The function's numbers stand in for the objective, and any constraint method then works on them."""
 
     arguments = ("population",)
+    reads_genomes = True
     inner: ConstraintMethod | None = None
 
     def _judged(self, population: Population, run: Run[Any]) -> tuple[Population, Run[Any]]:
