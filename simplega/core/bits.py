@@ -135,7 +135,7 @@ class Bits(BitSpace):
 class Fields:
     """Reads fields of these widths, laid end to end, as the sum of bit * 2**place; the first bit counts most.
 
-    Each is padded to a machine word, so that NumPy can pack it. A wider one is read in pieces, as a Python integer.
+    Each is cut out of the 64 bits that hold it. A wider one is read in pieces, as a Python integer.
 
     >>> Fields([2, 3]).read(np.array([[1, 0, 0, 1, 1]], dtype=np.uint8))
     array([[2, 3]])
@@ -149,14 +149,18 @@ class Fields:
         ]
         self.field_of_piece, sizes, self.shifts = np.array(pieces, dtype=np.int64).T
         self.dtype = np.dtype(np.int64 if len(pieces) == len(widths) else object)
+        self.first_bytes, before = np.divmod(sizes.cumsum() - sizes, 8)
+        #: Shifting a word left and then right by these drops the bits before the piece, and those after it.
+        self.left, self.right = before.astype(np.uint64), (64 - sizes).astype(np.uint64)
         self.word = np.dtype(f">u{next(size for size in (1, 2, 4, 8) if 8 * size >= sizes.max())}")
-        # Of the padded row's bits: which are not padding, and where in the chromosome each comes from.
-        self.is_real = (np.arange(8 * self.word.itemsize)[::-1] < sizes[:, None]).ravel().view(np.uint8)
-        self.sources = None if self.is_real.all() else np.maximum(self.is_real.cumsum(dtype=np.intp) - 1, 0)
+        #: With each piece padded to the shortest word that holds any: which bits are not padding.
+        self.is_real = (np.arange(8 * self.word.itemsize)[::-1] < sizes[:, None]).ravel()
 
     def read(self, genomes: Array) -> Array:
-        padded = genomes if self.sources is None else genomes.take(self.sources, axis=1) & self.is_real
-        pieces = np.packbits(padded).view(self.word).reshape(len(genomes), len(self.shifts)).astype(self.dtype)
+        packed = np.packbits(genomes, axis=1)
+        word_at_each_byte = np.ndarray(packed.shape, ">u8", packed.tobytes() + bytes(8), strides=(packed.shape[1], 1))
+        words = word_at_each_byte[:, self.first_bytes].astype(np.uint64, order="C")
+        pieces = (words << self.left >> self.right).astype(self.dtype)
         if self.dtype != object:
             return pieces
         first_pieces = np.flatnonzero(np.diff(self.field_of_piece, prepend=-1))
@@ -166,4 +170,4 @@ class Fields:
         if self.dtype == object:
             numbers = (numbers[:, self.field_of_piece] >> self.shifts.astype(object)) % 2**WORD_BITS
         padded = np.unpackbits(numbers.astype(self.word, order="C").view(np.uint8)).reshape(-1, len(self.is_real))
-        return padded if self.sources is None else padded.compress(self.is_real, axis=1)
+        return padded.compress(self.is_real, axis=1)
