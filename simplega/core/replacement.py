@@ -15,6 +15,7 @@ from .ordinal_selection import Tournament
 from .population import Population, join
 from .run import Run
 from .selection import Selection
+from .space import Space
 from .variation import Step, mates_of
 
 
@@ -37,6 +38,9 @@ class Candidates(NamedTuple):
 class Replacement(ABC):
     #: The selection that belongs with it, if the GA names none.
     usual_selection: ClassVar[Selection | None] = None
+
+    def check(self, space: Space) -> None:  # noqa: B027
+        """Refuse a space that it cannot work on."""
 
     def child_count(self, size: int) -> int:
         """How many children a population of this size makes in a generation."""

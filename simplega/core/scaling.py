@@ -13,6 +13,7 @@ from .checks import check_number, check_whole
 from .kernels import Array
 from .run import Learner, Run, new_state
 from .selection import comparable
+from .space import Space
 
 
 class Scaling(ABC):
@@ -22,6 +23,9 @@ class Scaling(ABC):
     @abstractmethod
     def scale(self, fitness: Array) -> Array:
         """Scale finite values."""
+
+    def check(self, space: Space) -> None:  # noqa: B027
+        """Refuse a space that it cannot work on."""
 
     def __call__(self, fitness: ArrayLike, run: Run[Any] | None = None) -> Array:
         values = comparable(fitness)

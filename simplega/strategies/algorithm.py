@@ -120,8 +120,6 @@ class GA:
         """From settings with no gaps. Whatever cannot work on this space is refused."""
         given = self.given()
         improvers = [_started("improver", each, Improver) for each in _as_list(given.get("improver", []))]
-        for improver in improvers:
-            improver.check(space)
         elitism = Elitism(given["elitism"]) if given.get("elitism") else None
         penalty = _started("penalty", self.penalty, ConstraintMethod) if self.penalty is not None else None
         parts = Parts(
@@ -133,6 +131,9 @@ class GA:
             replacement=elitism if self.replacement is None else _started("replacement", self.replacement, Replacement),
             improvers=improvers,
         )
+        for part in (*improvers, parts.scaling, parts.replacement):
+            if isinstance(part, Improver | Scaling | Replacement):
+                part.check(space)
         check_whole(
             "population_size times the chromosome's length",
             max(parts.size, parts.child_count) * space.length,

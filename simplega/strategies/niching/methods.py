@@ -16,6 +16,7 @@ from ...core.replacement import Candidates
 from ...core.run import Run
 from ...core.scaling import Scaling
 from ...core.selection import Roulette, comparable
+from ...core.space import Space
 from ...core.variation import Step, mates_of
 from ..one_to_one import OneToOne, Shuffled
 from .distances import Distance
@@ -42,6 +43,9 @@ class Sharing(Scaling):
     def __post_init__(self) -> None:
         _check_radius(self.radius)
         check_number("Sharing's alpha", self.alpha, 0.01)
+
+    def check(self, space: Space) -> None:
+        Distance(space, self.distance)
 
     def scale(self, fitness: Array) -> Array:
         return fitness + Roulette().shift(fitness)
@@ -71,6 +75,9 @@ class Crowding(OneToOne):
         _check_radius(1 if self.radius is None else self.radius)
         if self.distance and self.radius is None:
             raise ValueError("With your own distance, give the radius too: how far apart two peaks must be.")
+
+    def check(self, space: Space) -> None:
+        Distance(space, self.distance)
 
     def __call__(
         self, parents: Population, children: Population, picks: Array, steps: Sequence[Step], run: Run[Any]

@@ -13,6 +13,7 @@ from ...core.kernels import Array, ranks
 from ...core.run import Run
 from ...core.scaling import Scaling
 from ...core.selection import comparable
+from ...core.space import Space
 from ...programs.space import ProgramSpace
 
 
@@ -29,11 +30,15 @@ class Parsimony(Scaling):
     def __post_init__(self) -> None:
         check_number("Parsimony's per_node", self.per_node, 0)
 
+    def check(self, space: Space) -> None:
+        if not isinstance(space, ProgramSpace):
+            raise ValueError("Parsimony needs Trees or Karva. Leave it out.")
+
     def scale(self, fitness: Array) -> Array:
         return ranks(fitness) / len(fitness) if self.by_rank else fitness
 
     def __call__(self, fitness: ArrayLike, run: Run[Any] | None = None) -> Array:
         if run is None or not isinstance(run.space, ProgramSpace):
-            raise ValueError("Parsimony is the scaling of a GA on Trees or Karva. Leave it out.")
+            raise ValueError("Parsimony needs the programs. Give it as GA(scaling=...) on Trees or Karva.")
         sizes = run.space.sizes(run.population.genomes)
         return np.subtract(super().__call__(comparable(fitness)), self.per_node * sizes)
