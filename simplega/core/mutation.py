@@ -41,7 +41,7 @@ class BitFlip(Flips):
     per_bit_rate: float | None = None
 
     def __post_init__(self) -> None:
-        check_probability("BitFlip's per_bit_rate", self.per_bit_rate or 0)
+        check_probability("BitFlip's per_bit_rate", 0 if self.per_bit_rate is None else self.per_bit_rate)
 
     def draw(self, genomes: Array, run: Run[BitSpace]) -> Array:
         rate = 1 / run.space.length if self.per_bit_rate is None else self.per_bit_rate

@@ -49,7 +49,7 @@ class SymbolMutation(KarvaOperator):
     per_position_rate: float | None = None
 
     def __post_init__(self) -> None:
-        check_probability("per_position_rate", self.per_position_rate or 0)
+        check_probability("per_position_rate", 0 if self.per_position_rate is None else self.per_position_rate)
 
     def draw(self, genomes: Array, run: Run[Karva]) -> Changes:
         space = run.space

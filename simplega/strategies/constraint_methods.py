@@ -67,7 +67,7 @@ class AdaptivePenalty(PenaltyMethod[AdaptiveWeight]):
         check_whole("AdaptivePenalty's patience", self.patience, 1)
         check_number("AdaptivePenalty's increase", self.increase, 1)
         check_number("AdaptivePenalty's decrease", self.decrease, 1)
-        check_probability("AdaptivePenalty's feasible_share", self.feasible_share or 0)
+        check_probability("AdaptivePenalty's feasible_share", 0 if self.feasible_share is None else self.feasible_share)
 
     def new_generation(self, parents: Population, run: Run[Any]) -> Array:
         if self.feasible_share is None:

@@ -31,7 +31,7 @@ class Ceiling(Scaling, Learner[LargestCost]):
     is_for_costs = True
 
     def __post_init__(self) -> None:
-        check_number("The ceiling", self.ceiling or 0)
+        check_number("The ceiling", 0 if self.ceiling is None else self.ceiling)
 
     def scale(self, fitness: Array) -> Array:
         self.state.largest = max(self.state.largest, float(-fitness.min()))

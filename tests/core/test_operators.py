@@ -174,3 +174,9 @@ def test_application_rates_give_each_child_exactly_one_operator(seed):
     algorithm = sg.GA(10, sg.Everyone(), variation=sg.ApplicationRates({sg.BitFlip(1.0): 0.5, sg.NPoint(1): 0.5}))
     result = sg.maximize(np.sum, sg.Bits(8), algorithm=algorithm, initial=["0" * 8] * 10, generations=1, seed=seed)
     assert Counter(result.population.bits) == {"0" * 8: 5, "1" * 8: 5}
+
+
+@pytest.mark.parametrize("part", [sg.BitFlip, sg.BalancedFlip, sg.Gaussian, sg.Arithmetic, sg.Ceiling])
+def test_an_empty_setting_is_refused(part):
+    with pytest.raises(TypeError, match="must be a number"):
+        part("")

@@ -83,7 +83,7 @@ class Arithmetic(Mixing):
     weight: float | None = None
 
     def __post_init__(self) -> None:
-        check_number("Arithmetic's weight", self.weight or 0, 0, 1)
+        check_number("Arithmetic's weight", 0 if self.weight is None else self.weight, 0, 1)
 
     def weights(self, pairs: int, genes: int, rng: np.random.Generator) -> Array:
         return (rng.random((pairs, 1)) if self.weight is None else np.full((pairs, 1), self.weight)).repeat(2, axis=0)

@@ -20,7 +20,8 @@ class GeneMutation(GeneOperator):
     per_gene_rate: float | None = None
 
     def __post_init__(self) -> None:
-        check_probability(f"{type(self).__name__}'s per_gene_rate", self.per_gene_rate or 0)
+        if self.per_gene_rate is not None:
+            check_probability(f"{type(self).__name__}'s per_gene_rate", self.per_gene_rate)
 
     @abstractmethod
     def mutants(self, parents: Array, coding: GeneCoding, rng: np.random.Generator) -> Array:
