@@ -27,8 +27,10 @@ g08 = problems[1]
 result = g08.solve(generations=12, seed=1)
 figure, (left, right) = plt.subplots(1, 2, figsize=(11, 4.4), layout="constrained")
 sg.plots.landscape(g08.objective, result, left, g08.constraints, vectorized=True, window=[(0.8, 2.2), (2.8, 5.2)])
-sg.plots.objective_against_violation(sg.problems.g11().solve(max_evaluations=40_000, seed=1), right).set_title(
-    "g11: an equality, under a shrinking tolerance"
+forgiving = sg.GA(
+    100, sg.Everyone(), variation=sg.Differential(), replacement=sg.OneToOne(), penalty=sg.EpsilonLevels(100)
 )
+approach = sg.problems.g11().solve(algorithm=forgiving, generations=150, seed=1)
+sg.plots.objective_against_violation(approach, right).set_title("g11: an equality, under a shrinking tolerance")
 left.set_xlabel("x[0] of g08")
 save(figure, "constraints")
