@@ -68,7 +68,10 @@ def charges(fit: Fit) -> float:
     which_variable = math.log(max(len(fit.sample.varying), 1))
     waves = [range(place, fit.shape.ends[place]) for place, node in enumerate(fit.nodes) if node in (SIN, COS)]
     bent = sum(any(place in wave for wave in waves) for place in fit.shape.free)
-    return ANY_FORMULA + sum(_charge(node, which_variable) for node in fit.nodes) + UNDER_A_WAVE * bent - CONSTANT
+    # A whole exponent counts as no fitted constant, but the higher it is, the more it was chosen from.
+    whole = np.abs(np.array([fit.nodes[place] for place in fit.shape.exponents - set(fit.shape.free)], dtype=float))
+    choices = sum(_charge(node, which_variable) for node in fit.nodes) + float(np.log(np.maximum(whole / 2, 1)).sum())
+    return ANY_FORMULA + choices + UNDER_A_WAVE * bent - CONSTANT
 
 
 def _charge(node: Node, which_variable: float) -> float:

@@ -102,9 +102,10 @@ class ProductLaws:
             yield from self._with_factors()
 
     def _powers_and_exponentials(self) -> Iterator[Nodes]:
-        """x**a and exp(a x) of one column, of two, and so on: few rows can still show a law among idle columns."""
+        """x**a, exp(a x) and exp(a / x) of one column, of two, and so on: few rows can show a law among idle ones."""
         bases: list[Nodes] = [(name,) for name in self.sample.positive] + [(EXP, name) for name in self.columns]
-        logs = np.array([*(np.log(self.columns[name]) for name in self.sample.positive), *self.columns.values()])
+        bases += [(EXP, POWER, name, -1.0) for name in self.sample.positive]
+        logs = np.array([logs_and_slopes(base, self.columns)[0] for base in bases])
         most = min(len(self.target) - 2, MAX_VARIABLES)
         subsets = [beam[0] for beam in self._subsets(logs, logs[:0], most, BEAM)]
         errors = [self._error(logs[subset]) for subset in subsets]

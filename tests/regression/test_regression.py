@@ -227,3 +227,12 @@ def test_weights_give_weighted_least_squares(rng):
     assert result.x.predict([0, 9]) == pytest.approx(np.polyval(line, [0, 9]), abs=0.02) and result.r_square > 0.99
     with pytest.raises(ValueError, match="not negative"):
         sg.regress(x, y, weights=-weights)
+
+
+def test_eight_noisy_rows_show_an_activation_energy():
+    temperature, slopes = np.arange(280.0, 351, 10), []
+    for seed in range(3):
+        rate = 3e7 * np.exp(-5200 / temperature) * np.random.default_rng(seed).normal(1, 0.002, 8)
+        law = sg.regress(temperature, rate, max_evaluations=100, seed=1).x
+        slopes.append(np.log(law(900.0) / law(450.0)) * 900)
+    assert np.median(slopes) == pytest.approx(5200, rel=0.02)
