@@ -14,7 +14,7 @@ from .kernels import MINUS_INFINITY, Array
 
 def comparable(fitness: ArrayLike) -> Array:
     """Fitness as floats, with minus infinity in place of NaN so that it loses every comparison."""
-    return np.fmax(fitness, MINUS_INFINITY, dtype=float)
+    return np.fmax(np.asarray(fitness), MINUS_INFINITY, dtype=float)
 
 
 def random_below(limit: int | Array, shape: int | tuple[int, ...], rng: np.random.Generator) -> Array:

@@ -151,7 +151,7 @@ class Karva(ProgramSpace):
         copies = np.arange(len(genes))
         if not self.constants:  # With their own arrays, hardly any two are the same.
             genes, copies = _distinct_rows(genes.astype(np.uint8))
-        arities = self.arities.take(genes[:, : self.head + 1], mode="clip")
+        arities: Array = self.arities.take(genes[:, : self.head + 1], mode="clip")
         # Reading stops at the first position that no function before it needs; the tail begins with a terminal.
         needed = 1 + arities.cumsum(axis=1)
         done = needed <= np.arange(1, arities.shape[1] + 1)
@@ -178,7 +178,7 @@ class Karva(ProgramSpace):
         nodes = self._expressed(genomes)
         count = len(genomes)
         link = len(self.functions)
-        arguments = np.arange(max(self.arities.max(), self.link.arity))
+        arguments = np.arange(max(int(self.arities.max()), self.link.arity))
         children = nodes.first_argument + np.minimum(arguments[:, None], nodes.arities - 1)
         # The links become further nodes, with the code after the functions'.
         links = np.arange(len(self.links)).repeat(count)

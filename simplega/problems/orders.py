@@ -80,4 +80,4 @@ def salesman(
 
 
 def straight_lines(cities: Array) -> Array:
-    return np.sqrt(sum((axis[:, None] - axis) ** 2 for axis in cities.T))
+    return np.sqrt(np.asarray(sum((axis[:, None] - axis) ** 2 for axis in cities.T)))

@@ -77,7 +77,7 @@ def _is_plainly_safe(ufunc: np.ufunc, method: str, arguments: list[Any]) -> bool
 
 
 class WholeArray(np.ndarray):
-    __array_ufunc__ = _ufunc  # type: ignore[assignment]
+    __array_ufunc__ = _ufunc  # type: ignore[assignment, unused-ignore]
 
     def __array_function__(self, function: Any, types: Any, arguments: Any, options: Any) -> Any:
         if function in GROWING_FUNCTIONS:

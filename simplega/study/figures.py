@@ -130,7 +130,7 @@ def heat_map(contest: Contest, configurations: Mapping[str, Configuration], axes
     size = min(10, 42 / len(columns))
     for (row, column), median in np.ndenumerate(medians):
         text = f"{contest.sign * median:.5g}" if np.isfinite(median) else "none"
-        dark = np.isfinite(median) and np.greater(image.norm(median), 0.6)
+        dark = np.isfinite(median) and np.asarray(image.norm(np.array([median])))[0] > 0.6
         axes.text(column, row, text, ha="center", va="center", color="white" if dark else "black", size=size)
     slanted: dict[str, Any] = {"rotation": 30, "ha": "right"} if sum(map(len, columns)) > 40 else {}
     axes.set_xticks(range(len(columns)), map(label, columns), size="small", **slanted)

@@ -141,7 +141,7 @@ def _compare_luck(student: Student, copies: Array, chances: Array, like: Selecti
         student.fail("makes one pick, and repeats it. Draw new random numbers for every pick.")
     for count, (times, expected) in enumerate(zip(seen, binomial)):
         is_clumped = count in (0, n) and times > CALLS * expected
-        if (is_clumped or not isinstance(like, OrdinalSelection)) and is_off(times, CALLS, expected):
+        if (is_clumped or not isinstance(like, OrdinalSelection)) and is_off(int(times), CALLS, expected):
             student.fail(
                 f"does not pick independently: index {chances.argmax()} gets {count} of {n} picks in "
                 f"{times / CALLS:.0%} of calls, not {expected:.0%}. Draw new random numbers for every pick."

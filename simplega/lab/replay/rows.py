@@ -26,7 +26,7 @@ def shown_rows(population: Population, goal: Goal) -> tuple[Array, int | None]:
     keys = goal.standing(population)
     best = int(index_of_best(keys))
     rows = np.arange(min(len(population), MAX_ROWS))
-    rows[-1] = max(rows[-1], best)
+    rows[-1] = max(len(rows) - 1, best)
     return rows, best if keys[0][best] > -np.inf else None
 
 

@@ -161,7 +161,7 @@ class Descent:
         return min((self.first.item(0) - here.item(0)) / self.units.item(0), AWFUL)
 
     def _loss_slopes(self, moves: Array) -> Array:
-        return _in_units(self._slopes(moves)[0], -self.units[0])
+        return _in_units(self._slopes(moves)[0], -self.units[:1])
 
     def _room(self, moves: Array, rows: Rows) -> Array:
         room = _in_units(self._values(moves)[rows.columns] - rows.limits, rows.units)

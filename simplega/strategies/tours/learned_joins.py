@@ -51,7 +51,7 @@ class LearnedJoins(Improver, Learner[Attempt]):
         first, turned = _costs(np.array([order := run.space.random(1, run.rng)[0], np.roll(order, length // 2)]), run)
         # An order with two ends is a closed tour through one more item, which stands for its start and its finish.
         tour = Tour(_fitted_costs(samples, not np.isclose(first, turned, rtol=1e-12, atol=0), run))
-        starts = [np.append(order, length)[: tour.size] for order in run.space.random(TOURS, run.rng)]
+        starts = [np.append(order.astype(np.intp), length)[: tour.size] for order in run.space.random(TOURS, run.rng)]
         tours = [tour.shortened(start, KICKS_PER_ITEM * length, run.rng) for start in starts]
         orders = [np.roll(each, -1 - each.argmax())[:length] for each in tours]
         everyone = join([population, run.evaluate(run.space.from_editable(orders))])
