@@ -16,6 +16,7 @@ from .space import Space
 
 MAX_BITS = 10_000_000
 #: Numbers of this many bits can be added and subtracted in 64-bit integers with room to spare.
+#: They also fit in one 64-bit word, wherever in a byte they begin.
 WORD_BITS = 56
 
 
@@ -90,10 +91,8 @@ class BitSpace(Space):
         return self.diversities([genomes])[0]
 
     def diversities(self, populations: Sequence[Array]) -> list[float]:
-        size, stacked = (
-            len(populations[0]),
-            np.stack(populations, axis=1) if len(populations) > 1 else populations[0][:, None],
-        )
+        size = len(populations[0])
+        stacked = np.stack(populations, axis=1) if len(populations) > 1 else populations[0][:, None]
         # Adding bytes is several times quicker than adding wider numbers, and 255 rows cannot overflow one.
         ones = sum(
             np.add.reduce(stacked[first : first + 255], dtype=np.uint8).astype(float) for first in range(0, size, 255)

@@ -9,7 +9,6 @@ from __future__ import annotations
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
-from itertools import repeat
 from typing import Any, ClassVar, Generic
 
 import numpy as np
@@ -128,7 +127,7 @@ def vary(pool: Array, variations: Sequence[Variation], run: Run[Any]) -> list[St
     for turn, variation in enumerate(variations):
         steps = variation.in_generation(run.generation).assign(len(pool), run.rng)
         # All parents are read before any child is written, so that a borrowed mate is still as it was selected.
-        for step, parents in zip(steps, [*map(Step.parents, steps, repeat(pool))]):
+        for step, parents in [(step, step.parents(pool)) for step in steps]:
             if len(parents):
                 step.choices = step.operator.draw(parents, run) if step.choices is None else step.choices
                 step.apply(pool, parents, run.space)

@@ -58,7 +58,8 @@ class Calibration:
         if any(_equals_zero(each) and np.isnan(block).all() for each, block in zip(constraints.constraints, blocks)):
             return population  # Nobody is feasible at any tolerance, so it can wait for a batch that has values.
         if self.none_is_random:
-            self._settle([*map(self._sampled, constraints.constraints, constraints.columns)])
+            functions = self.setup.caller.functions[-len(constraints) :]
+            self._settle([*map(self._sampled, constraints.constraints, functions, constraints.columns)])
         else:
             self._settle([block[given:] for block in blocks])
         violations = constraints.violations(population.constraints)
@@ -77,10 +78,9 @@ class Calibration:
         assert apart.constraints
         self._settle(_blocks(sample.constraints, apart.constraints.columns))
 
-    def _sampled(self, constraint: Constraint, width: int) -> Array:
+    def _sampled(self, constraint: Constraint, function: Function, width: int) -> Array:
         """What an equality to 0 returns for random solutions. Any other has a scale in the value that it wants."""
         space, values = self.setup.space, [np.empty((0, width))]
-        function = Function(constraint.function, "constraint", bool(self.setup.options.get("vectorized")))
         for genome in space.random(SAMPLE, np.random.default_rng(self.seed)) if _equals_zero(constraint) else ():
             columns, halt, _ = Caller(space, [function])(genome[None])
             if isinstance(halt, KeyboardInterrupt | SystemExit):

@@ -18,6 +18,7 @@ from ..core.population import Population
 from ..core.reals import Real
 from ..core.replacement import Plus
 from ..core.run import Learner, Run, new_state
+from ..core.selection import random_below
 from ..core.space import Space
 from ..core.variation import Operator, Step, Variation
 from ..gp.operators import SubtreeMutation
@@ -79,7 +80,7 @@ class OneFlip(Flips):
 
     def draw(self, genomes: Array, run: Run[BitSpace]) -> Array:
         count, length = genomes.shape
-        bits = np.arange(count) % length if self.in_turn else (run.rng.random(count) * length).astype(int)
+        bits = np.arange(count) % length if self.in_turn else random_below(length, count, run.rng)
         return np.arange(0, genomes.size, length) + bits
 
 

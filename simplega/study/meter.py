@@ -2,10 +2,12 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from functools import lru_cache
 
 import numpy as np
 
+from ..core.best import Solution
 from ..core.kernels import Array, as_floats, row_sums
 from ..core.population import Population
 from ..running.evolution import Evolution
@@ -109,12 +111,12 @@ class Meter:
             if len(rows):
                 hall.extend_front(measured.take(rows), 0)
             if stop:
-                self.fronts[stop] = front_scores(hall)
+                self.fronts[stop] = front_scores(hall.front)
 
 
 def _shape(batch: Population) -> tuple[int, ...]:
     return batch.objective.shape[1:] + batch.violations.shape[1:]
 
 
-def front_scores(hall: HallOfFame) -> Array:
-    return np.array([member.standing[1:] for member in hall.front], dtype=float)
+def front_scores(front: Sequence[Solution]) -> Array:
+    return np.array([member.standing[1:] for member in front], dtype=float)

@@ -14,7 +14,7 @@ from ..running.evolution import Evolution
 from ..running.result import Generation, Result
 from ..running.tolerance import Calibration
 from ..strategies.objectives import Pareto
-from .meter import Meter, thinned
+from .meter import Meter, front_scores, thinned
 from .outside import Outside
 from .records import Record
 
@@ -79,7 +79,7 @@ def _note_answer(record: Record, result: Result, sign: float) -> None:
     record.constraints = [*map(float, best.constraints.values())] or None
     record.tie_breakers = tie_breakers or None
     if result.front:
-        record.front = np.array([member.standing[1:] for member in result.front], dtype=float)
+        record.front = front_scores(result.front)
 
 
 def _note_progress(record: Record, meter: Meter, task: Task, sign: float) -> None:

@@ -5,6 +5,7 @@ import pytest
 
 import simplega as sg
 from simplega.regression.calculus import FUNCTIONS, Shape, output_range
+from simplega.regression.evidence import charges
 from simplega.regression.fitting import Fit, Sample, fitted
 from simplega.regression.simplifying import simplified
 
@@ -236,3 +237,10 @@ def test_eight_noisy_rows_show_an_activation_energy():
         law = sg.regress(temperature, rate, max_evaluations=100, seed=1).x
         slopes.append(np.log(law(900.0) / law(450.0)) * 900)
     assert np.median(slopes) == pytest.approx(5200, rel=0.02)
+
+
+def test_a_high_whole_power_is_charged_as_a_choice():
+    x = np.linspace(1, 2, 8)
+    sample = Sample(x[:, None], x, ["x"], {"x": (1, 2)})
+    square, twelfth = (charges(Fit(sg.Program.parse(f"x^{power}", ["x"]).nodes, sample)) for power in (2, 12))
+    assert twelfth - square == pytest.approx(np.log(6))

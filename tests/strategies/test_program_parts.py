@@ -67,3 +67,19 @@ def test_parsimony_curbs_bloat(parsimony):
         [each.size for each in plain.population.x]
     )
     assert curbed.value == pytest.approx(error(curbed.x))
+
+
+@pytest.mark.parametrize(
+    "space",
+    [sg.Trees(["+"], ["x"], (-1, 1), max_size=3, initial_depth=(1, 1)), sg.Karva("+", "x", head=1, constants=(-1, 1))],
+)
+def test_the_default_tunes_a_constant_though_it_cannot_see_the_cases(space):
+    """No program this short can make 7.3 of constants as they were drawn."""
+    result = sg.minimize(lambda program: abs(program(0.0) - 7.3), space, max_evaluations=15_000, seed=1)
+    assert result.value < 0.01
+
+
+def test_the_default_lets_programs_shrink_where_size_gains_nothing():
+    trees = sg.Trees(["+", "*"], ["x"])
+    first, *_, last = sg.evolve(lambda program: 0, trees, generations=10, seed=1)
+    assert trees.sizes(last.population.genomes).mean() < trees.sizes(first.population.genomes).mean() / 5

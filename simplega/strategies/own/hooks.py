@@ -5,6 +5,7 @@ from __future__ import annotations
 import inspect
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 from typing import Any, ClassVar
 
 import numpy as np
@@ -25,6 +26,10 @@ class Own:
     function: Callable[..., Any]
     #: What it is called with.
     arguments: ClassVar[tuple[str, ...]]
+
+    @cached_property
+    def takes_run(self) -> bool:
+        return wants_run(self.function)
 
     def _indices(self, returned: Any, count: int, limit: int) -> Array:
         indices = np.asarray(returned)
@@ -61,7 +66,7 @@ class OwnScaling(Own):
     arguments = ("fitness",)
 
     def __call__(self, fitness: Array, run: Run[Any]) -> Array:
-        return self._numbers(self.function(fitness.copy(), *[run] * wants_run(self.function)), len(fitness))
+        return self._numbers(self.function(fitness.copy(), *[run] * self.takes_run), len(fitness))
 
 
 @dataclass(frozen=True)
@@ -73,7 +78,7 @@ class OwnFitness(Own, ConstraintMethod, Wrapper):
     inner: ConstraintMethod | None = None
 
     def _judged(self, population: Population, run: Run[Any]) -> tuple[Population, Run[Any]]:
-        returned = self.function(_read_only(population), *[run] * wants_run(self.function))
+        returned = self.function(_read_only(population), *[run] * self.takes_run)
         judged = replace(population, objective=run.goal.sign * self._numbers(returned, len(population)))
         return judged, replace(run, best_ever=replace(run.best_ever, goal=Goal(run.goal.sign)))
 
@@ -96,7 +101,7 @@ class OwnReplacement(Own, Replacement):
     def __call__(
         self, parents: Population, children: Population, picks: Array, steps: Sequence[Step], run: Run[Any]
     ) -> tuple[Population, Array]:
-        if not wants_run(self.function):
+        if not self.takes_run:
             return super().__call__(parents, children, picks, steps, run)
         returned = self.function(_read_only(parents), _read_only(children), run)
         survivors = self._indices(returned, len(parents), len(parents) + len(children))
