@@ -1,4 +1,7 @@
-"""The runs whose files are in data/format_1. Run as a script under commit 96ae7eb, this writes those files."""
+"""The runs whose files are in data/. Run as a script with a folder, under a released commit, this writes them.
+
+format_1 is from 96ae7eb; format_2, whose journal has version 3, from 4abccb7; and journal_2 from 47b9d61.
+"""
 
 import sys
 from pathlib import Path
@@ -47,6 +50,25 @@ RUNS = {
 }
 
 
+def later_runs():
+    """Those that the first release could not make."""
+    noise = np.random.default_rng(0)
+    plane = [sg.Real(-2, 2)] * 2
+    cheap = sg.Constraint(lambda x: x[0], lower=-1, cheap=True)
+    cooling = sg.GA(10, mutation=sg.Schedule(lambda generation: sg.BitFlip(0.1 / generation)))
+    return {
+        "order": (sg.problems.queens(12), {}, 130),
+        "noisy": (sg.Problem("", lambda x: x @ x + noise.normal(), plane, noisy=True), {"algorithm": sg.GA(10)}, 100),
+        "cheap": (sg.Problem("", lambda x: x @ x, plane, constraints=[cheap]), {"algorithm": sg.GA(10)}, 45),
+        "schedule": (sg.Problem("", rugged, sg.Bits(16)), {"algorithm": cooling}, 45),
+        "first_population": (sg.Problem("", rugged, sg.Bits(16), constraints=[LIMIT]), {"algorithm": sg.GA(10)}, 6),
+    }
+
+
+def half_told(**options):
+    return sg.Optimizer(sg.Bits(16), "maximize", algorithm=sg.GA(10), max_evaluations=60, seed=1, **options)
+
+
 def study(folder, trap_block=4, objective=rugged):
     problems = [
         sg.problems.trap(20, trap_block),
@@ -64,6 +86,11 @@ def study(folder, trap_block=4, objective=rugged):
 
 
 if __name__ == "__main__":
-    for name, (problem, options, stop) in RUNS.items():
+    is_later = hasattr(sg, "Optimizer")
+    for name, (problem, options, stop) in (RUNS | (later_runs() if is_later else {})).items():
         problem.solve(max_evaluations=stop, seed=1, checkpoint=Path(sys.argv[1]) / f"{name}.zip", **options)
+    if is_later:
+        search = half_told(checkpoint=Path(sys.argv[1]) / "half_told.zip")
+        search.tell([*map(rugged, search.ask())])
+        search.tell([*map(rugged, some := search.ask()[::3])], some)
     study(sys.argv[1])
