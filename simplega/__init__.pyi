@@ -44,10 +44,10 @@ from .programs.rates import ApplicationRates as ApplicationRates, Reproduction a
 from .programs.space import program_size as program_size
 from .regression.regress import Regression as Regression, regress as regress
 from .running.constraints import Constraint as Constraint
-from .running.migrations import load as load
 from .running.optimize import evolve as evolve, maximize as maximize, minimize as minimize
 from .running.optimizer import Optimizer as Optimizer
 from .running.result import Generation as Generation, Result as Result
+from .running.saving.old_formats import load as load
 from .strategies.algorithm import GA as GA, Default as Default
 from .strategies.annealing.annealing import Annealing as Annealing
 from .strategies.constraint_methods import (

@@ -105,7 +105,7 @@ def combinations():
     "name, parts, size, seed", list(combinations()), ids=lambda each: each if isinstance(each, str) else ""
 )
 def test_a_combination(name, parts, size, seed, tmp_path, monkeypatch):
-    monkeypatch.setattr("simplega.running.extras.IDLE_CHILDREN", 300)  # So that a spent cache ends a run soon.
+    monkeypatch.setattr("simplega.running.evolution.IDLE_CHILDREN", 300)  # So that a spent cache ends a run soon.
     space, function, measure = SPACES[name]
     calls, constrained, form = [], parts["penalty"] != "unconstrained", parts["form"]
 

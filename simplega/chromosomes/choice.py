@@ -2,15 +2,15 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Hashable, Iterable, Sequence
+from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
-from functools import partial
+from functools import cached_property
 from typing import Any
 
 import numpy as np
 
-from ..core.encoding import Variable
+from ..core.encoding import Formula, Variable
 from ..core.kernels import Array
 
 
@@ -24,7 +24,6 @@ class Choice(Variable):
 
     options: Sequence[Any]
     gray: bool = False
-    integers_in_batch = True
 
     def __post_init__(self) -> None:
         if isinstance(self.options, set | frozenset):
@@ -42,16 +41,19 @@ class Choice(Variable):
     @property
     def is_ordered(self) -> bool:
         """Whether neighbouring options are neighbouring numbers."""
-        values = _option_array(self.options)
+        values = self._as_array
         return values.dtype != object and bool((np.diff(values) > 0).all() or (np.diff(values) < 0).all())
 
     @property
-    def kind(self) -> Hashable:
-        return id(self)
+    def formula(self) -> Formula:
+        return self._looked_up, []
 
-    @staticmethod
-    def decoder(genes: Sequence[Choice]) -> Callable[[Array], Array]:
-        return partial(_looked_up, _option_array(genes[0].options))
+    def _looked_up(self, k: Array) -> Array:
+        return self._as_array[k.astype(np.intp, copy=False)]
+
+    @cached_property
+    def _as_array(self) -> Array:
+        return _option_array(self.options)
 
     def decode_each(self, genomes: Array) -> Iterable[Any]:
         return self.options_at(self.coding.numbers(genomes)[:, 0])
@@ -69,10 +71,6 @@ class Choice(Variable):
                 return place
         places = [place for place, option in enumerate(self.options) if _are_equal(option, value)]
         return next(iter([place for place in places if type(self.options[place]) is type(value)] or places), None)
-
-
-def _looked_up(options: Array, k: Array) -> Array:
-    return options[k.astype(np.intp, copy=False)]
 
 
 def _are_equal(option: Any, value: Any) -> bool:

@@ -3,14 +3,14 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import Any
 
 import numpy as np
 
 from ..core.bits import MAX_BITS, Bits
 from ..core.checks import check_instance, check_whole
-from ..core.encoding import GeneCoding, GeneSpace, Integer, Variable
+from ..core.encoding import Formula, GeneCoding, GeneSpace, Integer, Variable
 from ..core.kernels import Array
 from ..core.space import Space
 from .choice import Choice
@@ -49,9 +49,6 @@ class Chromosome(GeneSpace):
             )
             self.columns.append(first if isinstance(part, Variable) else slice(first, last))
             first = last
-        self.integers_in_batch = any(part.integers_in_batch for part in self.parts)
-        lists = [part for part in self.parts if isinstance(part, Chromosome)] if self.named else [self]
-        self.integers_in_solution = any(each.integers_in_batch for each in lists)
         #: With many raw bits, each part is handled by itself, since reading those as genes would cost far more.
         self.goes_by_parts = self.named and sum(part.n for part in self.parts if isinstance(part, Bits)) > MANY_BITS
 
@@ -63,7 +60,7 @@ class Chromosome(GeneSpace):
         return GeneCoding(genes)
 
     @cached_property
-    def groups(self) -> list[tuple[Array, Callable[[Array], Array]]]:
+    def groups(self) -> list[tuple[Array, Formula]]:
         return _groups(list(self.coding.genes))
 
     def _pieces(self, genomes: Array) -> Iterable[tuple[Space, Array]]:
@@ -91,9 +88,9 @@ class Chromosome(GeneSpace):
         return self._values(self.coding.numbers(genomes))
 
     def _values(self, numbers: Array) -> Any:
-        if len(self.groups) == 1 and not self.named:
-            return self.groups[0][1](numbers)
-        blocks = [(columns, decode(numbers[:, columns])) for columns, decode in self.groups]
+        blocks = [
+            (columns, value_of(numbers.take(columns, axis=1), *rest)) for columns, (value_of, rest) in self.groups
+        ]
         if not self.named:
             return _side_by_side(blocks, numbers.shape)
         # Apart from each other, named variables keep their own types.
@@ -172,15 +169,30 @@ def _named_part(given: Any) -> Part | Chromosome:
     return Chromosome(given) if isinstance(given, list | tuple) else _checked_parts([given])[0]
 
 
-def _groups(genes: list[Variable]) -> list[tuple[Array, Callable[[Array], Array]]]:
-    """Genes of one kind are decoded together, which is far quicker than one by one: their columns, and the decoder."""
-    columns: dict[object, list[int]] = {}
+def _groups(genes: list[Variable]) -> list[tuple[Array, Formula]]:
+    """Genes that share a function are decoded together, which is far quicker than one by one."""
+    columns: dict[Callable[..., Array], list[int]] = {}
     for column, gene in enumerate(genes):
-        columns.setdefault(gene.kind, []).append(column)
-    return [(np.array(own), genes[own[0]].decoder([genes[at] for at in own])) for own in columns.values()]
+        columns.setdefault(gene.formula[0], []).append(column)
+    return [
+        (np.array(own), (value_of, [*map(np.concatenate, zip(*(genes[at].formula[1] for at in own)))]))
+        for value_of, own in columns.items()
+    ]
+
+
+@lru_cache(maxsize=4)
+def twins_in(coding: GeneCoding) -> list[Array]:
+    """The places of the genes, in a group for each different variable."""
+    places: dict[str, list[int]] = {}
+    names = {id(gene): repr(gene) for gene in {id(gene): gene for gene in coding.genes}.values()}
+    for place, gene in enumerate(coding.genes):
+        places.setdefault(names[id(gene)], []).append(place)
+    return [np.array(group) for group in places.values()]
 
 
 def _side_by_side(blocks: list[tuple[Array, Array]], shape: tuple[int, ...]) -> Array:
+    if len(blocks) == 1:
+        return blocks[0][1]
     matrix = np.empty(shape, dtype=np.result_type(*(block for _, block in blocks)))
     for columns, block in blocks:
         matrix[:, columns] = block

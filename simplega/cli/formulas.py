@@ -24,8 +24,8 @@ from ..permutations.space import Permutation
 from ..problems.problem import Problem
 from ..programs.parsing import tokens
 from ..programs.program import Program
+from ..running.calling.returns import EXACT_IN_FLOATS
 from ..running.constraints import Constraint
-from ..running.returns import EXACT_IN_FLOATS
 from ..support.functions import Fingerprinted, KnownFunction, digest
 
 FORMS = (

@@ -12,7 +12,7 @@ from typing import Any
 
 import numpy as np
 
-from .kernels import MINUS_INFINITY, Array, as_floats, row_sums
+from .kernels import Array, as_floats, comparable, index_of_best, row_sums
 from .population import Population
 from .space import Space
 
@@ -25,15 +25,6 @@ def standing(scores: Sequence[Array], violations: Array) -> list[Array]:
     violation = np.minimum(row_sums(violations), sys.float_info.max) if violations.size else 0.0
     undefined = scores[0] != scores[0]  # Only NaN differs from itself.
     return [np.where(undefined, -np.inf, key) for key in (-violation, *scores)]
-
-
-def index_of_best(keys: Sequence[Array]) -> Array:
-    """Of equals, the first. With a row for each generation, the best of each row."""
-    leading: Array | bool = True
-    for key in keys:
-        key = np.where(leading, key, -np.inf)
-        leading = leading & (key == key.max(axis=-1, keepdims=True))
-    return np.argmax(leading, axis=-1)
 
 
 @dataclass(frozen=True)
@@ -52,7 +43,7 @@ class Goal:
     def merit(self, population: Population) -> Array:
         """Fitness before constraints are counted: the score, with minus infinity where it is undefined."""
         (scores,) = self.scores(population)
-        return np.fmax(as_floats(scores) if scores.dtype.kind == "O" else scores, MINUS_INFINITY)
+        return comparable(as_floats(scores))
 
 
 MAXIMIZE, MINIMIZE = Goal(1.0), Goal(-1.0)
@@ -75,8 +66,6 @@ class Solution:
     #: When it was found.
     generation: int = 0
     evaluation: int = 0
-    #: Under noise, `value` is a mean of several measurements, and this is its standard error.
-    standard_error: float | tuple[float, ...] | None = None
 
     @classmethod
     def of(cls, population: Population, row: int, keys: Sequence[Array], generation: int) -> Solution:
@@ -102,8 +91,11 @@ class Solution:
 
     @property
     def score(self) -> float:
-        _, score, *_ = self.standing
-        return score
+        return self.standing[1]
+
+    @property
+    def is_defined(self) -> bool:
+        return self.standing[0] > -np.inf
 
     @property
     def violation(self) -> float:
@@ -136,12 +128,17 @@ class BestEver:
         return [self.best] if self.best else []
 
     def consider(self, newcomers: Population, generation: int) -> None:
-        scores, *tie_breakers = self.goal.scores(newcomers)
-        is_plain = not tie_breakers and scores.dtype.kind != "O"
-        if is_plain and self.best and (0, scores.item(scores.argmax())) <= self.best.standing:
-            return  # Even if feasible, the highest score is no better: the usual case, and quick to tell.
+        if self._is_out_of_reach(newcomers):
+            return
         keys = self.goal.standing(newcomers)
-        row = int(index_of_best(keys))
-        is_defined = keys[0][row] > -np.inf
-        if is_defined and (self.best is None or tuple(key.item(row) for key in keys) > self.best.standing):
-            self.best = Solution.of(newcomers, row, keys, generation)
+        champion = Solution.of(newcomers, int(index_of_best(keys)), keys, generation)
+        if champion.is_defined and (self.best is None or champion.standing > self.best.standing):
+            self.best = champion
+
+    def _is_out_of_reach(self, newcomers: Population) -> bool:
+        """Usually nobody's score even matches the best ever's, and then there is no need to rank them."""
+        if self.best is None or not self.best.feasible:
+            return False
+        scores, *tie_breakers = self.goal.scores(newcomers)
+        highest = scores.item(as_floats(scores).argmax())
+        return highest < self.best.score if tie_breakers else highest <= self.best.score

@@ -5,26 +5,15 @@ from __future__ import annotations
 from abc import abstractmethod
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from itertools import chain
 from typing import Any
 
 import numpy as np
 
 from .checks import check_whole
-from .kernels import Array, row_bytes
+from .kernels import Array, coin_flips, row_bytes, shares_of_ones
 from .space import Space
 
 MAX_BITS = 10_000_000
-#: Numbers of this many bits can be added and subtracted in 64-bit integers with room to spare.
-#: They also fit in one 64-bit word, wherever in a byte they begin.
-WORD_BITS = 56
-
-
-def coin_flips(shape: tuple[int, int], rng: np.random.Generator) -> Array:
-    """Fair zeros and ones, 64 from each random word."""
-    count = shape[0] * shape[1]
-    words = np.asarray(rng.bit_generator.random_raw(count // 64 + 1), dtype="<u8")
-    return np.unpackbits(words.view(np.uint8), count=count).reshape(shape)
 
 
 class BitSpace(Space):
@@ -91,13 +80,8 @@ class BitSpace(Space):
         return self.diversities([genomes])[0]
 
     def diversities(self, populations: Sequence[Array]) -> list[float]:
-        size = len(populations[0])
-        stacked = np.stack(populations, axis=1) if len(populations) > 1 else populations[0][:, None]
-        # Adding bytes is several times quicker than adding wider numbers, and 255 rows cannot overflow one.
-        ones = sum(
-            np.add.reduce(stacked[first : first + 255], dtype=np.uint8).astype(float) for first in range(0, size, 255)
-        )
-        return (4 * np.vecdot(ones, size - ones) / (size * size * self.length)).tolist()
+        p = shares_of_ones(populations)
+        return (4 * np.vecdot(p, 1 - p) / self.length).tolist()
 
 
 @dataclass(frozen=True)
@@ -118,55 +102,10 @@ class Bits(BitSpace):
         return genomes.astype(np.int64)
 
     def decode_each(self, genomes: Array) -> Iterable[Array]:
-        # Widening a few rows at a time keeps them in the processor's cache until they are used.
-        rows = 1 + 32_768 // self.length
-        if rows >= len(genomes):
-            return self.decode_all(genomes)
-        return chain.from_iterable(self.decode_all(genomes[at : at + rows]) for at in range(0, len(genomes), rows))
+        return self.decode_all(genomes)
 
     def encode_values(self, solutions: Sequence[Any]) -> Array:
         return self.from_editable(solutions)
 
     def describe(self) -> dict[str, Any]:
         return {"kind": "Bits", "n": self.length}
-
-
-class Fields:
-    """Reads fields of these widths, laid end to end, as the sum of bit * 2**place; the first bit counts most.
-
-    Each is cut out of the 64 bits that hold it. A wider one is read in pieces, as a Python integer.
-
-    >>> Fields([2, 3]).read(np.array([[1, 0, 0, 1, 1]], dtype=np.uint8))
-    array([[2, 3]])
-    """
-
-    def __init__(self, widths: Sequence[int]) -> None:
-        pieces = [
-            (field, min(WORD_BITS, width - shift), shift)
-            for field, width in enumerate(widths)
-            for shift in reversed(range(0, width, WORD_BITS))
-        ]
-        self.field_of_piece, sizes, self.shifts = np.array(pieces, dtype=np.int64).T
-        self.dtype = np.dtype(np.int64 if len(pieces) == len(widths) else object)
-        self.first_bytes, before = np.divmod(sizes.cumsum() - sizes, 8)
-        #: Shifting a word left and then right by these drops the bits before the piece, and those after it.
-        self.left, self.right = before.astype(np.uint64), (64 - sizes).astype(np.uint64)
-        self.word = np.dtype(f">u{next(size for size in (1, 2, 4, 8) if 8 * size >= sizes.max())}")
-        #: With each piece padded to the shortest word that holds any: which bits are not padding.
-        self.is_real = (np.arange(8 * self.word.itemsize)[::-1] < sizes[:, None]).ravel()
-
-    def read(self, genomes: Array) -> Array:
-        packed = np.packbits(genomes, axis=1)
-        word_at_each_byte = np.ndarray(packed.shape, ">u8", packed.tobytes() + bytes(8), strides=(packed.shape[1], 1))
-        words = word_at_each_byte[:, self.first_bytes].astype(np.uint64, order="C")
-        pieces = (words << self.left >> self.right).astype(self.dtype)
-        if self.dtype != object:
-            return pieces
-        first_pieces = np.flatnonzero(np.diff(self.field_of_piece, prepend=-1))
-        return np.add.reduceat(pieces << self.shifts.astype(object), first_pieces, axis=1)
-
-    def write(self, numbers: Array) -> Array:
-        if self.dtype == object:
-            numbers = (numbers[:, self.field_of_piece] >> self.shifts.astype(object)) % 2**WORD_BITS
-        padded = np.unpackbits(numbers.astype(self.word, order="C").view(np.uint8)).reshape(-1, len(self.is_real))
-        return padded.compress(self.is_real, axis=1)

@@ -4,18 +4,20 @@ from __future__ import annotations
 
 import math
 from abc import abstractmethod
-from collections.abc import Callable, Hashable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, fields
-from functools import cached_property, partial
+from functools import cached_property
 from typing import Any
 
 import numpy as np
 
-from .bits import BitSpace, Fields, coin_flips
+from .bits import BitSpace
 from .checks import check_whole, is_number
-from .kernels import Array
+from .kernels import Array, Fields, coin_flips, running_parity
 
 MAX_VARIABLE_BITS = 1000
+#: The arguments are arrays, so that genes which share a function can be decoded in one call.
+Formula = tuple[Callable[..., Array], Sequence[Array]]
 
 
 def to_gray(numbers: Array) -> Array:
@@ -27,53 +29,43 @@ def to_gray(numbers: Array) -> Array:
     return numbers ^ (numbers >> 1)
 
 
-def from_gray(codes: Array, width: int) -> Array:
-    """Each bit becomes the parity of the bits up to it. Doubling the shift needs few passes."""
-    for power in range(width.bit_length()):
-        codes = codes ^ (codes >> 2**power)
-    return codes
-
-
 class GeneCoding:
-    """Between bits and each gene's number k, which runs from 0 to its `last`. Spare codes count back down."""
+    """Between bits and each gene's number k, which runs from 0 to its `last`."""
 
     def __init__(self, genes: Sequence[Variable]) -> None:
         self.genes = genes
         self.lengths = [gene.length for gene in genes]
-        self.fields = Fields(self.lengths)
-        self.last = np.array([gene.last for gene in genes], dtype=self.fields.dtype)
+        self.binary = Fields(self.lengths)
+        self.last = np.array([gene.last for gene in genes], dtype=self.binary.dtype)
         self.gray = np.array([gene.gray for gene in genes])
-        self.gray_width = max((gene.length for gene in genes if gene.gray), default=0)
+        self.longest_gray = max((gene.length for gene in genes if gene.gray), default=0)
         self.has_spare_codes = any(gene.last != 2**gene.length - 1 for gene in genes)
 
     def numbers(self, genomes: Array) -> Array:
-        codes = self.fields.read(genomes)
-        if self.gray_width:
-            codes = np.where(self.gray, from_gray(codes, self.gray_width), codes)
-        return np.minimum(codes, 2 * self.last + 1 - codes) if self.has_spare_codes else codes
+        """Decode: a gene's bits spell k = the sum of bit * 2**place."""
+        k = self.binary.read(genomes)
+        if self.longest_gray:
+            k = np.where(self.gray, running_parity(k, self.longest_gray), k)
+        if self.has_spare_codes:  # Those past the last value count back down from it.
+            k = np.minimum(k, 2 * self.last + 1 - k)
+        return k
 
     def genomes(self, numbers: Array) -> Array:
-        numbers = numbers.astype(self.fields.dtype, copy=False)
-        return self.fields.write(np.where(self.gray, to_gray(numbers), numbers) if self.gray_width else numbers)
+        """Encode: write each k in binary."""
+        k = numbers.astype(self.binary.dtype, copy=False)
+        if self.longest_gray:
+            k = np.where(self.gray, to_gray(k), k)
+        return self.binary.write(k)
 
     def random(self, count: int, rng: np.random.Generator) -> Array:
         """Genomes in which all of a gene's values are equally likely: a spare code is drawn again."""
         genomes = coin_flips((count, sum(self.lengths)), rng)
         if not self.has_spare_codes:
             return genomes
-        numbers = self.fields.read(genomes)
-        while (spare := numbers > self.last).any():
-            numbers = np.where(spare, self.fields.read(coin_flips(genomes.shape, rng)), numbers)
-        return self.genomes(numbers)
-
-    @cached_property
-    def twins(self) -> list[Array]:
-        """The places of the genes, in a group for each different variable."""
-        places: dict[str, list[int]] = {}
-        names = {id(gene): repr(gene) for gene in {id(gene): gene for gene in self.genes}.values()}
-        for place, gene in enumerate(self.genes):
-            places.setdefault(names[id(gene)], []).append(place)
-        return [np.array(group) for group in places.values()]
+        k = self.binary.read(genomes)
+        while (is_spare := k > self.last).any():
+            k = np.where(is_spare, self.binary.read(coin_flips(genomes.shape, rng)), k)
+        return self.genomes(k)
 
 
 class GeneSpace(BitSpace):
@@ -100,14 +92,9 @@ class Variable(GeneSpace):
         """The number of the last value."""
 
     @property
-    def kind(self) -> Hashable:
-        """Genes of one kind can be decoded together."""
-        return type(self)
-
-    @staticmethod
     @abstractmethod
-    def decoder(genes: Sequence[Any]) -> Callable[[Array], Array]:
-        """The function from numbers to values, for a column of each of these genes of one kind."""
+    def formula(self) -> Formula:
+        """The function from k to the value, and this gene's arguments for it."""
 
     @abstractmethod
     def number_of(self, value: Any) -> int | None:
@@ -121,12 +108,10 @@ class Variable(GeneSpace):
     def coding(self) -> GeneCoding:  # type: ignore[override]
         return GeneCoding([self])
 
-    @cached_property
-    def values(self) -> Callable[[Array], Array]:
-        return self.decoder([self])
-
     def decode_all(self, genomes: Array) -> Array:
-        return self.values(self.coding.numbers(genomes))[:, 0]
+        k = self.coding.numbers(genomes)[:, 0]
+        value_of, arguments = self.formula
+        return value_of(k, *arguments)
 
     def decode_each(self, genomes: Array) -> Iterable[Any]:
         return self.decode_all(genomes).tolist()  # Python's own numbers, whose integers cannot overflow.
@@ -144,6 +129,10 @@ class Variable(GeneSpace):
         return {"kind": type(self).__name__, **{each.name: getattr(self, each.name) for each in fields(self)}}  # type: ignore[arg-type]
 
 
+def integer_value(k: Array, low: Array) -> Array:
+    return low + k.astype(low.dtype, copy=False)
+
+
 @dataclass(frozen=True)
 class Integer(Variable):
     """A whole number from `low` to `high`, both included: gene k stands for low + k.
@@ -157,7 +146,6 @@ class Integer(Variable):
     low: int
     high: int
     gray: bool = False
-    integers_in_batch = True
 
     def __post_init__(self) -> None:
         check_whole("Integer's low", self.low, -math.inf)
@@ -168,15 +156,11 @@ class Integer(Variable):
     def last(self) -> int:
         return int(self.high) - int(self.low)
 
-    @staticmethod
-    def decoder(genes: Sequence[Integer]) -> Callable[[Array], Array]:
-        fits = all(max(abs(int(gene.low)), abs(int(gene.high))) < 2**62 for gene in genes)
-        return partial(_counted_from, np.array([int(gene.low) for gene in genes], dtype=np.int64 if fits else object))
+    @cached_property
+    def formula(self) -> Formula:
+        fits_64_bits = self.low > -(2**62) and self.high < 2**62
+        return integer_value, [np.array([int(self.low)], dtype=np.int64 if fits_64_bits else object)]
 
     def number_of(self, value: Any) -> int | None:
         is_mine = is_number(value) and self.low <= value <= self.high and value % 1 == 0
         return int(value) - int(self.low) if is_mine else None
-
-
-def _counted_from(low: Array, k: Array) -> Array:
-    return low + k.astype(low.dtype, copy=False)

@@ -69,7 +69,7 @@ def genetic_algorithm(
         parents = population
         size = len(population.genomes)
         child_count = replacement.child_count(size) if replacement else size
-        run = Run(space, rng, generation, parents, evaluate, best_ever, penalty, parts)
+        run = Run(space, rng, generation, parents, measure=evaluate, best_ever=best_ever, penalty=penalty, parts=parts)
 
         # Fitness: the objective, less any penalty, and scaled.
         run.fitness = penalty.new_generation(parents, run) if penalty else best_ever.goal.merit(parents)

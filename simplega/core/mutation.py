@@ -4,11 +4,9 @@ from __future__ import annotations
 
 from dataclasses import dataclass
 
-import numpy as np
-
 from .bits import BitSpace
 from .checks import check_probability
-from .kernels import Array
+from .kernels import Array, successes
 from .run import Run
 from .variation import Operator
 
@@ -19,7 +17,8 @@ class Flips(Operator[BitSpace]):
     works_on = BitSpace
 
     def apply(self, genomes: Array, choices: Array, space: BitSpace) -> Array:
-        genomes.put(choices, genomes.take(choices) ^ 1)
+        bits = genomes.take(choices)
+        genomes.put(choices, 1 - bits)
         return genomes
 
     def explain(self, choices: Array, index: int, space: BitSpace) -> str:
@@ -33,6 +32,7 @@ class BitFlip(Flips):
 
     A chromosome of L bits changes with probability 1 - (1 - p)**L. Above 0.1, the GA is little better than chance.
 
+    >>> import numpy as np
     >>> from simplega.core.bits import Bits
     >>> BitFlip().apply(np.array([[1, 1, 0, 1, 1]]), choices=np.array([2]), space=Bits(5))
     array([[1, 1, 1, 1, 1]])
@@ -44,19 +44,6 @@ class BitFlip(Flips):
         check_probability("BitFlip's per_bit_rate", 0 if self.per_bit_rate is None else self.per_bit_rate)
 
     def draw(self, genomes: Array, run: Run[BitSpace]) -> Array:
-        rate = 1 / run.space.length if self.per_bit_rate is None else self.per_bit_rate
-        return successes(genomes.size, rate, run.rng)
-
-
-def successes(trials: int, probability: float, rng: np.random.Generator) -> Array:
-    """Which of many independent trials succeed. The gaps between successes are geometric, so it draws only those."""
-    if probability < 1e-15:  # As good as never, and the gaps would overflow.
-        return np.arange(0)
-    expected = trials * probability
-    enough = int(expected + 3 * expected**0.5) + 3  # Three standard deviations over, so one batch nearly always does.
-    gaps = rng.geometric(probability, enough)
-    gaps[0] -= 1  # Trials count from 0.
-    positions = np.add.accumulate(gaps)
-    while positions.item(-1) < trials:
-        positions = np.append(positions, positions[-1] + rng.geometric(probability, enough).cumsum())
-    return positions[: positions.searchsorted(trials)]
+        """One trial for each bit: those for which `random() < p` are flipped."""
+        p = 1 / run.space.length if self.per_bit_rate is None else self.per_bit_rate
+        return successes(trials=genomes.size, probability=p, rng=run.rng)

@@ -9,8 +9,8 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from .checks import check_number, check_whole
-from .kernels import Array, counting
-from .selection import Selection, comparable, random_below
+from .kernels import Array, comparable, from_each_row, random_below
+from .selection import Selection
 
 
 class OrdinalSelection(Selection):
@@ -104,8 +104,9 @@ class Tournament(OrdinalSelection):
         return (i / size) ** self.size - ((i - 1) / size) ** self.size
 
     def draw(self, size: int, n: int, rng: np.random.Generator) -> Array:
+        """For each pick, a row of contestants."""
         return random_below(size, (n, self.size), rng)
 
     def pick(self, fitness: ArrayLike, draws: Array) -> Array:
-        winners = comparable(fitness).take(draws).argmax(axis=1)
-        return draws.take(winners + counting(0, draws.size, self.size))
+        winners = comparable(fitness)[draws].argmax(axis=1)
+        return from_each_row(draws, winners)

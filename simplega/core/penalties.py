@@ -4,54 +4,28 @@ from __future__ import annotations
 
 from abc import abstractmethod
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass, field
-from typing import Any, TypeVar
+from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 
 from .checks import check_name, check_number
-from .kernels import Array, ranks, row_sums
+from .kernels import Array, comparable, ranks, row_sums
 from .population import Population
 from .run import ConstraintMethod, Learner, Run, new_state
-
-
-@dataclass
-class Units:
-    """The problem's own scales, as first seen, so that no method depends on whether it is in pascals or metres."""
-
-    violation_units: Array = field(default_factory=lambda: np.empty(0))
-    objective_spread: float = 0.0
-
-    def common(self, violations: Array) -> Array:
-        """Violations as multiples of each constraint's typical one: the median, when it is first seen broken."""
-        if len(self.violation_units) != violations.shape[1]:
-            self.violation_units = np.zeros(violations.shape[1])
-        if self.violation_units.all():
-            return violations / self.violation_units
-        for column in np.flatnonzero((self.violation_units == 0) & violations.any(axis=0)):
-            broken = violations[:, column][(violations[:, column] > 0) & (violations[:, column] < np.inf)]
-            self.violation_units[column] = np.median(broken) if len(broken) else 0
-        return violations / np.where(self.violation_units, self.violation_units, 1)
-
-    def spread(self, merit: Array) -> float:
-        """The range of the first population's objective."""
-        if not self.objective_spread:
-            finite = merit[np.isfinite(merit)]
-            self.objective_spread = float(np.ptp(finite) or 1.0) if len(finite) else 1.0
-        return self.objective_spread
-
-
-UnitsT = TypeVar("UnitsT", bound=Units)
+from .units import Units, UnitsT
 
 
 class PenaltyMethod(ConstraintMethod, Learner[UnitsT]):
+    """Fitness is the objective less a charge."""
+
     @abstractmethod
     def charge(self, merit: Array, population: Population, generation: int) -> Array: ...
 
     def fitness(self, population: Population, run: Run[Any]) -> Array:
         merit = run.goal.merit(population)
         with np.errstate(over="ignore", invalid="ignore"):
-            return np.fmax(merit - self.charge(merit, population, run.generation), -np.inf)
+            return comparable(merit - self.charge(merit, population, run.generation))
 
 
 SHAPES: dict[str, Callable[[Array], Array]] = {

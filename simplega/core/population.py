@@ -3,13 +3,13 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from functools import partial
 from typing import Any, NamedTuple
 
 import numpy as np
 
-from .kernels import Array, row_sums
+from .kernels import Array, row_sums, stacked
 from .space import Space
 
 #: Stands for an array that a problem has no use for, as `violations` where there are no constraints.
@@ -64,50 +64,27 @@ class Population:
     def feasible(self) -> Array:
         return self.violation == 0
 
-    def arrays(self) -> tuple[Array, Array, Array, Array, Array]:
-        return self.genomes, self.objective, self.violations, self.constraints, self.evaluation
-
     def take(self, indices: Array) -> Population:
-        taken = [array.take(indices, axis=0) if array.size else array for array in self.arrays()]
+        """These members, in this order."""
+        arrays = self.genomes, self.objective, self.violations, self.constraints, self.evaluation
+        taken = [array.take(indices, axis=0) if array.size else array for array in arrays]
         return Population(self.space, *taken, self.limits)  # type: ignore[call-arg, arg-type]
 
     def replaced(self, places: Array, newcomers: Population) -> Population:
         """A copy with `newcomers` in these places."""
         origins = np.arange(len(self))
         origins[places] = len(self) + np.arange(len(newcomers))
-        population = join([self.measurements(), newcomers.measurements()]).take(origins)
-        population.genomes = self.genomes.copy()
-        population.genomes[places] = newcomers.genomes
-        return population
-
-    def measurements(self) -> Population:
-        """Without the genomes, which are by far the most to copy."""
-        return Population(self.space, self.objective, *self.arrays()[1:], self.limits)
+        return join([self, newcomers]).take(origins)
 
 
 def join(populations: Sequence[Population]) -> Population:
     """One population holding the members of all, in order."""
-    limits = max((population.limits for population in populations), key=lambda limits: len(limits.names))
-    columns = zip(*(widened(population, limits).arrays() for population in _with_all_objectives(populations)))
-    joined = [np.concatenate(arrays) if arrays[0].size else arrays[0] for arrays in columns]
-    return Population(populations[0].space, *joined, limits)  # type: ignore[call-arg, arg-type]
-
-
-def _with_all_objectives(populations: Sequence[Population]) -> Sequence[Population]:
-    """Until someone has been defined, nobody knows how many objectives there are."""
-    if populations[0].objective.ndim == 1:
-        return populations
-    width = max(each.objective.shape[1] for each in populations)
-    return [
-        each if each.objective.shape[1] == width else replace(each, objective=each.objective[:, [0] * width])
-        for each in populations
-    ]
-
-
-def widened(population: Population, limits: Limits) -> Population:
-    """While a constraint has been undefined for everyone, nobody knows how many numbers it will return."""
-    if population.violations.shape[1] == len(limits.names):
-        return population
-    shape = (len(population), len(limits.names))
-    violations, constraints = np.full(shape, np.inf), np.full(shape, np.nan)
-    return replace(population, violations=violations, constraints=constraints, limits=limits)
+    return Population(
+        populations[0].space,
+        genomes=np.concatenate([each.genomes for each in populations]),
+        objective=stacked([each.objective for each in populations], unknown=np.nan),
+        violations=stacked([each.violations for each in populations], unknown=np.inf),
+        constraints=stacked([each.constraints for each in populations], unknown=np.nan),
+        evaluation=np.concatenate([each.evaluation for each in populations]),
+        limits=max((each.limits for each in populations), key=lambda limits: len(limits.names)),
+    )

@@ -3,20 +3,25 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Callable, Hashable, Sequence
 from dataclasses import dataclass, field
 from fractions import Fraction
-from functools import partial
+from functools import cached_property
 from typing import Any
 
 import numpy as np
 
 from .checks import check_number, is_number
-from .encoding import Variable
-from .kernels import Array
+from .encoding import Formula, Variable
+from .kernels import Array, in_steps, on_log_grid
 
 #: As many as a float has, so that the grid never decides an answer.
 DEFAULT_REAL_BITS = 52
+
+
+def real_value(k: Array, low: Array, high: Array, last: Array) -> Array:
+    k = k.astype(float)
+    value = low + k * ((high - low) / last)
+    return np.where(k == last, high, np.minimum(value, high))  # Rounding must neither miss the top nor pass it.
 
 
 @dataclass(frozen=True)
@@ -68,20 +73,11 @@ class Real(Variable):
             math.floor(self._steps_to(self.high, self.step) + Fraction(1, 10**9)) if self.step else 2**self.length - 1
         )
 
-    @property
-    def kind(self) -> Hashable:
-        return self if self.step else (Real, self.log)
-
-    @staticmethod
-    def decoder(genes: Sequence[Real]) -> Callable[[Array], Array]:
-        first = genes[0]
-        if first.step:
-            return partial(_in_steps, _as_typed(first.low), _as_typed(first.step), float(first.high))
-        low, high, last = np.array([(gene.low, gene.high, gene.last) for gene in genes], dtype=float).T
-        if first.log:
-            return partial(_on_log_grid, low, high, last)
-        step = (high - low) / last
-        return partial(_on_grid, low, step, None if (low + last * step == high).all() else (last, high))
+    @cached_property
+    def formula(self) -> Formula:
+        if self.step:
+            return in_steps, _in_whole_parts(_as_typed(self.low), _as_typed(self.step), float(self.high))
+        return on_log_grid if self.log else real_value, [*np.array([[self.low], [self.high], [self.last]], dtype=float)]
 
     def number_of(self, value: Any) -> int | None:
         if not is_number(value) or not self.low <= value <= self.high:
@@ -100,21 +96,8 @@ def _as_typed(number: float) -> Fraction:
     return Fraction(str(number))
 
 
-def _on_grid(low: Array, step: Array, top: tuple[Array, Array] | None, k: Array) -> Array:
-    """`top` is the last number and its value, where rounding would otherwise miss that value or pass it."""
-    k = k.astype(float)
-    values = low + k * step
-    return values if top is None else np.where(k == top[0], top[1], np.minimum(values, top[1]))
-
-
-def _on_log_grid(low: Array, high: Array, last: Array, k: Array) -> Array:
-    share = k.astype(float) / last
-    return np.clip(low ** (1 - share) * high**share, low, high)
-
-
-def _in_steps(low: Fraction, step: Fraction, high: float, k: Array) -> Array:
-    """One division of whole numbers gives the float that the decimal would be typed as."""
+def _in_whole_parts(low: Fraction, step: Fraction, high: float) -> list[Array]:
     unit = math.lcm(low.denominator, step.denominator)
     is_exact_in_floats = (abs(low) + abs(high) + 1) * unit < 2**53
-    numerators = int(low * unit) + k.astype(float if is_exact_in_floats else object) * int(step * unit)
-    return np.minimum((numerators / unit).astype(float), high)
+    parts = np.array([[int(low * unit)], [int(step * unit)], [unit]], dtype=float if is_exact_in_floats else object)
+    return [*parts, np.array([high])]

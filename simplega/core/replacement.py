@@ -161,17 +161,6 @@ class SteadyState(Replacement):
     def child_count(self, size: int) -> int:
         return self.children
 
-    def __call__(
-        self, parents: Population, children: Population, picks: Array, steps: Sequence[Step], run: Run[Any]
-    ) -> tuple[Population, Array]:
-        """Nearly everyone stays in place, so the population is not laid out anew."""
-        reads_genomes = run.penalty and run.penalty.reads_genomes
-        fitness = run.fitness_of(join([each if reads_genomes else each.measurements() for each in (parents, children)]))
-        size = len(parents)
-        survivors = self.survivors(Candidates(fitness[:size], fitness[size:], picks, steps), run.rng)
-        places = np.flatnonzero(survivors >= size)
-        return parents.replaced(places, children.take(survivors[places] - size)), survivors
-
     def survivors(self, candidates: Candidates, rng: np.random.Generator) -> Array:
         fitness = candidates.parents.copy()
         survivors = np.arange(len(fitness))

@@ -57,8 +57,6 @@ class Run(Generic[SpaceT]):
 class ConstraintMethod(ABC):
     """Turns the objective and the violations into fitness."""
 
-    reads_genomes = False
-
     @abstractmethod
     def fitness(self, population: Population, run: Run[Any]) -> Array: ...
 

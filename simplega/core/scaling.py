@@ -10,16 +10,12 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from .checks import check_number, check_whole
-from .kernels import Array
+from .kernels import Array, comparable
 from .run import Learner, Run, new_state
-from .selection import comparable
 from .space import Space
 
 
 class Scaling(ABC):
-    #: Whether it is only for a run that minimises.
-    is_for_costs = False
-
     @abstractmethod
     def scale(self, fitness: Array) -> Array:
         """Scale finite values."""

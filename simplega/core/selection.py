@@ -9,17 +9,7 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import ArrayLike
 
-from .kernels import MINUS_INFINITY, Array
-
-
-def comparable(fitness: ArrayLike) -> Array:
-    """Fitness as floats, with minus infinity in place of NaN so that it loses every comparison."""
-    return np.fmax(np.asarray(fitness), MINUS_INFINITY, dtype=float)
-
-
-def random_below(limit: int | Array, shape: int | tuple[int, ...], rng: np.random.Generator) -> Array:
-    """Uniform integers from 0 to `limit - 1`. `rng.integers` takes longer over its arguments than this does in all."""
-    return (rng.random(shape) * limit).astype(np.intp)
+from .kernels import Array, comparable, shares, shortfall
 
 
 def spin(probabilities: Array, pointers: Array) -> Array:
@@ -63,21 +53,13 @@ class Roulette(Selection):
     array([0.  , 0.25, 0.75])
     """
 
+    def probabilities(self, fitness: ArrayLike) -> Array:
+        fitness = comparable(fitness)
+        return shares(fitness, self.shift(fitness))
+
     def shift(self, fitness: ArrayLike) -> float:
         """What is added to every fitness before the wheel is laid out."""
-        values = np.asarray(fitness, dtype=float)
-        return abs(float(values.min(initial=0.0, where=np.isfinite(values))))
-
-    def probabilities(self, fitness: ArrayLike) -> Array:
-        values = comparable(fitness)
-        best, worst = values.item(values.argmax()), values.item(values.argmin())
-        shift = 0.0 if worst >= 0 else self.shift(values)
-        if abs(best) == np.inf or best == -shift:
-            slices = values == best  # Proportions mean nothing here, so the best share the wheel.
-        else:
-            unit = max(best, shift)  # A slice is f + shift; in this unit, no sum of them overflows.
-            slices = values / unit if worst >= 0 else np.maximum(values / unit + shift / unit, 0)
-        return slices / slices.sum()
+        return shortfall(np.asarray(fitness, dtype=float))
 
 
 @dataclass(frozen=True)

@@ -16,14 +16,10 @@ class Space(ABC):
 
     #: Whether the user's functions take a decoded solution as keyword arguments.
     named = False
-    #: Whether a batch, and a single solution, hold arrays of integers that arithmetic could make wrap round.
-    integers_in_batch = integers_in_solution = False
     #: Positions in a genome, or 0 where genomes vary in size.
     length: int = 0
     #: Whether a position may take a mate's symbol whatever the other positions hold. In an order it may not.
     has_free_positions = True
-    #: If a genome has more columns than positions: for each column, the position that it is crossed over with.
-    carriers: Array | None = None
 
     @abstractmethod
     def random(self, count: int, rng: np.random.Generator) -> Array:
@@ -63,6 +59,10 @@ class Space(ABC):
     def encode_all(self, solutions: Any) -> Array:
         """The inverse of `decode_all`."""
         return self.encode_each(solutions)
+
+    def on_columns(self, mask: Array) -> Array:
+        """A crossover's mask over the positions, as one over a genome's columns, should those be more."""
+        return mask
 
     def identities(self, genomes: Array) -> list[bytes]:
         """For each genome, bytes that all codes of the same solution share."""

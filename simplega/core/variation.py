@@ -111,14 +111,10 @@ class AtRate(Variation):
 class Chance(AtRate):
     """Apply an operator to each individual, or each pair, with probability `rate`."""
 
-    def chosen(self, pool_size: int, rng: np.random.Generator) -> tuple[Array, Array]:
-        """The number that each draws, and whether that is below the rate."""
-        draws = rng.random(pool_size // self.operator.parents)
-        return draws, draws < self.rate
-
     def assign(self, pool_size: int, rng: np.random.Generator) -> list[Step]:
-        draws, chosen = self.chosen(pool_size, rng)
-        return [Step(self.operator, chosen.repeat(self.operator.parents).nonzero()[0], draws=draws)]
+        draws = rng.random(pool_size // self.operator.parents)
+        is_chosen = (draws < self.rate).repeat(self.operator.parents)
+        return [Step(self.operator, is_chosen.nonzero()[0], draws=draws)]
 
 
 def vary(pool: Array, variations: Sequence[Variation], run: Run[Any]) -> list[Step]:

@@ -9,8 +9,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from ..core.checks import check_whole
-from ..core.kernels import Array, row_bytes
-from ..core.selection import random_below
+from ..core.kernels import Array, random_below, row_bytes
 from ..programs.constants import RandomConstants
 from ..programs.fast.graph import Graph, build_graph
 from ..programs.nodes import MAX_NODES, Node
@@ -103,10 +102,12 @@ class Karva(ProgramSpace):
         #: For each column of a genome, its gene; and the position that it travels with in a crossover.
         array_genes = np.arange(self.width - self.length) // ARRAY_LENGTH
         self.gene_of = np.concatenate([np.arange(self.length) // self.gene_length, array_genes])
-        if self.constants:
-            self.carriers = np.concatenate([np.arange(self.length), (array_genes + 1) * self.gene_length - 1])
+        self.carriers = np.concatenate([np.arange(self.length), (array_genes + 1) * self.gene_length - 1])
         self.notation = notation.Notation(self.letters, genes, self.coding_length, self.lowest, bool(self.constants))
         self.links = _links(genes, self.link.arity)
+
+    def on_columns(self, mask: Array) -> Array:
+        return mask.take(self.carriers, axis=1) if self.constants else mask
 
     def _check(self, wants_constants: bool) -> None:
         if wants_constants and self.constants is None:

@@ -9,10 +9,8 @@ import numpy as np
 
 from ..core.checks import check_probability, check_whole
 from ..core.crossover import MaskCrossover, NPoint
-from ..core.kernels import Array
-from ..core.mutation import successes
+from ..core.kernels import Array, random_below, successes
 from ..core.run import Run
-from ..core.selection import random_below
 from ..core.space import Space
 from ..core.variation import Operator, Variation
 from ..programs.rates import Share

@@ -17,7 +17,6 @@ from ..plots.landscapes import Survey, draw_evaluated, draw_ground, landscape_va
 from ..plots.tours import map_of
 from ..problems.orders import TourLength
 from ..running.result import Generation
-from ..running.same_problem import fingerprints
 from ..running.setup import Setup
 from ..running.watching import Watcher
 from ..support.files import FilePath, writable
@@ -116,7 +115,7 @@ class Film(Watcher):
 
     def draw_ground(self, axes: Axes) -> Axes:
         """The landscape where that is free or was asked for, and otherwise the points that the run evaluated."""
-        ground = self._survey() if self.landscape or all(fingerprints(self.latest.setup.caller)) else None
+        ground = self._survey() if self.landscape or all(self.latest.setup.fingerprints) else None
         return draw_ground(ground, axes) if ground else draw_evaluated(join(self.evaluated), axes)
 
     def _survey(self) -> Survey | None:
@@ -124,7 +123,7 @@ class Film(Watcher):
         dimensions = len(landscape_variables(setup.space))
         affordable = SURVEY_SECONDS * self.latest.evaluations / max(time.time() - self.started, 1e-6)
         points = SURVEY_POINTS[dimensions]
-        if not all(fingerprints(setup.caller)):
+        if not all(setup.fingerprints):
             points = min(points, int(affordable ** (1 / dimensions)))
         try:
             return survey(setup.caller, setup.constraints, points) if points >= FEWEST_POINTS else None

@@ -23,6 +23,7 @@ from ..programs.space import ProgramSpace
 from ..running.result import Generation
 from ..running.setup import Setup
 from ..running.watching import Watcher
+from ..strategies.constraint_methods import chosen_method
 from ..support.files import write_text
 from ..tables.table import Table, cell_text
 from .given import Observed, observe_selection
@@ -163,7 +164,7 @@ def _selection_table(title: str, breeding: Breeding, observed: Observed | None) 
     parents, fitness, run = breeding.parents, breeding.fitness, breeding.run
     notes = []
     columns: dict[str, Any] = {"#": range(1, len(parents) + 1), **_described(parents, "string")}
-    if isinstance(run.penalty, PenaltyMethod):
+    if isinstance(chosen_method(run), PenaltyMethod):
         with np.errstate(invalid="ignore"):
             columns["penalty"] = run.goal.merit(parents) - run.fitness
     if observed and isinstance(observed.selection, Roulette) and (shift := observed.selection.shift(fitness)):

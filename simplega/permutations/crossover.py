@@ -6,8 +6,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ..core.crossover import different_cuts
-from ..core.kernels import Array
+from ..core.kernels import Array, different_cuts
 from ..core.run import Run
 from ..core.variation import Operator
 from .space import Permutation, flat, places_of

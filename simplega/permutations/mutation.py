@@ -7,9 +7,8 @@ from dataclasses import dataclass
 import numpy as np
 
 from ..core.checks import check_probability
-from ..core.kernels import Array
+from ..core.kernels import Array, random_below
 from ..core.run import Run
-from ..core.selection import random_below
 from ..core.variation import Chance, Step
 from .crossover import OrderOperator
 from .space import Permutation, flat

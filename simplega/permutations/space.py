@@ -4,7 +4,8 @@ from __future__ import annotations
 
 import numbers
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Hashable, Iterable, Sequence
+from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -102,12 +103,29 @@ class Permutation(Space):
     def to_bytes(self, genomes: Array) -> list[bytes]:
         return row_bytes(genomes)
 
+    def identities(self, genomes: Array) -> list[bytes]:
+        """Where items repeat, orders that differ only in which copy stands where are one solution."""
+        return row_bytes(self._first_copies[genomes])
+
+    @cached_property
+    def _first_copies(self) -> Array:
+        firsts: dict[object, int] = {}
+        items = self.items or range(self.length)
+        return np.array([firsts.setdefault(_key_of(item), number) for number, item in enumerate(items)], dtype=GENOME)
+
     def from_bytes(self, keys: Sequence[bytes]) -> Array:
         return self.from_editable(list(np.frombuffer(b"".join(keys), dtype=GENOME).reshape(len(keys), self.length)))
 
     def diversity(self, genomes: Array) -> float:
         """The share of positions at which one individual differs from the next: 0 if converged, near 1 if random."""
         return np.count_nonzero(genomes[1:] != genomes[:-1]) / max(genomes[1:].size, 1)
+
+
+def _key_of(item: Any) -> object:
+    """Equal for equal items, though they cannot be hashed."""
+    if isinstance(item, list | tuple | dict | np.ndarray):
+        return type(item), *map(_key_of, item.items() if isinstance(item, dict) else item)
+    return (type(item), item) if isinstance(item, Hashable) else id(item)
 
 
 def fault_in(order: Any, length: int) -> str:

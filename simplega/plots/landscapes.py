@@ -13,11 +13,11 @@ from ..core.kernels import Array
 from ..core.population import Population
 from ..core.reals import Real
 from ..core.space import Space
+from ..running.arguments import caller_for
+from ..running.calling.caller import Caller
 from ..running.constraints import Constraint, as_constraints
-from ..running.evaluation import Caller
+from ..running.judge import Judge, measured_apart
 from ..running.result import Generation, Result
-from ..running.same_problem import measured_apart
-from ..running.setup import caller_for
 from .style import BLUE, GREY, ORANGE, RED, axes_or_new, literal
 
 if TYPE_CHECKING:
@@ -62,7 +62,7 @@ def survey(caller: Caller, constraints: Sequence[Constraint], points: int, windo
     grid = np.meshgrid(*numbers)
     genomes = space.coding.genomes(np.column_stack([each.ravel() for each in grid]))
     with np.errstate(all="ignore"):
-        measured = measured_apart(caller, constraints, genomes)
+        measured = measured_apart(caller, Judge(caller, constraints), genomes)
     ticks = [
         values[:: len(numbers[0])] if axis else values[: len(numbers[0])]
         for axis, values in enumerate(coordinates(space, genomes))
@@ -103,7 +103,7 @@ def landscape(
     space = result.population.space
     points = 1000 if len(landscape_variables(space)) == 1 else 200
     constraints = as_constraints(constraints)
-    ground = survey(caller_for(objective, space, constraints, vectorized), constraints, points, window)
+    ground = survey(caller_for(objective, space, constraints, {"vectorized": vectorized}), constraints, points, window)
     axes = draw_ground(ground, axes_or_new(axes))
     draw_population(result.population, axes)
     if best := result.best_ever.best if isinstance(result, Result) else result.best:

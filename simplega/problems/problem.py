@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import wraps
 from typing import TYPE_CHECKING, Any
@@ -11,13 +11,13 @@ import numpy as np
 
 from ..core.kernels import Array
 from ..core.space import Space
+from ..running.arguments import caller_for, set_up
 from ..running.constraints import Constraint
-from ..running.evaluation import Caller
 from ..running.evolution import Evolution
-from ..running.options import Options, listing_options
+from ..running.judge import Judge, measured_apart
+from ..running.options import Options, listing_options, stated
 from ..running.result import Result
-from ..running.returns import Function
-from ..running.same_problem import measured_apart
+from ..running.setup import Setup
 from ..support.functions import Fingerprinted
 
 if TYPE_CHECKING:
@@ -48,14 +48,14 @@ class Problem:
     @listing_options
     def solve(self, **options: Unpack[Options]) -> Result:
         """Run `maximize` or `minimize` on this problem, with their options."""
-        return self.evolution(options).finished()
+        return Evolution(self.set_up(options)).finished()
 
-    def evolution(self, options: Options) -> Evolution:
-        return Evolution(self.objective, self.space, self.direction, self.options | options)
+    def set_up(self, options: Mapping[str, Any]) -> Setup:
+        return set_up(self.objective, self.space, self.direction, stated({**self.options, **options}))
 
     def true_value(self, space: Space, genome: Array) -> float:
-        function = Function(self.true_objective or self.objective, "objective", self.vectorized)
-        return float(measured_apart(Caller(space, [function]), (), genome).objective[0])
+        caller = caller_for(self.true_objective or self.objective, space, (), {"vectorized": self.vectorized})
+        return float(measured_apart(caller, Judge(caller, ()), genome).objective[0])
 
 
 def ready_made(
@@ -73,7 +73,9 @@ def ready_made(
 
     `facts` are whatever tells it from others of its name and space.
     """
-    known = [replace(each, fn=Fingerprinted(each.function, name, each.name, *facts)) for each in constraints]
+    known = [
+        replace(each, fn=Fingerprinted(each.fn, name, each.name, *facts)) for each in constraints if callable(each.fn)
+    ]
     function = Fingerprinted(objective, name, *facts)
     return Problem(name, function, space, direction, known, optimum, solution, vectorized=True, **more)
 

@@ -1,1 +1,1 @@
-"""From the user's call to a result: stopping, history, and the wrappers of `evaluate` that options ask for."""
+"""From the user's call to a result. Read evolution.py first, and then evaluating/evaluator.py."""

@@ -1,47 +1,48 @@
-"""One run: from the user's arguments to the loop, and from the loop's generations to a result."""
+"""One run: from its setup to the loop, and from the loop's generations to a result."""
 
 from __future__ import annotations
 
 import math
 import time
-from collections.abc import Callable, Iterator, Sequence
-from contextlib import ExitStack, closing
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack, closing, contextmanager
 from functools import partial
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from ..chromosomes.chromosome import as_space
-from ..core.best import BestEver, Goal
-from ..core.checks import check_name, check_whole
+from ..core.best import BestEver
+from ..core.checks import check_whole
 from ..core.loop import Breeding, genetic_algorithm
 from ..core.population import Population
-from ..core.scaling import Scaling
-from ..core.space import Space
-from ..strategies.algorithm import GA
-from ..strategies.defaults.textbook import completed, default_stop
+from ..strategies.defaults.patience import default_stop
 from ..strategies.islands import Islands
-from ..strategies.objectives import SIGNS, Objectives
+from ..strategies.objectives import Pareto
 from ..support.functions import KnownFunction
-from ..support.progress import QUIET_SECONDS
-from .ahead import drawing_ahead
-from .batches import Unfinished
-from .constraints import as_constraints
-from .evaluation import Evaluator
-from .heap import room_for
+from .cache import Cache
+from .evaluating.evaluator import Evaluator
+from .evaluating.tolerance import first_tolerance
 from .history import History
-from .options import Objective, Options, SpaceLike, refuse_option
+from .initial import initial_genomes
+from .judge import Judge
+from .noise import Noise, rules_for_the_search
+from .records import HallOfFame
 from .result import Generation, Result, attach_partial_result
-from .returns import never_defined
-from .setup import Setup, State, caller_for
-from .stopping import RULES, Stopping
+from .setup import Setup, points_in
+from .state import State, unlike_members
+from .stopping import RULES, Stopped, Stopping
+from .watching import ProgressBar, Watcher, as_watchers
+from .wrapping import CHECKS, InWideNumbers, can_wrap, refuse_a_wrap
 
-#: With only these options, a GA and one objective, a run is the bare loop.
-PLAIN_OPTIONS = {"algorithm", "vectorized", "generations", "stall", "seed", "progress"}
-#: A progress bar is moved on no more often than this.
-PROGRESS_SECONDS = 0.05
-#: For each position of the population: its 64-bit copy, the float copy for a user's product, and as much to spare.
-BYTES_IN_USE = 32
+if TYPE_CHECKING:
+    from .calling.workers import Workers
+    from .handover import Handover
+    from .saving.checkpoint import Checkpoint
+
+#: With a cache or a cheap constraint, a run that has needed no evaluation for this many children is over.
+IDLE_CHILDREN = 20_000
+#: A random solution shows each bit either way half of the time, and the best of many does better. So few show all.
+SAMPLES = 4
 
 
 def known_seed(seed: int | None) -> int:
@@ -50,173 +51,205 @@ def known_seed(seed: int | None) -> int:
     return int(np.random.SeedSequence().generate_state(1)[0]) if seed is None else seed
 
 
-def set_up(objective: Objective, variables: SpaceLike, direction: str, given: Options) -> Setup:
-    for name in given.keys() - Options.__annotations__.keys():
-        refuse_option(name)
-    stated = {name: each for name, each in given.items() if each is not None}
-    options: dict[str, Any] = {
-        name: each.item() if isinstance(each, np.generic) else each for name, each in stated.items()
-    }
-    check_name("direction", direction, SIGNS)
-    space = variables if isinstance(variables, Space) else as_space(variables)
-    if options.get("resume"):
-        from .migrations import space_to_resume
-
-        space = space_to_resume(options["resume"], space)
-    goal = objective.goal(direction) if isinstance(objective, Objectives) else Goal(float(SIGNS[direction]))
-    constraints = as_constraints(options["constraints"]) if "constraints" in options else ()
-    caller = caller_for(objective, space, constraints, bool(options.get("vectorized")))
-    if options.get("catch"):
-        from .failures import Catching
-
-        caller = Catching.around(caller, options["catch"])
-    algorithm = options.get("algorithm")
-    if type(algorithm) is GA and "initial" not in options:
-        algorithm = completed(algorithm, space, bool(constraints))
-        parts = [algorithm.parts(space, bool(constraints))]
-    else:
-        from .algorithms import chosen_algorithm
-
-        algorithm, parts = chosen_algorithm(objective, space, goal, constraints, options)
-    if direction == "maximize" and isinstance(scaling := parts[0].scaling, Scaling) and scaling.is_for_costs:
-        raise ValueError(f"{scaling!r} turns a cost into fitness. Minimise, or leave it out.")
-    return Setup(space, direction, goal, caller, constraints, algorithm, parts, options)
-
-
 class Evolution:
     """Making it checks the arguments; iterating over it does the work."""
 
-    def __init__(self, objective: Objective, space: SpaceLike, direction: str, given: Options) -> None:
-        self.setup = setup = set_up(objective, space, direction, given)
-        options, goal = setup.options, setup.goal
-        stopping = Stopping(**{name: options[name] for name in RULES if name in options}, sign=goal.sign)
-        if not options.keys() & set(RULES) - {"target"}:
-            rules = default_stop(setup.space, setup.parts[0], "target" in options)
-            stopping.stall, stopping.stall_evaluations, stopping.generations = rules
-        seed = known_seed(options.get("seed"))
-        evaluator = Evaluator(setup.caller, setup.constraints)
-        self.state = State(seed, np.random.default_rng(seed), stopping, evaluator, BestEver(goal), History(goal.sign))
-        self.progress_bar: Callable[[Generation], None] | None = None
-        self.quiet_seconds = {None: QUIET_SECONDS, True: 0.0, False: math.inf}[options.get("progress") and True]
-        self.extras = None
-        is_plain = type(options.get("algorithm")) is GA and options.keys() <= PLAIN_OPTIONS
-        if not is_plain or isinstance(objective, Objectives | KnownFunction):
-            from .extras import Extras
+    def __init__(
+        self, setup: Setup, told: Handover | None = None, listener: Callable[[Population], object] | None = None
+    ) -> None:
+        """Results may be `told` by an `Optimizer`, and a `listener` hears of every batch."""
+        rules, options = _rules_of(setup), setup.options
+        #: The calls that are kept from the budget, to check that the answer rests on no wrap.
+        self.checks = CHECKS if not told and can_wrap(setup) else 0
+        if self.checks and rules.max_evaluations:
+            self.checks = min(self.checks, rules.max_evaluations - 1)
+            rules.max_evaluations -= self.checks
+            setup = setup if self.checks else setup._replace(caller=InWideNumbers(**vars(setup.caller)))
+        self.setup, self.is_told = setup, bool(told)
+        self.state = state = _first_state(setup, rules_for_the_search(rules) if setup.noisy else rules)
+        self.checkpoint = self._checkpoint()
+        self.workers = self._workers()
+        self.evaluator = Evaluator(setup, state, self.checkpoint, told or self.workers, listener)
+        self.noise = Noise(self.evaluator, rules) if setup.noisy else None
+        self.watchers = as_watchers(options.get("watch", ()), setup)
+        self.watching = [*map(told.relayed, self.watchers)] if told else self.watchers
+        self.initial = None
+        if options.get("initial"):
+            self.initial = initial_genomes(options["initial"], setup.caller, setup.constraints)
+        #: Whether a generation can need no evaluation, so that no budget might ever end the run.
+        self.can_idle = "generations" not in options and bool(state.cache or any(self.evaluator.is_cheap))
+        #: Only some runs will try their functions again.
+        self.keeps_samples = bool(self.checks or self.checkpoint or listener)
 
-            self.extras = Extras(setup, self.state)
+    def _checkpoint(self) -> Checkpoint | None:
+        if not (self.is_told or self.setup.options.keys() & {"checkpoint", "resume"}):
+            return None
+        from .saving.checkpoint import Checkpoint
+
+        checkpoint = Checkpoint(self.setup, self.state, is_told=self.is_told)
+        checkpoint.begin()
+        return checkpoint
+
+    def _workers(self) -> Workers | None:
+        n_jobs, timeout = self.setup.options.get("n_jobs", 1), self.setup.options.get("timeout", math.inf)
+        if (n_jobs, timeout) == (1, math.inf):
+            return None
+        from .calling.workers import Workers  # Loaded only here, so that other runs do not wait for joblib.
+
+        return Workers(self.setup.caller, n_jobs, timeout, (lambda: self.state.seed) if self.setup.noisy else None)
 
     def __iter__(self) -> Iterator[Generation]:
-        return self._generations(is_watched=True)
+        state = self.state
+        with self.under_way(), closing(ProgressBar(state.stopping, self.setup.options.get("progress"))) as bar:
+            for number, breeding, reason in self._generations():
+                if reason:
+                    self.finish(reason, number)
+                assert state.population is not None
+                best = (state.answer or state.best_ever).best
+                generation = Generation(
+                    number, state.population, best, state.evaluations, breeding, state.history, self.setup, reason
+                )
+                for watcher in self.watching:
+                    watcher(generation)
+                bar.show(generation)
+                yield generation
+                if reason:
+                    break
 
     def finished(self) -> Result:
-        """Make the whole run, with nobody reading its generations."""
-        for _ in self._generations(is_watched=bool(self.extras and self.extras.watchers)):
+        for _ in self:
             pass
         return self.result()
 
-    def _generations(self, is_watched: bool) -> Iterator[Generation]:
-        state, extras = self.state, self.extras
+    @contextmanager
+    def under_way(self) -> Iterator[None]:
+        """Whatever ends the run, the checkpoint is written, the workers end, and an error carries the best so far."""
+        state = self.state
         state.stopping.started = time.time()
-        self.is_watched = is_watched
         try:
-            with ExitStack() as self.exits:
-                self.exits.callback(room_for(BYTES_IN_USE * self.setup.parts[0].size * self.setup.space.length).clear)
-                if extras and self.exits.enter_context(extras).is_between_generations:
-                    yield from self._reported(state.generation, None)
-                try:
-                    for population, breeding in () if state.stop_reason else self._loop():
-                        state.population, state.generation = population, state.generation + 1
-                        self._add_history(state.generation)
-                        if extras:
-                            extras.after_generation()
-                        yield from self._reported(state.generation, breeding)
-                        if state.stop_reason:
-                            break
-                except Unfinished as unfinished:
-                    yield from self._cut_short(unfinished)
+            with ExitStack() as exits:
+                exits.push(self._tell_watchers)
+                if self.workers:
+                    exits.enter_context(self.workers)
+                if self.checkpoint:
+                    exits.enter_context(self.checkpoint.keeping(self.evaluator.apart))
+                yield
             if state.best_ever.best is None:
-                raise never_defined(
-                    self.setup.caller.functions[0], state.evaluator.count, state.evaluator.first_failure
-                )
+                raise self._never_defined()
         except (Exception, KeyboardInterrupt, SystemExit) as error:
             state.stop_reason = state.stop_reason or ("error" if isinstance(error, Exception) else "interrupted")
             attach_partial_result(error, self.result())
             raise
 
-    def _loop(self) -> Iterator[tuple[Population, Breeding | None]]:
-        setup, state, extras = self.setup, self.state, self.extras
-        evaluate, initial = (extras.evaluate, extras.initial) if extras else (state.evaluator, None)
-        loop = partial(genetic_algorithm, evaluate, setup.space, state.rng, state.best_ever, initial=initial)
-        resume = None if state.population is None else (state.generation, state.population)
-        if isinstance(setup.algorithm, Islands):
-            return setup.algorithm.generations(loop, setup.parts, resume)
-        may_draw_ahead = not self.is_watched and not (extras and extras.saving)
-        parts = drawing_ahead(setup.parts[0], setup.space, state.rng) if may_draw_ahead else setup.parts[0]
-        return loop(**parts._asdict(), resume=resume)
+    def _tell_watchers(self, failure: type[BaseException] | None, *_: object) -> None:
+        for watcher in self.watchers:
+            if failure and isinstance(watcher, Watcher):
+                watcher.cut_off()
 
-    def _cut_short(self, unfinished: Unfinished) -> Sequence[Generation]:
-        """What was evaluated counts for the best ever, but an unfinished generation replaces nobody."""
+    def _generations(self) -> Iterator[tuple[int, Breeding | None, str | None]]:
+        """The number of each, how it was bred, and the rule that makes it the last."""
         state = self.state
-        number = self.state.generation + 1
-        if reached := unfinished.reached():
-            state.best_ever.consider(reached, number)
-            state.population = state.population or reached
-        rule = unfinished.rule()
-        reason = state.stopping.urgent_reason(state.evaluator.count, state.best_ever.best) or rule
-        if self.extras:
-            self.extras.before_stopping(reason, number)
-        self._add_history(number)
-        return self._reported(number, None, reason)
+        if state.generation >= 0:
+            yield state.generation, None, self._reason()
+        try:
+            for population, breeding in self._loop():
+                self._note(population)
+                yield state.generation, breeding, self._reason()
+        except Stopped as stopped:
+            self._add_history(state.generation + 1)
+            reason = state.stopping.urgent(state.evaluations, state.best_ever.best) or stopped.rule
+            yield state.generation + 1, None, reason
+
+    def _loop(self) -> Iterator[tuple[Population, Breeding | None]]:
+        setup, state, noise = self.setup, self.state, self.noise
+        if noise and self.workers and self.workers.size > 1 and state.generation < 0:
+            noise.refuse_repeated_noise()
+        loop = partial(genetic_algorithm, self.evaluator, setup.space, state.rng, state.best_ever, initial=self.initial)
+        resume = (state.generation, state.population) if state.population and state.generation >= 0 else None
+        parts = [*map(noise.measuring_again, setup.parts)] if noise else setup.parts
+        if isinstance(setup.algorithm, Islands):
+            return setup.algorithm.generations(loop, parts, resume)
+        return loop(**parts[0]._asdict(), resume=resume)
+
+    def _note(self, population: Population) -> None:
+        """A generation is whole."""
+        state = self.state
+        state.count_untaken_answers()
+        if state.generation < 0 and self.keeps_samples:
+            state.samples = unlike_members(population, self.setup.goal, SAMPLES)
+        state.population, state.generation = population, state.generation + 1
+        self._add_history(state.generation)
+        if self.checkpoint:
+            self.checkpoint.after_generation()
+        if state.cache:
+            state.cache.trim()
 
     def _add_history(self, number: int) -> None:
         state = self.state
         assert state.population is not None
-        state.history.add(state.population, self.setup.goal, number, state.evaluator.count, state.best_ever.best)
+        state.history.add(state.population, self.setup.goal, number, state.evaluations, state.best_ever.best)
 
-    def _reported(self, number: int, breeding: Breeding | None, reason: str | None = None) -> Sequence[Generation]:
-        """Decide whether to stop. The generation is described only if it is watched, or a progress bar is due."""
-        state, extras = self.state, self.extras
-        state.stop_reason = reason or state.stopping.reason(number, state.evaluator.count, state.best_ever.best)
-        if extras and state.stop_reason:
-            extras.before_stopping(state.stop_reason, number)
-        shows_progress = time.time() >= state.stopping.started + self.quiet_seconds
-        if not (self.is_watched or shows_progress):
-            return ()
-        assert state.population is not None
-        best, count = (state.answer or state.best_ever).best, state.evaluator.count
-        generation = Generation(
-            number, state.population, best, count, breeding, state.history, self.setup, state.stop_reason
+    def _reason(self) -> str | None:
+        state = self.state
+        reason = state.stopping.reason(state.generation, state.evaluations, state.best_ever.best, state.history)
+        if reason or not self.can_idle:
+            return reason
+        idle_children = (state.generation - state.last_paid) * sum(each.child_count for each in self.setup.parts)
+        knows_all = state.cache and len(state.cache.known) >= points_in(self.setup.space)
+        return "exhausted" if knows_all or idle_children >= IDLE_CHILDREN else None
+
+    def finish(self, reason: str, generation: int) -> None:
+        state = self.state
+        lucky = state.best_ever.best
+        state.answer = self.noise.answer(reason, generation) if self.noise and lucky else None
+        state.count_untaken_answers()
+        if self.checks and lucky and lucky.evaluation:
+            refuse_a_wrap(self.evaluator, [lucky, *state.samples[:1]], self.checks)
+        state.stop_reason = reason
+
+    def _never_defined(self) -> ValueError:
+        count, failure = self.state.evaluations, self.state.first_failure
+        if failure:
+            return ValueError(f"None of the {count:,} evaluations gave a value. The first failure: {failure}")
+        return ValueError(
+            f"{self.setup.caller.functions[0].name} was NaN for all {count:,} individuals evaluated. "
+            "Check that it is defined somewhere in the space."
         )
-        for watcher in extras.watchers if extras else ():
-            watcher(generation)
-        if shows_progress:
-            self._show_progress(generation)
-        return (generation,)
-
-    def _show_progress(self, generation: Generation) -> None:
-        stopping = self.state.stopping
-        if self.progress_bar:
-            self.progress_bar(generation)
-        else:
-            from .progress import ProgressBar
-
-            self.progress_bar = self.exits.enter_context(closing(ProgressBar(stopping, generation)))
-        self.quiet_seconds = stopping.seconds + PROGRESS_SECONDS
 
     def result(self) -> Result:
         setup, state = self.setup, self.state
+        best_ever, evaluations = self.checkpoint.so_far() if self.checkpoint else (state.best_ever, state.evaluations)
         nobody = Population(setup.space, np.empty((0, setup.space.length), dtype=np.uint8), np.empty(0))
         return Result(
-            best_ever=state.answer or state.best_ever,
-            evaluations=state.evaluator.count,
+            best_ever=state.answer or best_ever,
+            evaluations=evaluations,
             stop_reason=state.stop_reason or "unfinished",
             history=state.history,
-            population=nobody if state.population is None else state.population,
+            population=state.population or nobody,
             algorithm=setup.algorithm,
             seed=state.seed,
             seconds=state.stopping.seconds,
-            failures=state.evaluator.failures,
-            first_failure=state.evaluator.first_failure,
-            noisy=bool(setup.options.get("noisy")),
-            is_default=type(setup.options.get("algorithm")) is not GA and setup.is_default,
+            failures=state.failures,
+            first_failure=state.first_failure,
+            noisy=setup.noisy,
+            is_default=setup.is_default,
         )
+
+
+def _rules_of(setup: Setup) -> Stopping:
+    rules: dict[str, Any] = {name: setup.options[name] for name in RULES if name in setup.options}
+    if rules.keys() <= {"target"}:
+        rules |= default_stop(setup.space, setup.parts[0], "target" in rules)
+    objective = setup.caller.functions[0].call
+    if isinstance(objective, KnownFunction) and not setup.objectives:  # One made by `Cases` knows its perfect score.
+        rules.setdefault("target", objective.perfect_value(setup.direction))
+    return Stopping(**rules, sign=setup.goal.sign)
+
+
+def _first_state(setup: Setup, rules: Stopping) -> State:
+    seed, goal = known_seed(setup.options.get("seed")), setup.goal
+    judge = Judge(setup.caller, setup.constraints, [*map(first_tolerance, setup.constraints)])
+    keep, with_front = setup.options.get("keep", 1), isinstance(setup.objectives, Pareto)
+    best_ever = HallOfFame(goal, keep=keep, with_front=with_front) if keep > 1 or with_front else BestEver(goal)
+    cache = Cache(size, judge) if (size := setup.cache_size) else None
+    return State(seed, np.random.default_rng(seed), rules, judge, best_ever, History(goal.sign), cache)

@@ -9,9 +9,9 @@ from typing import Any
 
 import numpy as np
 
-from ..core.best import Goal, Solution, index_of_best, standing
+from ..core.best import Goal, Solution, standing
 from ..core.checks import check_name
-from ..core.kernels import Array, row_sums
+from ..core.kernels import Array, index_of_best, row_sums
 from ..core.population import Population
 from ..support.files import FilePath, write_text
 

@@ -3,6 +3,8 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from dataclasses import replace
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -14,10 +16,9 @@ from ..core.kernels import Array
 from ..core.reals import Real
 from ..core.space import Space
 from ..permutations.space import Permutation
-from .constraints import Constraint, ConstraintSet
-from .evaluation import Caller
-from .returns import Function
-from .setup import Setup
+from .calling.caller import Caller
+from .constraints import Constraint
+from .judge import Judge, measured_apart
 
 #: A feasible neighbour on the grid is sought among this many random ones, up to this many steps away.
 NEIGHBOURS, FURTHEST = 200, 8
@@ -43,14 +44,12 @@ def _could_be_an_individual(given: Any) -> bool:
     return set(given) <= set("01 ") if isinstance(given, str) else isinstance(given, Iterable)
 
 
-def initial_genomes(setup: Setup) -> Array:
+def initial_genomes(individuals: Sequence[Any], caller: Caller, constraints: Sequence[Constraint]) -> Array:
     """A real number moves to the nearest point of its grid, unless that would take a feasible solution over a limit."""
-    space = setup.space
-    individuals = setup.options["initial"]
+    space = caller.space
     genomes = space.encode_each(individuals)
-    apart = [each for each in setup.constraints if callable(each.fn)]
-    if apart and isinstance(space, GeneSpace):
-        rounding = _Rounding(space, apart, bool(setup.options.get("vectorized")))
+    if isinstance(space, GeneSpace) and any(callable(each.fn) for each in constraints):
+        rounding = _Rounding(space, caller, constraints)
         for row, given in enumerate(individuals):
             if not space.is_chromosome(given) and (reals := _rounded_genes(space, given, genomes[row : row + 1])):
                 genomes[row] = rounding.feasible(given, genomes[row : row + 1], reals)
@@ -69,15 +68,13 @@ def _rounded_genes(space: GeneSpace, given: Any, genome: Array) -> list[int]:
 class _Rounding:
     """This calls the constraints alone: once, and more often only if the nearest point breaks one."""
 
-    def __init__(self, space: GeneSpace, constraints: Sequence[Constraint], vectorized: bool) -> None:
-        self.space = space
-        self.constraints = ConstraintSet(constraints)
-        self.constraints.set_tolerances([each.widest_tolerance() for each in constraints])
-        self.functions = [Function(each.function, "constraint", vectorized) for each in constraints]
+    def __init__(self, space: GeneSpace, caller: Caller, constraints: Sequence[Constraint]) -> None:
+        self.space, self.is_apart = space, [callable(each.fn) for each in constraints]
+        self.caller, self.judge = caller.only(self.is_apart), Judge(caller, constraints)
 
     def feasible(self, given: Any, nearest: Array, reals: list[int]) -> Array:
-        least = self._violation(nearest)
-        if not least or self._violation(nearest, lambda rounded: _with_values(rounded, given, self.space)):
+        least = self._violation(nearest, self.caller)
+        if not least or self._violation(nearest, self._as_given(given)):
             return nearest[0]
         best = self.space.coding.numbers(nearest)
         # On a grid as fine as a float, a single step is lost in rounding.
@@ -85,7 +82,7 @@ class _Rounding:
         for steps in _moves(len(reals)):
             trial = best.copy()
             trial[0, reals] = np.minimum(np.maximum(trial[0, reals] + steps * stride, 0), self.space.coding.last[reals])
-            if (violation := self._violation(self.space.coding.genomes(trial))) < least:
+            if (violation := self._violation(self.space.coding.genomes(trial), self.caller)) < least:
                 best, least = trial, violation
             if not least:
                 return self.space.coding.genomes(best)[0]
@@ -94,18 +91,19 @@ class _Rounding:
             "Give its Real variables more bits, or the constraint a tolerance."
         )
 
-    def _violation(self, genome: Array, change: Callable[[Any], Any] | None = None) -> float:
-        functions = [_changed(function, change, self.space.named) for function in self.functions] if change else None
-        columns, halt, _ = Caller(self.space, functions or self.functions)(genome)
-        if isinstance(halt, BaseException):
-            raise halt
-        return float(self.constraints.judged(columns)[0].sum())
+    def _violation(self, genome: Array, caller: Caller) -> float:
+        violations = measured_apart(caller, self.judge, genome).violations
+        return float(violations[:, np.repeat(self.is_apart, self.judge.columns)].sum())
 
+    def _as_given(self, given: Any) -> Caller:
+        """Its functions get the solution as it was given, in place of the rounded one."""
 
-def _changed(function: Function, change: Callable[[Any], Any], named: bool) -> Function:
-    if named:
-        return function._replace(call=lambda **rounded: function.call(**change(rounded)))
-    return function._replace(call=lambda rounded: function.call(change(rounded)))
+        def on_given(function: Callable[..., Any], /, *alone: Any, **named: Any) -> Any:
+            solution = _with_values(named or alone[0], given, self.space)
+            return function(**solution) if named else function(solution)
+
+        functions = [each._replace(call=each.call and partial(on_given, each.call)) for each in self.caller.functions]  # type: ignore[arg-type]
+        return replace(self.caller, functions=functions)
 
 
 def _with_values(rounded: Any, given: Any, space: GeneSpace) -> Any:

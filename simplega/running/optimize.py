@@ -5,8 +5,9 @@ from __future__ import annotations
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
+from .arguments import set_up
 from .evolution import Evolution
-from .options import Objective, Options, SpaceLike, listing_options
+from .options import Objective, Options, SpaceLike, listing_options, stated
 from .result import Generation, Result
 
 if TYPE_CHECKING:
@@ -25,13 +26,13 @@ def maximize(objective: Objective, space: SpaceLike, **options: Unpack[Options])
     With one variable, the objective gets its value; with a list, one array; with a dict, keywords.
     If the run ends in an exception or Ctrl-C, the exception's `partial_result` has the best so far.
     """
-    return Evolution(objective, space, "maximize", options).finished()
+    return Evolution(set_up(objective, space, "maximize", stated(options))).finished()
 
 
 @listing_options
 def minimize(objective: Objective, space: SpaceLike, **options: Unpack[Options]) -> Result:
     """Find the solution in `space` for which `objective` is smallest. See `maximize`."""
-    return Evolution(objective, space, "minimize", options).finished()
+    return Evolution(set_up(objective, space, "minimize", stated(options))).finished()
 
 
 @listing_options
@@ -39,4 +40,4 @@ def evolve(
     objective: Objective, space: SpaceLike, direction: str = "maximize", **options: Unpack[Options]
 ) -> Iterator[Generation]:
     """The run that `maximize` or `minimize` would make, as a generator of generations."""
-    return iter(Evolution(objective, space, direction, options))
+    return iter(Evolution(set_up(objective, space, direction, stated(options))))

@@ -3,44 +3,35 @@
 from __future__ import annotations
 
 import copy
-import os
 import weakref
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import replace
-from typing import TYPE_CHECKING, Any, NamedTuple, NoReturn
+from typing import TYPE_CHECKING, Any, NoReturn
 
 import numpy as np
 
 from ..core.kernels import Array
 from ..strategies.objectives import Pareto
-from .archive import write_archive
-from .evaluation import Returned
+from .arguments import set_up
+from .calling.caller import Returned
 from .evolution import Evolution
-from .failures import failed, stacked
 from .handover import Handover
-from .options import Options, SpaceLike, listing_options
-from .outputs import Output, has_names
+from .options import Options, SpaceLike, listing_options, stated
 from .result import Result
-from .same_problem import Elsewhere
+from .setup import Setup
+from .telling import as_results, as_solutions
 
 if TYPE_CHECKING:
     from typing_extensions import Unpack
 
 
-class Told(NamedTuple):
-    """The result for one row of the batch. A resumed run knows it for the same by its genome's bytes."""
+def _returning(result: Any) -> Any:
+    def objective(*_: object, **__: object) -> Any:
+        return result
 
-    row: int
-    genome: str
-    columns: list[Array]
-    failures: Sequence[str]
-
-
-def _elsewhere(*_: object, **__: object) -> NoReturn:
-    raise Elsewhere
-
-
-_elsewhere.__name__ = "The objective"
+    objective.__name__ = "The objective"
+    return objective
 
 
 class Optimizer:
@@ -66,20 +57,18 @@ class Optimizer:
                 )
         if callable(space) or not isinstance(direction, str | list | tuple):
             raise TypeError('An Optimizer takes no objective. Write Optimizer(space, "minimize", ...).')
-        objective: Any = _elsewhere if isinstance(direction, str) else Pareto(_elsewhere, directions=direction)
+        objective = _returning(None) if isinstance(direction, str) else Pareto(_returning(None), directions=direction)
         leading = direction if isinstance(direction, str) else direction[0]
-        self._evolution = evolution = Evolution(objective, space, leading, {"progress": False, **options})
-        self._saving = evolution.extras and evolution.extras.saving
-        self._file = self._saving and self._saving.file
-        self._written = self._stamp()
-        if self._saving:
-            self._saving.file = None  # It is written at each tell, and not locked in between.
-        self._run = Handover(evolution)
-        weakref.finalize(self, self._run.answers.put, None)
-        self._told = self._told_before()
+        self._setup = set_up(objective, space, leading, stated({"progress": False, **options}))
+        self._run = Handover()
+        self._evolution = Evolution(_relayed(self._setup, self._run), told=self._run)
+        weakref.finalize(self, self._run.abandon)
+        self._file = self._evolution.checkpoint and self._evolution.checkpoint.file
+        self._written = self._file and self._file.contents()
         #: After a resume, the results of what an earlier process asked for may be told at once.
         self._has_asked = bool(options.get("resume"))
-        self._go_on()
+        with self._saved_after():
+            self._run.start(self._evolution.finished)
 
     @property
     def done(self) -> bool:
@@ -87,16 +76,15 @@ class Optimizer:
 
     @property
     def result(self) -> Result:
-        """Before it is `done`, the best of the batches that have been told whole."""
-        self._run.is_paused.wait()
+        """Before it is `done`, the best of all that has been told."""
         result = self._evolution.result()
-        return replace(result, best_ever=copy.copy(result.best_ever), history=result.history[:])
+        return replace(result, history=result.history[:])
 
     def ask(self) -> Any:
         """The solutions that wait for a result, as an objective would get them. Until told, they stay the same."""
-        genomes, space = self._wanted()[self._open_rows()], self._evolution.setup.space
+        genomes, space = self._wanted(), self._setup.space
         self._has_asked = True
-        return space.decode_all(genomes) if self._is_vectorized else list(space.decode_each(genomes))
+        return space.decode_all(genomes) if self._setup.options.get("vectorized") else list(space.decode_each(genomes))
 
     def tell(self, results: Any, solutions: Iterable[Any] | None = None) -> None:
         """One result for each solution asked for, in that order; or for just these `solutions`, in theirs.
@@ -106,114 +94,85 @@ class Optimizer:
         genomes = self._wanted()
         if not self._has_asked:
             raise RuntimeError("Nothing has been asked for since the last tell. Call ask() first.")
-        rows = self._open_rows() if solutions is None else self._rows_of(solutions)
-        results = self._one_each(results, len(rows))
-        told = [self._checked(row, genomes[row : row + 1], result) for row, result in zip(rows, results)]
-        self._check_together([*self._told, *told])
-        self._write([*self._told, *told])
-        self._told += told
-        self._has_asked = bool(self._open_rows())
-        self._go_on()
+        rows = range(len(genomes)) if solutions is None else self._rows_of(solutions)
+        if len(results := as_results(results, solutions)) != len(rows):
+            raise ValueError(
+                f"{len(rows)} solutions wait for a result, and {len(results)} came. For only some, say which: "
+                "tell(results, solutions). For one that failed, tell NaN or its exception."
+            )
+        told = {row: self._read(genomes[row : row + 1], result) for row, result in zip(rows, results)}
+        judge = copy.copy(self._evolution.state.judge)  # On trial, so that a wrong length cannot end the run.
+        for row, returned in told.items():
+            self._setup.goal.scores(judge(genomes[row : row + 1], returned, np.ones(1)))
+        with self._saved_after():
+            self._has_asked = len(told) < len(genomes)
+            self._run.reply(lambda: told)
 
     def __repr__(self) -> str:
-        state = "done" if self.done else f"waiting for {len(self._open_rows()):,} results"
-        return f"<Optimizer after {self._evolution.state.evaluator.count:,} evaluations, {state}>"
+        state = "done" if self.done else f"waiting for {len(self._wanted()):,} results"
+        return f"<Optimizer after {self._evolution.state.evaluations:,} evaluations, {state}>"
 
     def __reduce__(self) -> NoReturn:
         raise TypeError("An Optimizer cannot be pickled or copied. Give it checkpoint=, and make another with resume=.")
-
-    @property
-    def _is_vectorized(self) -> bool:
-        return bool(self._evolution.setup.options.get("vectorized"))
 
     def _wanted(self) -> Array:
         if (genomes := self._run.wanted()) is None:
             raise RuntimeError(f"The search is done ({self.result.stop_reason}). Its answer is in .result.")
         return genomes
 
-    def _open_rows(self) -> list[int]:
-        return sorted(set(range(len(self._wanted()))) - {each.row for each in self._told})
-
-    def _rows_of(self, solutions: Iterable[Any]) -> list[int]:
-        space = self._evolution.setup.space
-        rows = self._open_rows()
+    def _rows_of(self, given: Any) -> list[int]:
+        space = self._setup.space
         waiting: dict[bytes, list[int]] = {}
         # Encoding the decoded solutions again makes both sides round alike.
-        for row, key in zip(rows, space.identities(space.encode_each(space.decode_each(self._wanted()[rows])))):
+        for row, key in enumerate(space.identities(space.encode_each(space.decode_each(self._wanted())))):
             waiting.setdefault(key, []).append(row)
-        found = []
-        solutions = list(space.decode_each(space.encode_all(solutions)) if has_names(solutions) else solutions)
-        for solution, key in zip(solutions, space.identities(space.encode_each(solutions))):
+        rows, solutions = [], as_solutions(given, space)
+        for solution, key in zip(solutions, space.identities(space.encode_each(solutions)) if solutions else ()):
             if not waiting.get(key):
                 raise ValueError(
                     f"{solution!s:.200} is not waiting for a result. Give it with all the digits that ask() gave."
                 )
-            found.append(waiting[key].pop(0))
-        return found
+            rows.append(waiting[key].pop(0))
+        return rows
 
-    def _one_each(self, results: Any, count: int) -> list[Any]:
-        if has_names(results) and all(np.ndim(results[name]) for name in results):  # Columns, as in a DataFrame.
-            results = [dict(zip(results, row)) for row in zip(*(results[name] for name in results), strict=True)]
-        if has_names(results) or not isinstance(results, Iterable):
-            raise TypeError(f"tell takes a list of {count} results, one for each solution; not {results!r:.80}.")
-        if len(results := list(results)) != count:
-            raise ValueError(
-                f"{count} solutions wait for a result, and {len(results)} came. For only some, say which: "
-                "tell(results, solutions). For one that failed, tell NaN or its exception."
-            )
-        return results
+    def _read(self, genome: Array, result: Any) -> Returned:
+        """As if the objective had returned it. Any constraint that is a function is called."""
+        caller = self._setup.caller
+        if isinstance(result, BaseException):
+            return caller.failed(genome, result)
+        objective, *others = caller.functions
+        others = [each._replace(vectorized=each.vectorized and callable(each.call)) for each in others]
+        functions = [objective._replace(call=_returning(result), vectorized=False), *others]
+        returned = replace(caller, functions=functions)(genome)
+        if returned.error:
+            raise returned.error
+        return returned
 
-    def _checked(self, row: int, genome: Array, result: Any) -> Told:
-        """The caller reads it as if the objective had returned it, and calls any constraint that is a function."""
-        caller = self._evolution.setup.caller
-
-        def told(*_: object, **__: object) -> Any:
-            return result
-
-        told.__name__ = "The objective"
-        functions = [caller.functions[0]._replace(call=told, vectorized=False), *caller.functions[1:]]
-        functions = [each._replace(vectorized=False) if isinstance(each.call, Output) else each for each in functions]
-        is_failure = isinstance(result, BaseException)
-        columns, halt, failures = (
-            failed(caller, genome, result) if is_failure else replace(caller, functions=functions)(genome)
-        )
-        if isinstance(halt, BaseException):
-            raise halt
-        return Told(row, caller.space.to_bytes(genome)[0].hex(), columns, failures)
-
-    def _check_together(self, told: Sequence[Told]) -> None:
-        """On a copy of the evaluator, so that a result of the wrong length cannot end the run."""
-        if told:
-            trial = copy.copy(self._evolution.state.evaluator)
-            trial.constraints, trial.listener = copy.copy(trial.constraints), None
-            self._evolution.setup.goal.scores(trial.counted(self._wanted()[[each.row for each in told]], _as_one(told)))
-
-    def _told_before(self) -> list[Told]:
-        genomes = self._run.wanted()
-        keys = [] if genomes is None else [key.hex() for key in self._run.space.to_bytes(genomes)]
-        told = [Told(**each) for each in self._saving.told] if self._saving else []
-        return [each for each in told if keys[each.row : each.row + 1] == [each.genome]]
-
-    def _go_on(self) -> None:
-        if not self.done and not self._open_rows():
-            answer, self._told = _as_one(sorted(self._told, key=lambda each: each.row)), []
-            self._run.answer(answer)
+    @contextmanager
+    def _saved_after(self) -> Iterator[None]:
+        """The run goes on until it wants more. The file is not locked between such steps."""
+        if not self._file or not self._evolution.checkpoint:
+            yield
             self._run.wanted()
-        self._write(self._told)
-
-    def _stamp(self) -> tuple[int, int] | None:
-        status = os.stat(self._file.path) if self._file and self._file.path.exists() else None
-        return status and (status.st_ino, status.st_mtime_ns)
-
-    def _write(self, told: Sequence[Told]) -> None:
-        if not self._file or not self._saving:
             return
         with self._file.claimed():
-            if self._stamp() not in (self._written, None):
+            if self._file.contents() not in (self._written, None):
                 raise FileExistsError(f"Another run has written {self._file.name} since this one. Resume from it.")
-            write_archive(self._file.path, self._saving.document() | {"told": [each._asdict() for each in told]})
-            self._written, self._file.may_replace = self._stamp(), True
+            is_new = self._run.thread is None
+            yield
+            try:
+                self._run.wanted()
+                is_new = False
+            finally:
+                if not is_new:  # A run that was refused at its start must leave the file as it is.
+                    self._file.write(self._evolution.checkpoint.document)
+                    self._written = self._file.contents()
 
 
-def _as_one(told: Sequence[Told]) -> Returned:
-    return stacked([Returned(each.columns, None, each.failures) for each in told])
+def _relayed(setup: Setup, run: Handover) -> Setup:
+    """The same, with the user's functions called on the user's thread, where their connections and locks belong."""
+    functions = [each._replace(call=run.relayed(each.call)) for each in setup.caller.functions]
+    options = {
+        name: run.relayed(each) if name in ("repair", "target") else each for name, each in setup.options.items()
+    }
+    return setup._replace(caller=replace(setup.caller, functions=functions), options=options)

@@ -4,7 +4,9 @@ from __future__ import annotations
 
 import inspect
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from typing import Any, NoReturn, TypedDict, TypeVar
+from typing import Any, TypedDict, TypeVar
+
+import numpy as np
 
 from ..core.checks import check_name
 from ..core.space import Space
@@ -29,8 +31,9 @@ class Options(TypedDict, total=False):
     constraints: Constraint | Sequence[Constraint] | None
     #: Turns a solution into a better-behaved one, which is scored and inherited in its place.
     repair: Callable[..., Any] | None
-    #: Whether the user's functions take all individuals at once, one per row.
+    #: Whether the user's functions take many individuals at once, one per row; and the most at once.
     vectorized: bool
+    batch_size: int | None
     #: Whether to measure survivors again, and to choose the answer by repeated measurement.
     noisy: bool
 
@@ -57,7 +60,7 @@ class Options(TypedDict, total=False):
     watch: Callable[[Generation], object] | Sequence[Callable[[Generation], object]] | None
 
     checkpoint: FilePath | None
-    #: The least time between checkpoints; 0 writes one after every generation.
+    #: The least time between checkpoints; 0 writes one after every call.
     checkpoint_seconds: float
     resume: FilePath | None
     #: Whether `checkpoint` may replace the file of another run.
@@ -75,17 +78,21 @@ def listing_options(function: FunctionT) -> FunctionT:
     return function
 
 
-def refuse_option(name: str) -> NoReturn:
-    if name in GA.__dataclass_fields__ or name in RENAMED_SETTINGS:
-        setting = RENAMED_SETTINGS.get(name, f"{name}=...")
-        raise TypeError(
-            f"{name} is a setting of the algorithm. Write algorithm=Default({setting}) to change "
-            f"it alone, or algorithm=GA({setting}) for the textbook's GA."
-        )
-    if name in ("args", "kwargs"):
-        raise TypeError(
-            f"There is no {name}=. Bind your function's other arguments yourself, "
-            "as in lambda x: f(x, data) or functools.partial(f, data=data)."
-        )
-    check_name("option", name, Options.__annotations__)
-    raise AssertionError(name)
+def stated(given: Mapping[str, Any]) -> dict[str, Any]:
+    """The options that were not left out, in Python's own numbers."""
+    for name in given.keys() - Options.__annotations__.keys():
+        if name in GA.__dataclass_fields__ or name in RENAMED_SETTINGS:
+            setting = RENAMED_SETTINGS.get(name, f"{name}=...")
+            raise TypeError(
+                f"{name} is a setting of the algorithm. Write algorithm=Default({setting}) to change "
+                f"it alone, or algorithm=GA({setting}) for the textbook's GA."
+            )
+        if name in ("args", "kwargs"):
+            raise TypeError(
+                f"There is no {name}=. Bind your function's other arguments yourself, "
+                "as in lambda x: f(x, data) or functools.partial(f, data=data)."
+            )
+        check_name("option", name, Options.__annotations__)
+    return {
+        name: each.item() if isinstance(each, np.generic) else each for name, each in given.items() if each is not None
+    }

@@ -27,25 +27,21 @@ class HallOfFame(BestEver):
     front: list[Solution] = field(default_factory=list)
     #: The scores of those who were thinned out of the front. They still keep out whoever they dominate.
     thinned: Array | None = None
+    #: By each solution's identity, best first.
     _ranked: dict[bytes, Solution] = field(default_factory=dict)
     #: Contenders that have not been ranked yet, each batch with its generation; and how many they are.
     _waiting: tuple[tuple[Population, int], ...] = ()
     _count: int = 0
 
     @property
-    def ranked(self) -> dict[bytes, Solution]:
-        """By each solution's identity, best first."""
+    def top(self) -> list[Solution]:
         if self._waiting:
             self._rank()
-        return self._ranked
+        return list(self._ranked.values())
 
-    @ranked.setter
-    def ranked(self, solutions: dict[bytes, Solution]) -> None:
-        self._ranked, self._waiting, self._count = solutions, (), 0
-
-    @property
-    def top(self) -> list[Solution]:
-        return list(self.ranked.values())
+    def restore(self, top: list[Solution], front: list[Solution]) -> None:
+        self.best, self.front = top[0] if top else None, front
+        self._ranked = {solution.space.identities(solution.genomes)[0]: solution for solution in top}
 
     def consider(self, newcomers: Population, generation: int) -> None:
         super().consider(newcomers, generation)
@@ -77,11 +73,12 @@ class HallOfFame(BestEver):
             if len(admitted) == self.keep:
                 break
         everyone = sorted((self._ranked | admitted).items(), key=lambda item: item[1].standing, reverse=True)
-        self.ranked = dict(everyone[: self.keep])
+        self._ranked, self._waiting, self._count = dict(everyone[: self.keep]), (), 0
 
     def extend_front(self, newcomers: Population, generation: int) -> None:
         keys = self.goal.standing(newcomers)
-        rows = np.flatnonzero(keys[0] == 0)
+        if not len(rows := np.flatnonzero(keys[0] == 0)):
+            return
         _, *columns = keys
         scores = np.column_stack(columns)
         members: Array = np.array([member.standing for member in self.front], dtype=_kind(self.front, scores))

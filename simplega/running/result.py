@@ -4,8 +4,6 @@ from __future__ import annotations
 
 import html
 import math
-import re
-import traceback
 from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import dataclass
@@ -23,8 +21,6 @@ from .records import front_of
 from .setup import Setup
 
 Value = TypeVar("Value")
-#: Parts whose names tell a reader nothing about which algorithm ran.
-PLUMBING = ("GA", "Chance", "Share", "ApplicationRates", "Everyone")
 
 
 class Generation(NamedTuple):
@@ -44,6 +40,13 @@ class Generation(NamedTuple):
     stop_reason: str | None
 
 
+@dataclass(frozen=True, eq=False, repr=False)
+class Mean(Solution):
+    """A solution whose `value` is the mean of several measurements."""
+
+    standard_error: Any = None
+
+
 class _OfTheBest(Generic[Value]):
     """An attribute of the best solution; `otherwise` if the run failed before it had one."""
 
@@ -56,7 +59,7 @@ class _OfTheBest(Generic[Value]):
     def __get__(self, result: Result | None, owner: type) -> Value:
         if result is None:
             return self.otherwise
-        value = getattr(result.top[0], self.name) if result.top else self.otherwise
+        value = getattr(result.top[0], self.name, self.otherwise) if result.top else self.otherwise
         return vars(result).setdefault(self.name, value)
 
 
@@ -110,7 +113,7 @@ class Result:
 
     @property
     def has_niches(self) -> bool:
-        return not isinstance(self.algorithm, str) and bool(re.search(r"=(Sharing|Crowding)\(", str(self.algorithm)))
+        return not isinstance(self.algorithm, str) and bool({"Sharing", "Crowding"} & {*self.algorithm.names()})
 
     def peaks_within(self, radius: float | None) -> list[Solution]:
         """The same for any run, given how far apart two peaks must be."""
@@ -151,9 +154,9 @@ class Result:
 
     def _algorithm_in_brief(self) -> str:
         """The names of its parts, without their settings."""
-        names = dict.fromkeys(re.findall(r"(?<=<function )[\w.<>]+?(?= at|>)|\b[A-Z]\w+(?=\()", str(self.algorithm)))
-        parts = ", ".join(name for name in names if name not in PLUMBING)
-        return _brief(f"{'the default' if self.is_default else 'GA'}: {parts}")
+        if isinstance(self.algorithm, str):
+            return _brief(self.algorithm)
+        return _brief(f"{'the default' if self.is_default else 'GA'}: {', '.join(self.algorithm.names())}")
 
     def _doubt(self) -> str:
         if self.standard_error is None or np.isnan(self.standard_error).any():
@@ -179,17 +182,6 @@ def attach_partial_result(error: Any, result: object) -> None:
         error.partial_result = result
         if isinstance(result, Result) and result.top:
             error.add_note(f"The best so far ({result.value}) is in this exception's partial_result.")
-        if isinstance(error, Exception) and _comes_from_a_function(error):
-            error.add_note("To count such a call as undefined and go on, in a resumed run too, pass catch=True.")
-
-
-def _comes_from_a_function(error: Exception) -> bool:
-    frames = [
-        frame.f_globals["__name__"]
-        for frame, _ in traceback.walk_tb(error.__traceback__)
-        if "__name__" in frame.f_globals
-    ]
-    return f"{__package__}.evaluation" in frames[:-1] and not frames[-1].startswith("simplega.")
 
 
 def _brief(value: Any) -> str:

@@ -1,26 +1,28 @@
-"""What stays the same throughout a run, and what changes."""
+"""What stays the same throughout a run."""
 
 from __future__ import annotations
 
+import math
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
 from typing import Any, NamedTuple
 
 import numpy as np
 
-from ..core.best import BestEver, Goal
-from ..core.population import Population
+from ..core.best import Goal
+from ..core.bits import BitSpace
+from ..core.encoding import GeneSpace
+from ..core.kernels import Array
 from ..core.space import Space
+from ..permutations.space import Permutation
 from ..strategies.algorithm import GA, Default, Parts
 from ..strategies.islands import Islands
-from ..strategies.objectives import Objectives
-from ..support.functions import KnownFunction
+from ..strategies.objectives import Objectives, SeveralGoals
+from .calling.caller import Caller
 from .constraints import Constraint
-from .evaluation import Caller, Evaluator
-from .history import History
-from .outputs import Output
-from .returns import Function
-from .stopping import Stopping
+
+CACHE_SIZE = 100_000
+#: The default algorithm remembers every value in a space of up to this many solutions, and so pays for none twice.
+TINY_SPACE = 2**16
 
 
 class Setup(NamedTuple):
@@ -34,50 +36,45 @@ class Setup(NamedTuple):
     parts: list[Parts]
     #: As the user gave them, less those that were left out.
     options: dict[str, Any]
+    #: For each function; None for the user's own, which cannot be seen into.
+    fingerprints: list[str | None]
 
     @property
     def repair(self) -> Callable[..., Any] | None:
         return self.options.get("repair")
 
     @property
-    def is_default(self) -> bool:
-        """Whether the library chose the algorithm."""
-        given = self.options.get("algorithm")
-        return isinstance(given.algorithm if isinstance(given, Islands) else given, Default | None)
-
-    @property
     def noisy(self) -> bool:
         return bool(self.options.get("noisy"))
 
+    @property
+    def is_default(self) -> bool:
+        """Whether the library chose the algorithm."""
+        return isinstance(of_one_island(self.options.get("algorithm")), Default | None)
 
-def caller_for(objective: Any, space: Space, constraints: Sequence[Constraint], vectorized: bool) -> Caller:
-    if isinstance(objective, Objectives):
-        roles = [(function, "objectives") for function in objective.functions]
-    elif callable(objective):
-        roles = [(objective, "objective")]
-    else:
-        raise TypeError(f"The objective must be a function, or such as Pareto(f, g); not {objective!r:.80}.")
-    roles += [(constraint.function, "constraint") for constraint in constraints]
-    whole_populations = [f for f, _ in roles if isinstance(f, KnownFunction) and f.takes_population]
-    functions = [Function(f, role, vectorized or f in whole_populations) for f, role in roles]
-    if not any(isinstance(f, Output) for f, _ in roles):
-        return Caller(space, functions)
-    from .simulator import SimulatorCaller
+    @property
+    def objectives(self) -> Objectives | None:
+        return self.goal.objectives if isinstance(self.goal, SeveralGoals) else None
 
-    return SimulatorCaller(space, functions)
+    @property
+    def cache_size(self) -> int:
+        size = self.options.get("cache", self.is_default and not self.noisy and points_in(self.space) <= TINY_SPACE)
+        return CACHE_SIZE if size is True else int(size)
+
+    def worst_objective(self, count: int, width: int) -> Array:
+        if not isinstance(self.goal, SeveralGoals):
+            return np.full(count, -self.goal.sign * np.inf)
+        return np.tile(-np.inf * self.goal.signs(width or 1), (count, 1))
 
 
-@dataclass
-class State:
-    seed: int
-    rng: np.random.Generator
-    stopping: Stopping
-    evaluator: Evaluator
-    best_ever: BestEver
-    history: History
-    #: The last whole generation; -1 before the first population.
-    generation: int = -1
-    population: Population | None = None
-    stop_reason: str | None = None
-    #: Under noise, what the final contest found.
-    answer: BestEver | None = None
+def of_one_island(algorithm: Any) -> Any:
+    return algorithm.algorithm if isinstance(algorithm, Islands) else algorithm
+
+
+def points_in(space: Space) -> float:
+    """How many solutions there are; or infinity, if there are more than any cache will hold."""
+    if isinstance(space, Permutation) and space.length < 20:
+        return math.factorial(space.length)
+    if not isinstance(space, BitSpace) or space.length > 64:
+        return math.inf
+    return math.prod(gene.last + 1 for gene in space.coding.genes) if isinstance(space, GeneSpace) else 2**space.length

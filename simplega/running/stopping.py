@@ -2,16 +2,32 @@
 
 from __future__ import annotations
 
+import math
 import time
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import Any
 
+import numpy as np
+
 from ..core.best import Solution
 from ..core.checks import check_number, check_whole
-from .returns import as_typed
+from ..core.population import Population
+from ..strategies.defaults.patience import LEAST_GAIN, UNMET_PATIENCE
+from .calling.returns import as_typed
+from .history import History
 
 RULES = ("generations", "max_evaluations", "max_seconds", "target", "stall")
+
+
+class Stopped(BaseException):
+    """A rule was reached inside a generation. It passes through users' improvers, so it is no `Exception`."""
+
+    #: The part of the last batch that was evaluated.
+    reached: Population | None = None
+
+    def __init__(self, rule: str) -> None:
+        self.rule = rule
 
 
 @dataclass
@@ -23,14 +39,13 @@ class Stopping:
     target: float | Callable[[Any], bool] | None = None
     #: Generations without a better best-ever.
     stall: int | None = None
+    #: Evaluations without a gain, though never fewer than the best took to find. For generations of uneven cost.
+    patience: float = math.inf
     #: +1 when maximising and -1 when minimising.
     sign: float = 1.0
-    #: Evaluations without a better best-ever, though never fewer than it took to find. For generations of uneven cost.
-    stall_evaluations: int | None = None
-    #: Why there is nothing more to gain, if an option of the run has found so.
-    verdict: str | None = None
     started: float = field(default_factory=time.time)
     _tested: tuple[Solution | None, bool] = (None, False)
+    _not_before: float = 0
 
     def __post_init__(self) -> None:
         for name, least in (("generations", 0), ("max_evaluations", 1), ("stall", 1)):
@@ -49,26 +64,20 @@ class Stopping:
         return time.time() - self.started
 
     @property
-    def deadline(self) -> float | None:
-        return None if self.max_seconds is None else self.started + self.max_seconds
+    def deadline(self) -> float:
+        return math.inf if self.max_seconds is None else self.started + self.max_seconds
 
-    def reason(self, generation: int, evaluations: int, best: Solution | None) -> str | None:
+    def reason(self, generation: int, evaluations: int, best: Solution | None, history: History) -> str | None:
         """The rule that ends the run after this generation, if any."""
-        if urgent := self.urgent_reason(evaluations, best):
+        if urgent := self.urgent(evaluations, best):
             return urgent
         if self.generations is not None and generation >= self.generations:
             return "generations"
         if self.stall is not None and generation - (best.generation if best else 0) >= self.stall:
             return "stall"
-        if (
-            self.stall_evaluations
-            and best
-            and evaluations >= best.evaluation + max(self.stall_evaluations, best.evaluation)
-        ):
-            return "stall"
-        return self.verdict
+        return "stall" if evaluations >= max(self.patience, self._not_before) and self._is_stuck(history) else None
 
-    def urgent_reason(self, evaluations: int, best: Solution | None) -> str | None:
+    def urgent(self, evaluations: int, best: Solution | None) -> str | None:
         """The rules that do not wait for a generation to end."""
         if self.target is not None and best is not None and self.on_target(best):
             return "target"
@@ -77,6 +86,14 @@ class Stopping:
         if self.max_seconds is not None and self.seconds >= self.max_seconds:
             return "max_seconds"
         return None
+
+    def _is_stuck(self, history: History) -> bool:
+        scores, counts = self.sign * history["best_ever"], history["evaluations"]
+        if np.isnan(best := scores.item(-1)):
+            return counts[-1] >= self.patience * (UNMET_PATIENCE if self.target is None else 1)
+        found_at = counts[((scores == best) | (scores >= best - LEAST_GAIN * abs(best))).argmax()]
+        self._not_before = found_at + max(self.patience, found_at)
+        return counts[-1] >= self._not_before
 
     def on_target(self, best: Solution) -> bool:
         tested, reached = self._tested

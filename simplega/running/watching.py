@@ -1,14 +1,21 @@
-"""`watch=`: functions that are called with each generation."""
+"""`watch=` and `progress=`: what is shown each generation."""
 
 from __future__ import annotations
 
+import math
+import time
 from abc import ABC, abstractmethod
 from collections.abc import Callable
 from typing import Any
 
 from ..strategies.islands import Islands
+from ..support.progress import QUIET_SECONDS, progress_bar
 from .result import Generation
 from .setup import Setup
+from .stopping import Stopping
+
+#: A progress bar is moved on no more often than this.
+PROGRESS_SECONDS = 0.05
 
 
 class Watcher(ABC):
@@ -35,3 +42,31 @@ def as_watchers(given: Any, setup: Setup) -> list[Callable[[Generation], object]
         if isinstance(watcher, Watcher):
             watcher.start(setup)
     return watchers
+
+
+class ProgressBar:
+    """Unless it is `wanted` or not, it shows once a run proves long."""
+
+    def __init__(self, rules: Stopping, wanted: bool | None) -> None:
+        self.rules = rules
+        self.due = time.time() + (QUIET_SECONDS if wanted is None else 0 if wanted else math.inf)
+        self.bar: Any = None
+
+    def show(self, generation: Generation) -> None:
+        if time.time() < self.due:
+            return
+        self.due, rules = time.time() + PROGRESS_SECONDS, self.rules
+        done = generation.evaluations if rules.max_evaluations else generation.number
+        if self.bar is None:
+            has_end = not rules.stall and rules.patience == math.inf
+            total = rules.max_evaluations or (rules.generations if has_end else None)
+            self.bar = progress_bar(
+                "evaluations" if rules.max_evaluations else "generations", total, done=done, delay=0
+            )
+        if self.bar.update(done - self.bar.n) and (best := generation.best):
+            note = "" if best.feasible else " (infeasible)"
+            self.bar.set_postfix_str(f"best {rules.sign * best.score:.6g}{note}", refresh=False)
+
+    def close(self) -> None:
+        if self.bar is not None:
+            self.bar.close()

@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from ..core.checks import check_instance, check_name, check_probability, check_whole
+from ..core.checks import check_instance, check_name, check_probability, check_whole, is_number
 from ..core.kernels import Array
 from ..core.population import Population
 from ..core.replacement import Elitism, Replacement
@@ -18,7 +18,9 @@ from ..core.scaling import Scaling
 from ..core.selection import Selection
 from ..core.space import Space
 from ..core.variation import Chance, Operator, Variation
-from .parts import Improver
+from ..support.names import name_of
+from .parts import Improver, operators_in
+from .schedule import Schedule
 
 MAX_POPULATION, MAX_POSITIONS = 10_000_000, 2 * 10**9
 #: Shorthand for the usual `variation`: a crossover at a rate, then a mutation.
@@ -116,6 +118,16 @@ class GA:
     def __repr__(self) -> str:
         return f"{type(self).__name__}(" + ", ".join(f"{name}={value!r}" for name, value in self.given().items()) + ")"
 
+    def names(self) -> list[str]:
+        """Those of its parts that say which algorithm it is."""
+        parts = [part for setting in self.given().values() for part in _as_list(setting)]
+        held = [each for part in parts for each in (operators_in(part) if _holds_operators(part) else [part])]
+        named = [name_of(each) for each in held if each is not None and not is_number(each)]
+        return [name for name in dict.fromkeys(named) if name != "Everyone"]
+
+    def populations(self, space: Space, constrained: bool) -> list[Parts]:
+        return [self.parts(space, constrained)]
+
     def parts(self, space: Space, constrained: bool) -> Parts:
         """From settings with no gaps. Whatever cannot work on this space is refused."""
         given = self.given()
@@ -166,6 +178,10 @@ class Default(GA):
 
 def has_own_rate(step: object) -> bool:
     return isinstance(step, Variation) and not isinstance(step, Operator)
+
+
+def _holds_operators(part: object) -> bool:
+    return has_own_rate(part) and not isinstance(part, Schedule)
 
 
 def _as_list(given: Any) -> list[Any]:

@@ -8,10 +8,12 @@ from typing import Any
 import numpy as np
 
 from ..core.checks import check_number, check_probability, check_whole
-from ..core.kernels import Array, row_sums
-from ..core.penalties import PenaltyMethod, Units, feasible_first
+from ..core.kernels import Array, ranks, row_sums
+from ..core.penalties import PenaltyMethod, feasible_first
 from ..core.population import Population
 from ..core.run import ConstraintMethod, Learner, Run, new_state
+from ..core.units import Units
+from .parts import Wrapper
 
 #: An adaptive weight stays within these, so that it can come back in a few dozen generations.
 LIGHTEST, HEAVIEST = 1e-9, 1e12
@@ -172,3 +174,28 @@ def _sweep(line: list[tuple[float, float, int]], by_objective: list[bool]) -> bo
             line[place], line[place + 1] = line[place + 1], line[place]
             moved = True
     return moved
+
+
+@dataclass(frozen=True)
+class TurnedAwayLast(ConstraintMethod, Wrapper):
+    """Those who broke a cheap constraint queue below all who have a value, the nearest to passing first."""
+
+    inner: ConstraintMethod
+
+    def fitness(self, population: Population, run: Run[Any]) -> Array:
+        return self._queued(self.inner.fitness(population, run), population)
+
+    def new_generation(self, parents: Population, run: Run[Any]) -> Array:
+        return self._queued(self.inner.new_generation(parents, run), parents)
+
+    @staticmethod
+    def _queued(fitness: Array, population: Population) -> Array:
+        is_away = population.evaluation == 0
+        violation = np.nan_to_num(population.violations, posinf=0).sum(axis=1)
+        places = np.where(is_away, ranks(np.where(violation > 0, violation, np.inf)), 0)
+        return feasible_first(np.where(is_away, 0, fitness), places)
+
+
+def chosen_method(run: Run[Any]) -> ConstraintMethod | None:
+    """The constraint method as the user or the default chose it."""
+    return run.penalty.inner if isinstance(run.penalty, TurnedAwayLast) else run.penalty

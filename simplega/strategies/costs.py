@@ -28,7 +28,6 @@ class Ceiling(Scaling, Learner[LargestCost]):
 
     ceiling: float | None = None
     state: LargestCost = new_state(LargestCost)
-    is_for_costs = True
 
     def __post_init__(self) -> None:
         check_number("The ceiling", 0 if self.ceiling is None else self.ceiling)
@@ -45,8 +44,6 @@ class Reciprocal(Scaling):
     >>> Reciprocal()([0, -1, -3])
     array([1.  , 0.5 , 0.25])
     """
-
-    is_for_costs = True
 
     def scale(self, fitness: Array) -> Array:
         return 1 / (1 - fitness + max(fitness.max(), 0))

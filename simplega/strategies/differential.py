@@ -11,10 +11,9 @@ import numpy as np
 from ..chromosomes.choice import Choice
 from ..core.checks import check_probability
 from ..core.encoding import GeneCoding, GeneSpace
-from ..core.kernels import Array, fittest
+from ..core.kernels import Array, fittest, random_below
 from ..core.reals import Real
 from ..core.run import Learner, Run, new_state
-from ..core.selection import random_below
 from ..core.variation import Operator
 
 #: The F and the share of genes changed that a run starts around, and how far each child's own stray from those.

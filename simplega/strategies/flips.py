@@ -8,8 +8,8 @@ import numpy as np
 
 from ..core.bits import BitSpace
 from ..core.checks import check_probability
-from ..core.kernels import Array
-from ..core.mutation import Flips, successes
+from ..core.kernels import Array, successes
+from ..core.mutation import Flips
 from ..core.run import Run
 
 #: The ones, or the zeros, count as at least this share of the string, or the last few would flip in every child.

@@ -7,9 +7,9 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import ArrayLike
 
-from ..core.kernels import Array
+from ..core.kernels import Array, comparable
 from ..core.ordinal_selection import Tournament
-from ..core.selection import Selection, comparable
+from ..core.selection import Selection
 
 
 @dataclass(frozen=True)

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field
 
 import numpy as np
 
@@ -11,14 +11,22 @@ from ..core.checks import check_name, check_whole
 from ..core.kernels import fittest
 from ..core.loop import Breeding
 from ..core.population import Population, join
-from .algorithm import GA, Parts
+from ..core.run import Learner, new_state
+from ..core.space import Space
+from .algorithm import GA, MAX_POPULATION, MAX_POSITIONS, Parts
 
 #: The loop, given all its arguments but those of the algorithm.
 Loop = Callable[..., Iterator[tuple[Population, Breeding | None]]]
 
 
+@dataclass
+class Census:
+    #: Where each island but the last ends in the row of all. A restart may make one larger than the others.
+    ends: list[int] = field(default_factory=list)
+
+
 @dataclass(frozen=True)
-class Islands:
+class Islands(Learner[Census]):
     """`count` populations, each run by `algorithm` and as large as it says.
 
     Every `every` generations, copies of each island's `migrants` fittest replace the least fit
@@ -30,6 +38,7 @@ class Islands:
     every: int = 10
     migrants: int = 1
     topology: str = "ring"
+    state: Census = new_state(Census)
 
     def __post_init__(self) -> None:
         if not isinstance(self.algorithm, GA | None):
@@ -39,11 +48,18 @@ class Islands:
         check_whole("Islands' migrants", self.migrants)
         check_name("topology", self.topology, ["ring", "full"])
 
-    def running(self, algorithm: GA) -> Islands:
-        arrivals = self.migrants * len(self._sources(0))
-        if arrivals >= (algorithm.population_size or 0):
+    def names(self) -> list[str]:
+        return ["Islands", *(self.algorithm.names() if self.algorithm else ())]
+
+    def populations(self, space: Space, constrained: bool) -> list[Parts]:
+        """The loop's arguments for each island. The limits on size hold for all of them together."""
+        assert self.algorithm
+        size, arrivals = self.algorithm.population_size or 0, self.migrants * len(self._sources(0))
+        if arrivals >= size:
             raise ValueError(f"{arrivals} arrivals would replace a whole island. Send fewer migrants.")
-        return replace(self, algorithm=algorithm)
+        check_whole("The individuals on all islands", self.count * size, 1, MAX_POPULATION)
+        check_whole("Their count times the chromosome's length", self.count * size * space.length, 0, MAX_POSITIONS)
+        return [self.algorithm.parts(space, constrained) for _ in range(self.count)]
 
     def _sources(self, island: int) -> list[int]:
         return [(island - back) % self.count for back in range(1, 2 if self.topology == "ring" else self.count)]
@@ -59,12 +75,13 @@ class Islands:
         while True:
             islands = []
             migrating = self.migrants and (generation + 1) % self.every == 0
-            for members, own in zip(np.array_split(np.arange(len(everyone)), self.count), parts):
+            for members, own in zip(np.array_split(np.arange(len(everyone)), self.state.ends or self.count), parts):
                 island, breeding = next(loop(**own._asdict(), resume=(generation, everyone.take(members))))
                 if migrating and breeding:
                     island = island.take(fittest(breeding.run.fitness_of(island), len(island)))
                 islands.append(island)
             generation += 1
+            self.state.ends = np.cumsum([*map(len, islands[:-1])]).tolist()
             everyone = join(self._migrated(islands) if migrating else islands)
             yield everyone, None
 

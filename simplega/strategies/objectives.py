@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import copy
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
@@ -35,7 +36,13 @@ class Objectives(ABC):
     def goal(self, direction: str) -> SeveralGoals:
         """The history and the stop rules follow the first objective, in its own direction."""
         leading = self.directions[0] if self.directions else direction
-        return SeveralGoals(float(SIGNS[leading]), direction=direction, objectives=self)
+        return SeveralGoals(float(SIGNS[leading]), direction=direction, objectives=self._without_functions())
+
+    def _without_functions(self) -> Objectives:
+        """A result holds its goal, and must pickle whatever the functions are."""
+        rules = copy.copy(self)
+        rules.functions = ()
+        return rules
 
     def combined(self, scores: Array) -> Array:
         """From a column of scores for each objective, the columns that decide in turn who is the best."""
@@ -58,7 +65,7 @@ class Weighted(Objectives):
         self.weights = list(weights)
 
     def goal(self, direction: str) -> SeveralGoals:
-        return SeveralGoals(float(SIGNS[direction]), direction=direction, objectives=self)
+        return SeveralGoals(float(SIGNS[direction]), direction=direction, objectives=self._without_functions())
 
     def combined(self, scores: Array) -> Array:
         _check_one_each("weights", self.weights, scores)
@@ -99,16 +106,19 @@ class SeveralGoals(Goal):
     direction: str = field(kw_only=True)
     objectives: Objectives = field(kw_only=True)
 
+    def signs(self, count: int) -> Array:
+        """For each objective. Directions or weights, where they are given, tell how many there are."""
+        count = len(self.objectives.weights) if isinstance(self.objectives, Weighted) else count
+        return np.array([SIGNS[direction] for direction in self.objectives.directions or [self.direction] * count])
+
     def scores(self, population: Population) -> list[Array]:
         """An individual with one undefined objective is undefined in all."""
-        directions = self.objectives.directions or [self.direction] * population.objective.shape[1]
-        if (
-            population.objective.shape[1] != len(directions)
-            and not np.isfinite(population.objective.astype(float)).any()
-        ):
-            return [np.full(len(population), np.nan)] * len(directions)
-        _check_one_each("directions", directions, population.objective)
-        scores = self.objectives.combined(population.objective * [SIGNS[direction] for direction in directions])
+        objective = population.objective
+        signs = self.signs(objective.shape[1])
+        if objective.shape[1] < len(signs) and (objective != objective).any(axis=1).all():
+            objective = np.full((len(population), len(signs)), np.nan)
+        _check_one_each("directions" if self.objectives.directions else "weights", signs.tolist(), objective)
+        scores = self.objectives.combined(objective * signs)
         return list(np.where((scores != scores).any(axis=1, keepdims=True), np.nan, scores).T)
 
     def merit(self, population: Population) -> Array:

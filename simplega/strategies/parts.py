@@ -45,9 +45,16 @@ def operators_in(variation: Variation) -> list[Operator[Any]]:
 
 
 def learners_among(parts: Iterable[object]) -> list[Learner[Any]]:
-    flat = [each for part in parts for each in (operators_in(part) if isinstance(part, Variation) else [part])]
-    unwrapped = [part.inner if isinstance(part, Wrapper) else part for part in flat]
-    return [part for part in unwrapped if isinstance(part, Learner)]
+    """However deeply they are wrapped."""
+    found: list[Learner[Any]] = []
+    for part in parts:
+        if isinstance(part, Learner):
+            found.append(part)
+        elif isinstance(part, Wrapper):
+            found += learners_among([part.inner])
+        elif isinstance(part, Variation) and not isinstance(part, Operator):
+            found += learners_among(operators_in(part))
+    return found
 
 
 def forget(learner: Learner[Any]) -> None:

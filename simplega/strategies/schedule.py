@@ -3,11 +3,12 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any
 
 import numpy as np
 
+from ..core.run import Learner, new_state
 from ..core.variation import Operator, Step, Variation
 from ..support.names import name_of
 
@@ -33,4 +34,30 @@ class Schedule(Variation):
 
     def with_operators(self, change: Callable[[Any], Operator[Any]]) -> Variation:
         self.in_generation(1).with_operators(change)  # So that a mistake shows before the run.
-        return Schedule(lambda generation: self.in_generation(generation).with_operators(change))
+        return RunningSchedule(self.step, change)
+
+
+@dataclass
+class Lessons:
+    #: What each operator has learned, by its title and its place among those of that title.
+    learned: dict[str, dict[str, Any]] = field(default_factory=dict)
+
+
+@dataclass(frozen=True)
+class RunningSchedule(Schedule, Learner[Lessons]):
+    """Its operators are made anew in each generation, and take over what those of the last had learned."""
+
+    start: Callable[[Any], Operator[Any]]
+    state: Lessons = new_state(Lessons)
+
+    def in_generation(self, generation: int) -> Variation:
+        titles: list[str] = []
+
+        def started(given: Any) -> Operator[Any]:
+            if isinstance(operator := self.start(given), Learner):
+                titles.append(title := operator.title())
+                key = f"{title} {titles.count(title)}"
+                operator.state.__dict__ = self.state.learned.setdefault(key, operator.state.__dict__)
+            return operator
+
+        return super().in_generation(generation).with_operators(started)

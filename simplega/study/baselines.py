@@ -12,13 +12,12 @@ import numpy as np
 
 from ..core.bits import BitSpace
 from ..core.encoding import GeneCoding, GeneSpace, Integer
-from ..core.kernels import Array, as_floats
+from ..core.kernels import Array, as_floats, random_below
 from ..core.mutation import Flips
 from ..core.population import Population
 from ..core.reals import Real
 from ..core.replacement import Plus
 from ..core.run import Learner, Run, new_state
-from ..core.selection import random_below
 from ..core.space import Space
 from ..core.variation import Operator, Step, Variation
 from ..gp.operators import SubtreeMutation

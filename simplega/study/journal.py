@@ -3,9 +3,12 @@
 from __future__ import annotations
 
 import json
+import math
 import os
+import warnings
 from collections.abc import Mapping, Sequence
 from dataclasses import fields
+from functools import partial
 from pathlib import Path
 
 import numpy as np
@@ -13,12 +16,16 @@ import numpy as np
 from ..core.bits import BitSpace
 from ..core.kernels import Array
 from ..core.space import Space
-from ..running.same_problem import disagreement, fingerprints, fingerprints_differ, measured_apart
+from ..running.judge import Judge, measured_apart
+from ..running.saving.same_problem import Witness, disagreement, fingerprints_differ
 from ..running.setup import Setup
-from ..support.files import FilePath, errors_naming
+from ..running.state import unlike_rows
+from ..support.files import FilePath, patiently
 from .records import Record
 
-VERSION = 3
+VERSION = 4
+#: A kept answer, and so many solutions in all, are evaluated again to see that the problem is the same.
+WITNESSES = 7
 ARRAYS = ("curve", "approach", "front", "generations")
 
 
@@ -28,6 +35,9 @@ class Journal:
     def __init__(self, folder: FilePath) -> None:
         Path(folder).mkdir(parents=True, exist_ok=True)
         self.path = Path(folder).absolute() / "runs.jsonl"
+        #: Lines that the disk has refused so far, and the length of the file before them.
+        self.unwritten: list[bytes] = []
+        self.length: int | None = None
 
     def read(self) -> dict[tuple[str, str, int], Record]:
         if not self.path.exists():
@@ -62,8 +72,20 @@ class Journal:
 
     def add(self, record: Record) -> None:
         data = {"version": VERSION, **{each.name: getattr(record, each.name) for each in fields(record)}}
-        with errors_naming(self.path), open(self.path, "a", encoding="utf-8") as file:
-            file.write(json.dumps(data, default=np.ndarray.tolist) + "\n")
+        self.unwritten.append(json.dumps(data, default=np.ndarray.tolist).encode() + b"\n")
+        try:
+            patiently(self._write) if len(self.unwritten) == 1 else self._write()
+        except OSError as error:
+            if len(self.unwritten) == 1:
+                warnings.warn(f"{self.path} could not be saved, and the study goes on without: {error}", stacklevel=2)
+
+    def _write(self) -> None:
+        with open(self.path, "ab") as file:
+            if self.length is not None:  # The last try may have left half a line.
+                file.truncate(self.length)
+            self.length = file.seek(0, os.SEEK_END)
+            file.writelines(self.unwritten)
+        self.unwritten, self.length = [], None
 
     def refusal(self, record: Record, difference: str) -> ValueError:
         return ValueError(
@@ -72,18 +94,20 @@ class Journal:
         )
 
     def check_same_problem(self, records: Sequence[Record], setups: Mapping[str, Setup]) -> None:
-        """`records` are the kept runs of one problem. A user's function is called on the best of them alone."""
-        setup = setups[records[0].configuration]
-        now = fingerprints(setup.caller)
+        """`records` are the kept runs of one problem. The functions are tried on the solutions of one configuration."""
         for record in records:
-            if fingerprints_differ(record.fingerprints or (), now):
+            if fingerprints_differ(record.fingerprints or (), setups[record.configuration].fingerprints):
                 raise self.refusal(record, "another formula, table or problem")
-        doubtful = [record for record in records if not (all(now) and all(record.fingerprints or [None]))]
-        if doubtful and not all(now):
-            doubtful = [max(doubtful, key=lambda record: (record.feasible, setup.goal.sign * record.value))]
-        for record in doubtful:
-            if change := _disagreement(record, setups[record.configuration]):
-                raise self.refusal(record, f"another objective or constraint: a saved answer gave {change}")
+        if not (doubtful := [record for record in records if not all(record.fingerprints or [None])]):
+            return
+        chosen = max(doubtful, key=lambda record: len(record.samples or ()))
+        setup = setups[chosen.configuration]
+        own = [record for record in doubtful if record.configuration == chosen.configuration]
+        witnesses = [witness for record in own for witness in _witnesses(record, setup)]
+        rows = unlike_rows(np.concatenate([genome for genome, _ in witnesses]), 0, WITNESSES) if witnesses else []
+        measure = partial(measured_apart, setup.caller, Judge(setup.caller, setup.constraints))
+        if change := disagreement([witnesses[row] for row in rows], measure, setup.goal, setup.noisy):
+            raise self.refusal(chosen, f"another objective or constraint: {change}")
 
 
 def genome_of(record: Record, space: Space) -> Array:
@@ -91,16 +115,8 @@ def genome_of(record: Record, space: Space) -> Array:
     return read([record.chromosome])
 
 
-def _disagreement(record: Record, setup: Setup) -> str | None:
-    genome = genome_of(record, setup.space)
-
-    def measure() -> list[float]:
-        one = measured_apart(setup.caller, setup.constraints, genome)
-        score, *tie_breakers = (scores[0] for scores in setup.goal.scores(one))
-        constraints = one.constraints[0] if record.constraints else one.violation
-        return [setup.goal.sign * score, *(tie_breakers if record.tie_breakers else ()), *constraints]
-
-    saved = [record.value, *(record.tie_breakers or ()), *(record.constraints or [record.violation])]
-    _, values = record.curve
-    scale = abs(values[0]) if len(values) else 0.0
-    return disagreement(saved, measure, max(scale, 1.0) if setup.constraints else scale)
+def _witnesses(record: Record, setup: Setup) -> list[Witness]:
+    """An answer that a cheap constraint turned away was never evaluated."""
+    numbers = [record.value, *(record.tie_breakers or ()), *(record.constraints or ())]
+    answer = [Witness(genome_of(record, setup.space), numbers)] if math.isfinite(record.value) else []
+    return answer + [Witness(setup.space.from_bytes([bytes.fromhex(key)]), own) for key, own in record.samples or ()]

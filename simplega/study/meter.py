@@ -3,14 +3,14 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from dataclasses import replace
 from functools import lru_cache
 
 import numpy as np
 
-from ..core.best import Solution
-from ..core.kernels import Array, as_floats, row_sums
-from ..core.population import Population
-from ..running.evolution import Evolution
+from ..core.best import Goal, Solution
+from ..core.kernels import Array, as_floats
+from ..core.population import Population, join
 from ..running.records import HallOfFame
 
 #: Batches wait until they hold this many evaluations, since reading many at once is far cheaper.
@@ -62,60 +62,41 @@ class Steps:
 
 
 class Meter:
-    def __init__(self, evolution: Evolution, with_fronts: bool) -> None:
-        self.goal, self.evaluator = evolution.setup.goal, evolution.state.evaluator
+    def __init__(self, goal: Goal, with_fronts: bool) -> None:
+        self.goal = goal
         self.scores, self.approach = Steps(), Steps()
-        self.hall = HallOfFame(self.goal, with_front=True) if with_fronts else None
+        self.hall = HallOfFame(goal, with_front=True) if with_fronts else None
         #: The scores of the Pareto front at each milestone.
         self.fronts: dict[int, Array] = {}
         self.waiting: list[Population] = []
-        self.read = 0
-        self.evaluator.listener = self._note
+        self.read = self.unread = 0
 
-    def _note(self, batch: Population) -> None:
-        # The first batch always waits, since it may yet settle the tolerances that it is judged by.
-        if self.evaluator.count - self.read > WAITING or (self.waiting and _shape(batch) != _shape(self.waiting[0])):
+    def note(self, batch: Population) -> None:
+        self.waiting.append(replace(batch, genomes=batch.evaluation))  # The genomes are large, and of no use here.
+        self.unread += len(batch)
+        if self.unread > WAITING:
             self.catch_up()
-        self.waiting.append(batch)
 
     def catch_up(self) -> None:
         if not self.waiting:
             return
-        measured = self._joined()
-        numbers, scores = measured.evaluation, as_floats(self.goal.scores(measured)[0])
-        violation = row_sums(measured.violations) if measured.violations.size else np.zeros(len(scores))
+        everyone, self.waiting, self.unread = join(self.waiting), [], 0
+        # Those from the cache, and those that were turned away, cost no evaluation.
+        numbers, rows = np.unique(everyone.evaluation, return_index=True)
+        if not len(measured := everyone.take(rows[numbers > self.read])):
+            return
+        numbers, scores, violation = measured.evaluation, as_floats(self.goal.scores(measured)[0]), measured.violation
         self.scores.extend(numbers, np.where(violation == 0, scores, np.nan))
         if measured.violations.size:
             self.approach.extend(numbers, np.where(np.isnan(scores), np.nan, -violation))
         if self.hall:
-            self._extend_fronts(self.hall, measured)
-        self.read, self.waiting = int(numbers[-1]), []
-
-    def _joined(self) -> Population:
-        """Without the genomes, which are large and of no use here."""
-        first, constraints = self.waiting[0], self.evaluator.constraints
-        objective = np.concatenate([batch.objective for batch in self.waiting])
-        numbers = self.read + np.arange(1, len(objective) + 1)
-        joined = Population(first.space, numbers, objective, evaluation=numbers)
-        if constraints:
-            values = np.concatenate([batch.constraints for batch in self.waiting])
-            is_known = values.shape[1] == len(constraints.limits.names)
-            joined.violations = constraints.violations(values) if is_known else np.full(values.shape, np.inf)
-        return joined
-
-    def _extend_fronts(self, hall: HallOfFame, measured: Population) -> None:
-        stops = [stop for stop in milestones(int(measured.evaluation[-1]) + 1) if stop > self.read]
-        for stop, rows in zip(
-            [*stops, None], np.split(np.arange(len(measured)), np.array(stops, dtype=int) - self.read)
-        ):
-            if len(rows):
-                hall.extend_front(measured.take(rows), 0)
-            if stop:
-                self.fronts[stop] = front_scores(hall.front)
-
-
-def _shape(batch: Population) -> tuple[int, ...]:
-    return batch.objective.shape[1:] + batch.violations.shape[1:]
+            stops = [stop for stop in milestones(int(numbers[-1]) + 1) if stop > self.read]
+            for stop, rows in zip(
+                [*stops, None], np.split(np.arange(len(numbers)), numbers.searchsorted(stops, "right"))
+            ):
+                self.hall.extend_front(measured.take(rows), 0)
+                self.fronts |= {stop: front_scores(self.hall.front)} if stop else {}
+        self.read = int(numbers[-1])
 
 
 def front_scores(front: Sequence[Solution]) -> Array:

@@ -18,9 +18,8 @@ from ..core.population import Population
 from ..core.reals import Real
 from ..core.space import Space
 from ..permutations.space import Permutation
-from ..running.batches import Unfinished
 from ..running.evolution import Evolution
-from ..running.returns import never_defined
+from ..running.stopping import Stopped
 from ..strategies.objectives import SeveralGoals
 
 #: A point's cost and its constraints are paid for once, if they are asked for within this many points of each other.
@@ -38,18 +37,13 @@ class Outside:
             raise TypeError(f"Outside takes a function of one argument, the problem; not {self.optimizer!r}.")
 
     def run(self, evolution: Evolution) -> None:
-        state = evolution.state
-        assert evolution.extras
-        with evolution.extras:
+        with evolution.under_way():
             try:
                 self.optimizer(MeteredProblem(evolution))
-                state.stop_reason = "returned"
-            except Unfinished as unfinished:
-                if reached := unfinished.reached():
-                    state.best_ever.consider(reached, 0)
-                state.stop_reason = unfinished.rule()
-        if state.best_ever.best is None:
-            raise never_defined(evolution.setup.caller.functions[0], state.evaluator.count, "")
+                reason = "returned"
+            except Stopped as stopped:
+                reason = stopped.rule
+            evolution.finish(reason, 0)
 
 
 def on_finest_grid(space: Any) -> Any:
@@ -126,7 +120,6 @@ class MeteredProblem:
         return rows if np.ndim(x) == 2 else rows[0]
 
     def _evaluated(self, points: Array) -> Population:
-        assert self._evolution.extras
         points = np.clip(np.where(np.isnan(points), self.bounds[:, 0], points), *self.bounds.T)
         points = np.where(self.integers, np.rint(points), points)
         if isinstance(self.space, GeneSpace):
@@ -134,7 +127,7 @@ class MeteredProblem:
             genomes = self.space.coding.genomes(np.array(numbers, dtype=object))
         else:
             genomes = self.space.from_editable(list(points))
-        population = self._evolution.extras.evaluate(genomes)
+        population = self._evolution.evaluator(genomes)
         self._evolution.state.best_ever.consider(population, 0)
         return replace(population, genomes=np.empty(len(population)))
 

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import math
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 
 import numpy as np
@@ -18,8 +19,9 @@ class Record:
     problem: str
     configuration: str
     seed: int
-    #: A digest of the run's settings, so that a changed study cannot pass for the old one.
-    settings: str
+    #: A digest of each of the run's settings, so that a changed study cannot pass for the old one. Before format 4,
+    #: one digest of them all.
+    settings: Mapping[str, str] | str
     #: That of the first objective, or the weighted sum.
     value: float = math.nan
     feasible: bool = False
@@ -51,6 +53,9 @@ class Record:
     generation_to_target: int | None = None
     #: The front at some earlier counts of evaluations.
     earlier_fronts: dict[int, Array] | None = field(default=None, compare=False)
+
+    #: From format 4, in a few runs: unlike solutions, each as its bytes and its numbers.
+    samples: list[tuple[str, Sequence[float]]] | None = field(default=None, compare=False)
 
     @property
     def key(self) -> tuple[str, str, int]:

@@ -111,7 +111,8 @@ class Results:
         if late := sum(record.exactness == "late" and not record.error for record in self.records):
             findings["Earlier runs"] = (
                 f"{late:,} runs come from an earlier release. Their final values are exact, but their curves and "
-                "evaluations to target may be late. For exact ones, use a new folder."
+                "evaluations to target may be late, and their algorithms may be known by name alone. For exact ones, "
+                "use a new folder."
             )
         return findings
 

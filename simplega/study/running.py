@@ -2,42 +2,28 @@
 
 from __future__ import annotations
 
-import hashlib
-import inspect
 import os
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
+from functools import partial
 from typing import Any
 
-from ..chromosomes.chromosome import as_space
 from ..core.checks import check_number, check_whole
 from ..problems.problem import Problem
-from ..running.constraints import as_constraints
-from ..running.released import earlier_defaults, in_released_words
-from ..running.released_grid import on_released_grid, with_released_tolerance
-from ..running.same_problem import fingerprints, settings_of
-from ..running.saved import space_data
-from ..running.setup import Setup
-from ..running.stopping import RULES
-from ..strategies.algorithm import GA
-from ..strategies.islands import Islands
-from ..strategies.objectives import Pareto
-from ..support.names import name_of, stable_repr
-from ..support.optional import optional_module
+from ..running.calling import pool
 from ..support.progress import progress_bar
-from .baselines import BASELINES
-from .configurations import Configuration, as_configuration
+from .configurations import as_configuration
 from .journal import Journal
-from .judging import judged_by_hypervolume, judged_under_noise
-from .outside import Outside, on_finest_grid
-from .performing import Job, performed
+from .plans import RAN, Plan
 from .records import Record
 from .report import Study
-from .runs import Task
+from .runs import Task, perform
 
 MAX_RUNS = 1_000_000
 #: The steps of curves that a study keeps in all, at 16 bytes each; and the least for one run.
 ROOM, LEAST_ROOM = 2_000_000, 200
+#: So many runs of each configuration keep a few solutions besides their answer, to try the functions on later.
+SAMPLED_RUNS = 3
 
 
 def compare(
@@ -65,21 +51,28 @@ def compare(
     check_whole("The number of runs", len(problems) * len(configurations) * len(seeds), 1, MAX_RUNS)
     named = {str(name): as_configuration(given) for name, given in configurations.items()}
     room = max(ROOM // (len(problems) * len(named) * len(seeds)), LEAST_ROOM)
-    plans = [_Plan(problem, named, options, tolerance) for problem in problems]
     journal = Journal(folder) if folder is not None else None
     saved = list(journal.read().values()) if journal else []
-    begun_in_format_1 = {each.problem for each in saved if not each.fingerprints}
-    plans = [
-        _Plan(plan.problem, named, options, tolerance, released=True)
-        if plan.problem.name in begun_in_format_1
-        else plan
-        for plan in plans
-    ]
-    kept = _kept_records(journal, saved, plans, seeds) if journal else {}
-    jobs = [job for plan in plans for job in plan.jobs(seeds, room)]
-    records = kept | _new_records(
-        [job for job in jobs if job.record.key not in kept], len(jobs), journal, n_jobs, progress
-    )
+    began_in_format_1 = {each.problem for each in saved if not each.fingerprints}
+    plans = [Plan(each, named, options, tolerance, each.name in began_in_format_1) for each in problems]
+    records: dict[tuple[str, str, int], Record] = {}
+    tasks, waiting = {}, []
+    for plan in plans:
+        for name, task in plan.tasks.items():
+            key, digests = (plan.problem.name, name), plan.settings(name) if journal else {}
+            own = [each for each in saved if each.key[:2] == key]
+            records |= {each.key: each for each in _kept(journal, own, plan, digests, seeds)} if journal else {}
+            tasks[key] = task._replace(target=plan.target, room=room, sampled=seeds[:SAMPLED_RUNS] if journal else ())
+            waiting += [Record(*key, seed, digests, fingerprints=plan.setups[name].fingerprints) for seed in seeds]
+        if journal:
+            journal.check_same_problem([each for each in records.values() if each.problem == key[0]], plan.setups)
+    total, waiting = len(waiting), [record for record in waiting if record.key not in records]
+    with progress_bar("runs", total, progress, done=total - len(waiting)) as bar:
+        for record in _performed(waiting, tasks, n_jobs):
+            records[record.key] = record
+            if journal:
+                journal.add(record)
+            bar.update()
     judged = [
         plan.judged([records[plan.problem.name, name, seed] for name in named for seed in seeds]) for plan in plans
     ]
@@ -88,82 +81,6 @@ def compare(
     return Study(
         [record for own in judged for record in own], [plan.as_judged() for plan in plans], named, algorithms, settings
     )
-
-
-class _Plan:
-    """The runs of one problem. Each is set up without being started, so that a mistake is refused before any work."""
-
-    def __init__(
-        self,
-        problem: Problem,
-        configurations: Mapping[str, Configuration],
-        common: dict[str, Any],
-        tolerance: float,
-        released: bool = False,
-    ) -> None:
-        """With `released`, the grid and the tolerances are those of the first release, as in the runs that are kept."""
-        self.space_as_stated = space_data(as_space(problem.space))
-        if released:
-            constraints = [*map(with_released_tolerance, as_constraints(problem.constraints))]
-            problem = replace(problem, space=on_released_grid(as_space(problem.space)), constraints=constraints)
-        self.problem = problem
-        self.has_fronts = isinstance(problem.objective, Pareto)
-        if self.has_fronts:
-            optional_module("moocore")
-        self.tasks = {name: _task(problem, each, common) for name, each in configurations.items()}
-        self.setups = {name: task.problem.evolution({**task.options}).setup for name, task in self.tasks.items()}  # type: ignore[typeddict-item]
-        self.tolerance = tolerance
-        #: What each configuration runs, or ran: kept runs may be those of an earlier default.
-        self.algorithms = {
-            name: stable_repr(self.tasks[name].outside or setup.algorithm) for name, setup in self.setups.items()
-        }
-        self.digests = {name: self._digest(name, algorithm) for name, algorithm in self.algorithms.items()}
-        self.released_digests = {
-            name: self._digest(name, in_released_words(setup))
-            for name, setup in self.setups.items()
-            if not self.tasks[name].outside
-        }
-        self.sign = next(iter(self.setups.values())).goal.sign
-        self.target = None
-        if problem.optimum is not None and not self.has_fronts:
-            allowance = tolerance * (abs(problem.optimum) or 1)
-            self.target = problem.optimum - self.sign * allowance if allowance else problem.optimum
-
-    def _digest(self, name: str, algorithm: str) -> str:
-        return _digest(
-            self.problem, self.setups[name], {"space": self.space_as_stated, "algorithm": algorithm}, self.tolerance
-        )
-
-    def adopt_earlier_default(self, name: str, digest: str) -> bool:
-        """If runs with this digest are this configuration's under an earlier default, describe it as that."""
-        for algorithm in earlier_defaults(self.setups[name]):
-            if self._digest(name, algorithm) == digest:
-                self.algorithms[name], self.digests[name] = algorithm, digest
-                return True
-        return False
-
-    def jobs(self, seeds: Sequence[int], room: int) -> Iterator[Job]:
-        for name, task in self.tasks.items():
-            task = task._replace(target=self.target, room=room)
-            known = fingerprints(self.setups[name].caller)
-            for seed in seeds:
-                yield Job(Record(self.problem.name, name, seed, self.digests[name], fingerprints=known), task)
-
-    def judged(self, records: list[Record]) -> list[Record]:
-        if self.has_fronts:
-            return judged_by_hypervolume(records, records)
-        return [
-            judged_under_noise(record, self.problem, self.setups[record.configuration].space, self.sign, self.target)
-            if self.setups[record.configuration].noisy or self.problem.true_objective
-            else record
-            for record in records
-        ]
-
-    def as_judged(self) -> Problem:
-        """The problem, with the direction and the optimum of the values in its records."""
-        if self.has_fronts:
-            return replace(self.problem, direction="maximize", optimum=None)
-        return replace(self.problem, direction="maximize" if self.sign > 0 else "minimize")
 
 
 def _checked_problems(given: Any) -> list[Problem]:
@@ -188,86 +105,35 @@ def _checked_seeds(given: Any) -> list[int]:
     return [int(seed) for seed in seeds]
 
 
-def _task(problem: Problem, configuration: Configuration, common: dict[str, Any]) -> Task:
-    options = {**common, **configuration.options}
-    if taken := options.keys() & {"seed", "watch", "checkpoint", "resume"}:
-        raise TypeError(f"A study sets {taken.pop()} itself. Use its seeds= and folder=.")
-    algorithm = options.get("algorithm")
-    is_function = callable(algorithm) and not isinstance(algorithm, type)
-    is_baseline = is_function and getattr(algorithm, "func", algorithm) in BASELINES.values()
-    if (is_baseline or isinstance(algorithm, Outside)) and not options.keys() & {"max_evaluations", "max_seconds"}:
-        raise ValueError("Only a GA has generations. Give the study max_evaluations, so that effort is equal.")
-    if isinstance(algorithm, Outside):
-        if options.get("noisy", problem.noisy):
-            raise ValueError(
-                "An outside optimiser would be judged by its luckiest measurement. Give it no noisy problem."
-            )
-        problem = replace(problem, space=on_finest_grid(as_space(problem.space)))
-        return Task(problem, options | {"algorithm": GA(1, elitism=0)}, outside=algorithm)
-    if is_function:
-        options["algorithm"] = _made_for(problem, options)
-    return Task(problem, options)
-
-
-def _made_for(problem: Problem, options: dict[str, Any]) -> GA:
-    """An algorithm that is a function of the space, and perhaps of the budget."""
-    make = options["algorithm"]
-    wants_budget = "max_evaluations" in inspect.signature(make).parameters
-    made = make(
-        as_space(problem.space), **({"max_evaluations": options.get("max_evaluations")} if wants_budget else {})
-    )
-    if made is not None and not isinstance(made, GA | Islands):
-        raise TypeError(
-            f"{name_of(make)} must return a GA. For another library's optimiser, give Outside({name_of(make)})."
-        )
-    return made  # type: ignore[return-value]
-
-
-def _digest(problem: Problem, setup: Setup, words: dict[str, Any], tolerance: float) -> str:
-    """Journals hold this, so its form stays as it is."""
-    rules = [setup.options.get(name) for name in RULES]
-    functions = [function.call for function in setup.caller.functions]
-    described = [
-        settings_of(setup) | words,
-        [*rules, setup.options.get("initial", [])],
-        functions,
-        problem.optimum,
-        tolerance,
-    ]
-    return hashlib.sha256(stable_repr(described).encode()).hexdigest()[:16]
-
-
-def _kept_records(
-    journal: Journal, saved: Sequence[Record], plans: Sequence[_Plan], seeds: Sequence[int]
-) -> dict[tuple[str, str, int], Record]:
-    """The journal's runs that need not be done again. One of another problem or other settings is refused."""
-    kept = []
-    for plan in plans:
-        own = [each for each in saved if each.problem == plan.problem.name and each.configuration in plan.digests]
-        # Format 1 kept no fronts, so those runs are made again, as crashed ones are.
-        own = [record for record in own if not record.error and (record.fingerprints or not plan.has_fronts)]
-        for record in own:
-            name = record.configuration
-            if record.settings in (plan.digests[name], plan.released_digests.get(name)):
-                continue
-            if not plan.adopt_earlier_default(name, record.settings):
-                raise journal.refusal(record, "other settings")
-            if not set(seeds) <= {each.seed for each in own if each.configuration == name}:
+def _kept(
+    journal: Journal, saved: Sequence[Record], plan: Plan, settings: Mapping[str, str], seeds: Sequence[int]
+) -> list[Record]:
+    """Of one configuration's saved runs, those that need not be done again. One with other settings is refused."""
+    # Format 1 kept no fronts, so those runs are made again, as crashed ones are.
+    kept = [record for record in saved if not record.error and (record.fingerprints or not plan.has_fronts)]
+    for record in {str(record.settings): record for record in kept}.values():
+        if (change := plan.change_since(record, settings)) == RAN:
+            plan.algorithms[record.configuration] = "an earlier release's default"
+            if not set(seeds) <= {each.seed for each in kept}:
                 raise journal.refusal(record, "an earlier release's default, which new runs cannot join")
-        if own:
-            journal.check_same_problem(own, plan.setups)
-        kept += own
-    return {record.key: record for record in kept}
+        elif change:
+            raise journal.refusal(record, f"other settings ({change})")
+    return kept
 
 
-def _new_records(
-    jobs: list[Job], total: int, journal: Journal | None, n_jobs: int, progress: bool
-) -> dict[tuple[str, str, int], Record]:
-    records = {}
-    with progress_bar("runs", total, progress, done=total - len(jobs)) as bar:
-        for record in performed(jobs, n_jobs):
-            records[record.key] = record
-            if journal:
-                journal.add(record)
-            bar.update()
-    return records
+def _performed(records: Sequence[Record], tasks: Mapping[tuple[str, str], Task], n_jobs: int) -> Iterator[Record]:
+    """A run that kills its worker is recorded, and the rest go on."""
+
+    def occasion(record: Record) -> object:
+        task = tasks[record.key[:2]]
+        return record.key if task.options.get("noisy", task.problem.noisy) else None
+
+    if not records:
+        return
+    with pool.Pool(partial(_perform, tasks), n_jobs) as workers:
+        for at, done in workers.results(pool.Task(at, occasion(each), (each,)) for at, each in enumerate(records)):
+            yield replace(records[at], error=f"{done} in this run.") if isinstance(done, pool.Lost) else done
+
+
+def _perform(tasks: Mapping[tuple[str, str], Task], record: Record) -> Record:
+    return perform(record, tasks[record.key[:2]])

@@ -2,17 +2,18 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping, Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
 
-from ..core.best import index_of_best
-from ..core.kernels import Array
+from ..core.best import Goal
+from ..core.kernels import Array, index_of_best
 from ..problems.problem import Problem
 from ..running.evolution import Evolution
 from ..running.result import Generation, Result
-from ..running.tolerance import Calibration
+from ..running.saving.same_problem import Witness
+from ..running.state import State, unlike_members
 from ..strategies.objectives import Pareto
 from .meter import Meter, front_scores, thinned
 from .outside import Outside
@@ -31,42 +32,46 @@ class Task(NamedTuple):
     #: How many steps of a curve a record may keep.
     room: int = 0
     outside: Outside | None = None
+    #: The seeds whose records keep samples.
+    sampled: Sequence[int] = ()
 
 
 def perform(record: Record, task: Task) -> Record:
     """Fill in a record. A failure goes into it, and does not sink the study."""
     problem = task.problem
-    evolution = problem.evolution({**task.options, "seed": record.seed, "progress": False})  # type: ignore[typeddict-item]
-    meter = Meter(evolution, isinstance(problem.objective, Pareto))
+    setup = problem.set_up({**task.options, "seed": record.seed, "progress": False})
+    meter = Meter(setup.goal, isinstance(problem.objective, Pareto))
+    evolution = Evolution(setup, listener=meter.note)
     under_noise: dict[int, float] = {}
     try:
-        _settle_tolerances(evolution)
+        if evolution.evaluator.tolerances and setup.parts[0].size < FEWEST_FOR_TOLERANCE:
+            evolution.evaluator.tolerances.settle()
         if task.outside:
             task.outside.run(evolution)
-        elif evolution.setup.noisy:
+        elif setup.noisy:
             for generation in evolution:
                 under_noise.update(_progress_under_noise(generation, problem))
         else:
             evolution.finished()
     except Exception as error:
         record.error = f"{type(error).__name__}: {error}"
-        record.evaluations = evolution.state.evaluator.count
+        record.evaluations = evolution.state.evaluations
         return record
     meter.catch_up()
     result = evolution.result()
-    sign = evolution.setup.goal.sign
+    sign = setup.goal.sign
     _note_answer(record, result, sign)
     record.curve = np.array([*under_noise.items()]).reshape(-1, 2).T if under_noise else meter.scores.table(sign)
     _note_progress(record, meter, task, sign)
+    record.samples = _samples(evolution.state, setup.goal) if record.seed in task.sampled else None
     if not task.outside:
         _note_generations(record, result, evolution.state.generation, task.room)
     return record
 
 
-def _settle_tolerances(evolution: Evolution) -> None:
-    calibration: Callable[..., Any] | None = evolution.extras.evaluate if evolution.extras else None
-    if isinstance(calibration, Calibration) and evolution.setup.parts[0].size < FEWEST_FOR_TOLERANCE:
-        calibration.settle_apart(np.random.default_rng(evolution.state.seed))
+def _samples(state: State, goal: Goal) -> list[tuple[str, Sequence[float]]]:
+    solutions = [*state.samples, *unlike_members(state.population, goal, 2)]
+    return [(each.space.to_bytes(each.genomes)[0].hex(), Witness.of(each, goal).numbers) for each in solutions]
 
 
 def _note_answer(record: Record, result: Result, sign: float) -> None:

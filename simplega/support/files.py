@@ -2,15 +2,20 @@
 
 from __future__ import annotations
 
+import errno
 import os
 import shutil
-from collections.abc import Iterator
-from contextlib import contextmanager
+import time
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
 from pathlib import Path
-from typing import IO
+from typing import IO, TypeVar
 
 FilePath = str | os.PathLike[str]
 MAX_TEXT_BYTES = 500 * 10**6
+#: Seconds between tries at a file that is refused.
+PAUSES = (0.01, 0.1, 0.5)
+Outcome = TypeVar("Outcome")
 
 
 def read_text(path: FilePath, limit: int = MAX_TEXT_BYTES) -> str:
@@ -61,15 +66,33 @@ def written_atomically(path: FilePath) -> Iterator[IO[bytes]]:
 def _draft_of(place: str) -> Iterator[IO[bytes]]:
     draft = Path(f"{place}.{os.getpid()}.part")
     try:
-        with open(draft, "wb") as file:
-            if os.path.exists(place):
+        with patiently(lambda: open(draft, "wb")) as file:
+            with suppress(OSError):  # There may be no file yet, and some drives have no modes.
                 shutil.copymode(place, draft)  # Before any data, so that a private file is never readable.
             yield file
             file.flush()
-            os.fsync(file.fileno())
-        os.replace(draft, place)
+            _sync(file)
+        patiently(lambda: os.replace(draft, place))
     finally:
-        draft.unlink(missing_ok=True)
+        with suppress(OSError):
+            draft.unlink()
+
+
+def _sync(file: IO[bytes]) -> None:
+    try:
+        os.fsync(file.fileno())
+    except OSError as error:
+        if error.errno not in (errno.EINVAL, errno.ENOTSUP, errno.ENOSYS):  # Those only say that the drive cannot.
+            raise
+
+
+def patiently(step: Callable[[], Outcome]) -> Outcome:
+    """A virus scanner or a sync client holds a file for a moment, and meanwhile the system refuses it."""
+    for pause in PAUSES:
+        with suppress(OSError):
+            return step()
+        time.sleep(pause)
+    return step()
 
 
 def write_text(path: FilePath, text: str) -> None:

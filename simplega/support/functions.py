@@ -67,6 +67,6 @@ def digest(*facts: object) -> str:
     return hashed.hexdigest()[:16]
 
 
-def fingerprint_of(function: Callable[..., Any]) -> str | None:
+def fingerprint_of(function: object) -> str | None:
     """None for a user's own function, whose insides cannot be seen."""
     return function.fingerprint if isinstance(function, KnownFunction) else None

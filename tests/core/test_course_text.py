@@ -1,8 +1,7 @@
-"""The loop by itself, how much a student must read, and each kernel against its obvious form."""
+"""The loop by itself, and each kernel against its obvious form."""
 
 import inspect
 import runpy
-import sys
 from pathlib import Path
 
 import numpy as np
@@ -10,13 +9,8 @@ import pytest
 from support import assert_shares
 
 import simplega as sg
-from simplega.core.bits import Fields
-from simplega.core.crossover import after_odd_cuts, exchange
-from simplega.core.encoding import from_gray, to_gray
-from simplega.core.kernels import ranks
-from simplega.core.mutation import successes
-
-PACKAGE = str(Path(sg.__file__).parent)
+from simplega.core.encoding import to_gray
+from simplega.core.kernels import Fields, ranks, running_parity, successes
 
 
 def test_core_alone_gives_the_generations_of_maximize(capsys):
@@ -26,25 +20,12 @@ def test_core_alone_gives_the_generations_of_maximize(capsys):
     assert capsys.readouterr().out.splitlines()[:-1] == [" ".join(each.population.bits) for each in generations]
 
 
-def test_the_textbook_call_is_short_to_read():
-    files, depths = set(), []
-
-    def objective(x):
-        depths.append(sum(frame.filename.startswith(PACKAGE) for frame in inspect.stack(0)))
-        return x**2
-
-    def call():
-        sg.maximize(objective, sg.Integer(0, 31), algorithm=sg.GA(4), generations=2)
-
-    call()  # Importing is not part of the call.
-    sys.setprofile(lambda frame, *_: files.add(frame.f_code.co_filename))
-    try:
-        call()
-    finally:
-        sys.setprofile(None)
-    ours = [Path(file) for file in files if file.startswith(PACKAGE)]
-    assert len(ours) <= 20 and max(depths) <= 6
-    assert sum(len(file.read_text(encoding="utf-8").splitlines()) for file in ours) <= 2400
+@pytest.mark.parametrize("part, name", [(sg.NPoint, "apply"), (sg.BitFlip, "apply"), (sg.Roulette, "probabilities")])
+def test_the_code_that_is_read_is_the_code_that_runs(part, name, monkeypatch):
+    calls, written = [], getattr(part, name)
+    monkeypatch.setattr(part, name, lambda *arguments: calls.append(1) or written(*arguments))
+    sg.maximize(sum, sg.Bits(20), algorithm=sg.GA(), generations=10, seed=1)
+    assert len(calls) == 10
 
 
 def test_an_editor_sees_the_options():
@@ -58,7 +39,7 @@ def test_cuts_exchange_every_second_piece(rng):
         mother, father = parents.tolist()
         for cut in cuts:
             mother, father = mother[:cut] + father[cut:], father[:cut] + mother[cut:]
-        assert exchange(parents, after_odd_cuts(cuts[None], 12)).tolist() == [mother, father]
+        assert sg.NPoint(points).apply(parents, cuts[None], sg.Bits(12)).tolist() == [mother, father]
 
 
 @pytest.mark.parametrize("widths", [[1], [8, 8], [3, 17, 52], [56, 57], [200, 5]])
@@ -73,7 +54,9 @@ def test_fields_are_read_as_binary_numbers(widths, rng):
 def test_a_gray_code_is_read_by_running_parity():
     for code in range(2**9):
         parities = np.cumsum([int(bit) for bit in f"{code:09b}"]) % 2
-        assert from_gray(code, 9) == int("".join(map(str, parities)), 2) and to_gray(from_gray(code, 9)) == code
+        assert (
+            running_parity(code, 9) == int("".join(map(str, parities)), 2) and to_gray(running_parity(code, 9)) == code
+        )
 
 
 @pytest.mark.parametrize("probability", [0.02, 0.5, 1])

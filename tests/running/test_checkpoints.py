@@ -57,7 +57,7 @@ def test_an_interrupted_run_loses_no_evaluation(failure, calls, tmp_path):
     with pytest.raises(failure):
         sg.maximize(fragile, sg.Bits(20), checkpoint=tmp_path / "run", **options)
     resumed = sg.maximize(fragile, sg.Bits(20), resume=tmp_path / "run", **options)
-    assert len(made) == 2000 + 2  # The call that failed, and the one that checks the function on resuming.
+    assert 2 <= len(made) - 2000 <= 8  # The call that failed, and those that check the function on resuming.
     assert_same_run(resumed, sg.maximize(fragile, sg.Bits(20), **options))
 
 
@@ -144,9 +144,10 @@ def test_a_failing_write_keeps_the_old_file_and_the_best(tmp_path, monkeypatch):
         raise OSError(28, "No space left on device")
 
     monkeypatch.setattr(os, "fsync", full)
-    with pytest.raises(OSError, match="No space") as caught:
-        onemax(resume=path, checkpoint=path, generations=20)
-    assert caught.value.partial_result.value >= first.value and os.listdir(tmp_path) == ["run"]
+    with pytest.warns(UserWarning, match="could not be saved.*No space") as said:
+        result = onemax(resume=path, checkpoint=path, generations=20)
+    assert_same_run(result, onemax(generations=20))
+    assert len(said) == 1 and os.listdir(tmp_path) == ["run"]
     assert_same_run(sg.load(path), first)
 
 

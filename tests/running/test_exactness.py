@@ -15,20 +15,49 @@ import simplega as sg
 ALL_100 = [100] * 12
 
 
-def value_at(objective, point, vectorized=False):
+def value_at(objective, point, budget=1):
     space = [sg.Integer(-100, 100)] * len(point)
-    return sg.maximize(objective, space, initial=[point], vectorized=vectorized, max_evaluations=1).value
+    options = {"algorithm": sg.GA(1), "generations": 0, "max_evaluations": budget}
+    return sg.maximize(objective, space, initial=[point], **options).value
 
 
-def test_the_largest_product_is_found():
-    result = sg.maximize(np.prod, [sg.Integer(1, 100)] * 12, target=10**24, seed=1)
+def test_a_product_that_wraps_is_refused_and_the_remedy_finds_the_largest():
+    with pytest.raises(OverflowError, match=r"astype\(object\)"):
+        sg.maximize(np.prod, [sg.Integer(1, 100)] * 12, target=10**24, max_evaluations=2000, seed=1)
+    result = sg.maximize(lambda x: np.prod(x.astype(object)), [sg.Integer(1, 100)] * 12, target=10**24, seed=1)
     assert (result.value, result.x.tolist()) == (10**24, ALL_100)
-    assert type(result.x) is np.ndarray
 
 
 @pytest.mark.parametrize("space", [sg.Integer(0, 100), sg.Choice([3, 100, 77]), {"x": sg.Integer(0, 100)}], ids=str)
-def test_a_vectorised_power(space):
-    assert sg.maximize(lambda x: x**10, space, vectorized=True, generations=20, seed=1).value == 100**10
+@pytest.mark.parametrize("power", [10, 11, 12])
+def test_a_vectorised_power(space, power):
+    with pytest.raises(OverflowError, match="wrap"):
+        sg.maximize(lambda x: x**power, space, vectorized=True, generations=20, seed=1)
+
+
+def test_a_wrap_that_hides_the_optimum_or_passes_a_limit_is_refused():
+    with pytest.raises(OverflowError):  # 3 wraps below 2, whose own value is right.
+        sg.maximize(lambda x: x**40, sg.Integer(0, 3), vectorized=True, seed=1)
+    with pytest.raises(OverflowError):
+        sg.maximize(sum, [sg.Integer(1, 100)] * 12, constraints=sg.Constraint(np.prod, upper=10**9), generations=30)
+
+
+@pytest.mark.parametrize("noisy", [False, True])
+@pytest.mark.parametrize("noise", ["normal", "poisson", "coin"])
+def test_noise_is_not_taken_for_a_wrap(noise, noisy, rng):
+    draw = {"normal": rng.normal, "poisson": rng.poisson, "coin": lambda: int(rng.integers(2))}[noise]
+    for seed in range(20):
+        options = {"algorithm": sg.GA(6), "generations": 2, "noisy": noisy, "seed": seed}
+        assert sg.maximize(lambda x: x.sum() + draw(), [sg.Integer(0, 9)] * 3, **options).value > 0
+
+
+@pytest.mark.parametrize("space", [[sg.Integer(1, 9)] * 4, {"x": [sg.Integer(1, 9)] * 4}], ids=str)
+def test_integers_arrive_as_plain_arrays(space):
+    def objective(x):
+        assert type(x) is np.ndarray
+        return np.tensordot(x, x, 1) + np.percentile(x, 90) + (x * np.matrix(np.eye(4))).sum()
+
+    assert sg.maximize(objective, space, seed=1).value == 4 * 81 + 9 + 36
 
 
 CALCULATIONS = {
@@ -49,22 +78,20 @@ CALCULATIONS = {
     "where": (lambda x: np.where(x > 0, x, 1).prod(), 10**24),
     "joined": (lambda x: np.concatenate([np.sort(x), [2]]).prod(), 2 * 10**24),
     "shifted": (lambda x: (1 << x).max(), 2**100),
+    "in place": (lambda x: x.__ipow__(10).sum(), 12 * 10**20),
+    "entries in a list": (lambda x: np.prod(x[:2]) ** 5 + np.array(list(x)).sum(), 10**20 + 1200),
 }
 
 
+@pytest.mark.filterwarnings("ignore:overflow")
 @pytest.mark.parametrize("name", CALCULATIONS)
-def test_no_calculation_wraps(name):
+def test_no_answer_rests_on_a_wrap(name):
     function, right = CALCULATIONS[name]
     assert value_at(function, ALL_100) == right
-
-
-def test_what_cannot_be_widened_is_an_error():
-    def in_place(x):
-        x **= 10
-        return x.sum()
-
-    with pytest.raises(OverflowError, match="astype"):
-        value_at(in_place, ALL_100)
+    try:
+        assert value_at(function, ALL_100, budget=10) == right
+    except OverflowError as error:
+        assert "astype" in str(error)
 
 
 @pytest.mark.parametrize(
@@ -78,7 +105,7 @@ def test_what_cannot_be_widened_is_an_error():
     ],
 )
 def test_the_integers_still_behave_as_numpys(function):
-    assert value_at(function, [3, 1, 4, 1]) == function(np.array([3, 1, 4, 1]))
+    assert value_at(function, [3, 1, 4, 1]) == value_at(function, [3, 1, 4, 1], 9) == function(np.array([3, 1, 4, 1]))
 
 
 def test_raw_bits_stay_plain_arrays():
@@ -196,7 +223,7 @@ def test_the_front_is_within_its_limit_and_nothing_evaluated_dominates_it():
 def test_the_cache_pays_once_for_a_value_with_two_codes():
     objective = Counted(sum)
     sg.maximize(objective, [sg.Integer(1, 6)] * 3, algorithm=sg.GA(200), cache=True, generations=40, seed=1)
-    calls = [tuple(x) for x in objective.arguments]
+    calls = [tuple(x) for x in objective.arguments[:-3]]  # The last three check the answer for a wrap.
     assert len(calls) == len(set(calls)) > 150
     assert set(calls) <= set(itertools.product(range(1, 7), repeat=3))
 

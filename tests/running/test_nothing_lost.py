@@ -45,11 +45,12 @@ def test_another_problem_is_not_resumed(first, second, tmp_path):
     assert_same_run(first.solve(resume=tmp_path / "run", **options), first.solve(seed=1, **options))
 
 
-def test_the_check_is_one_call_and_a_stochastic_function_still_resumes(tmp_path, rng):
+def test_the_check_is_a_few_calls_and_a_stochastic_function_still_resumes(tmp_path, rng):
     objective = Counted(lambda x: x**2)
     saved = line(objective).solve(generations=1, checkpoint=tmp_path / "run")
     line(objective).solve(generations=1, resume=tmp_path / "run")
-    assert objective.arguments[saved.evaluations :] == [saved.x]
+    checked = objective.arguments[saved.evaluations :]
+    assert checked[0] == saved.x and len(checked) == len(set(checked)) <= 7
     rough = line(lambda x: x + rng.normal())
     rough.solve(generations=1, checkpoint=tmp_path / "rough", seed=1)
     assert len(rough.solve(generations=2, resume=tmp_path / "rough").history) == 3

@@ -259,8 +259,7 @@ def test_a_stray_stop_iteration_is_not_taken_for_the_end():
         sg.maximize(lambda x: next(values), sg.Bits(8))
 
 
-def test_memory_does_not_grow_with_generations(monkeypatch):
-    monkeypatch.setattr("simplega.running.heap.BLOCK_BYTES", 2**14)  # Its untouched pages would count as used.
+def test_memory_does_not_grow_with_generations():
     peaks = []
     for generations in (5, 10, 100):
         tracemalloc.start()
@@ -297,3 +296,34 @@ def test_importing_loads_nothing_heavy():
         "print({'matplotlib', 'joblib', 'tqdm', 'scipy'} & set(sys.modules))"
     )
     assert subprocess.check_output([sys.executable, "-c", code], text=True).strip() == "set()"
+
+
+@pytest.mark.parametrize("keep", [2, 30, 5000])
+def test_the_top_is_the_best_of_all_that_was_seen(keep):
+    counted = Counted(lambda x: x * 7919 % 1009)
+    result = sg.maximize(counted, sg.Integer(0, 3000), algorithm=sg.GA(20), generations=60, keep=keep, seed=1)
+    seen = dict(zip(counted.arguments, counted.values))
+    assert [each.x for each in result.top] == sorted(seen, key=seen.get, reverse=True)[:keep]
+
+
+def test_many_named_bits_decode_as_few_do(rng):
+    space = sg.Chromosome({"n": sg.Integer(1, 6), "b": sg.Bits(2500), "c": sg.Choice("xyz"), "r": [sg.Real(0, 1)] * 2})
+    genomes = space.random(5, rng)
+    by_parts = [*space.decode_each(genomes), space.decode_all(genomes)]
+    space.goes_by_parts = False
+    np.testing.assert_equal(by_parts, [*space.decode_each(genomes), space.decode_all(genomes)])
+
+
+@pytest.mark.parametrize("batch_size, sizes", [(None, {44, 13}), (60, {60, 41}), (1000, {101})])
+def test_a_large_population_comes_in_plain_blocks(batch_size, sizes, rng):
+    weights, blocks = rng.random(3000), []
+
+    def objective(bits):
+        blocks.append((type(bits), len(bits)))
+        return (bits @ (weights * 1j)).imag
+
+    result = sg.maximize(
+        objective, sg.Bits(3000), algorithm=sg.GA(101), generations=2, vectorized=True, batch_size=batch_size
+    )
+    assert set(blocks) == {(np.ndarray, size) for size in sizes}
+    assert result.population.objective == pytest.approx(result.population.genomes @ weights)

@@ -89,7 +89,7 @@ def test_the_best_migrate_and_the_worst_make_room(topology, expected):
 @pytest.mark.parametrize("owned", [np.random.default_rng(0), np.random.RandomState(0), random.Random(0)], ids=type)
 def test_workers_draw_fresh_noise_and_a_seed_repeats_it(owned):
     def measurements():
-        run = sg.evolve(lambda bits: owned.random(), sg.Bits(4), n_jobs=2, **OPTIONS)
+        run = sg.evolve(lambda bits: owned.random(), sg.Bits(4), n_jobs=2, noisy=True, **OPTIONS)
         return np.concatenate([generation.population.objective for generation in run]).tolist()
 
     first = measurements()
@@ -104,7 +104,7 @@ def test_a_generator_at_the_top_of_a_module_is_fresh_too(tmp_path):
     code = (
         "import simplega as sg, simulator, time\n"
         "run = sg.evolve(lambda x: time.sleep(0.003) or simulator.f(x), sg.Bits(4), algorithm=sg.GA(), n_jobs=2, "
-        "generations=5)\n"
+        "generations=5, noisy=True)\n"
         "print(len({value for generation in run for value in generation.population.objective}))"
     )
     assert subprocess.check_output([sys.executable, "-c", code], cwd=tmp_path, text=True) == "300\n"
@@ -112,7 +112,7 @@ def test_a_generator_at_the_top_of_a_module_is_fresh_too(tmp_path):
 
 def test_each_seed_of_a_study_has_its_own_noise():
     noise = np.random.default_rng(0)
-    problem = sg.Problem("noise", lambda bits: noise.random(), sg.Bits(4))
+    problem = sg.Problem("noise", lambda bits: noise.random(), sg.Bits(4), noisy=True)
     assert len(set(sg.compare(problem, {"GA": sg.GA(4)}, 6, generations=1, n_jobs=2).runs()["value"])) == 6
 
 
@@ -131,12 +131,12 @@ def test_an_exception_with_two_arguments_arrives_whole():
 
 
 def test_what_another_worker_finished_is_not_paid_for_again(tmp_path):
-    options = OPTIONS | {"initial": [0] + [2] * 39, "checkpoint": tmp_path / "run"}
+    options = OPTIONS | {"initial": [2, 0] + [2] * 38, "checkpoint": tmp_path / "run"}
     with pytest.raises(ZeroDivisionError):
-        sg.maximize(lambda x: 1 / x, sg.Integer(0, 3), n_jobs=2, **options)
+        sg.maximize(lambda x: time.sleep(x / 10) or 1 / x, sg.Integer(0, 3), n_jobs=2, **options)
     mended = Counted(lambda x: 1 / x if x else 0)
     result = sg.maximize(mended, sg.Integer(0, 3), resume=tmp_path / "run", **options)
-    assert (result.evaluations, len(mended.values)) == (160, 1 + 140)
+    assert (result.evaluations, len(mended.values)) == (160, 1 + 159)
 
 
 def test_batches_do_not_pile_up_in_shared_memory(tmp_path):

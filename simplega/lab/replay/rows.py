@@ -8,9 +8,9 @@ from typing import Any
 
 import numpy as np
 
-from ...core.best import Goal, index_of_best
+from ...core.best import Goal
 from ...core.encoding import GeneSpace
-from ...core.kernels import Array
+from ...core.kernels import Array, index_of_best
 from ...core.population import Population
 from ...core.space import Space
 from ...gep.karva import Karva

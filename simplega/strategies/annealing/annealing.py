@@ -5,10 +5,9 @@ from __future__ import annotations
 from dataclasses import dataclass
 from typing import Any
 
-from ...core.best import index_of_best
 from ...core.bits import BitSpace
 from ...core.checks import check_number
-from ...core.kernels import fittest
+from ...core.kernels import fittest, index_of_best
 from ...core.population import Population
 from ...core.run import Learner, Run, new_state
 from ...core.space import Space

@@ -9,6 +9,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from ...chromosomes.choice import Choice
+from ...chromosomes.chromosome import twins_in
 from ...core.bits import BitSpace
 from ...core.encoding import GeneSpace
 from ...core.kernels import Array
@@ -67,7 +68,7 @@ class GeneMoves(Moves):
         capped = set(self.ordered)
         values = [min(size, NEAR_VALUES) if at in capped else size for at, size in enumerate(self.sizes)]
         self.neighbourhood = max(sum(values) - self.length, 1)
-        groups = coding.twins if coding else [np.arange(self.length)]
+        groups = twins_in(coding) if coding else [np.arange(self.length)]
         self.twins = {gene: group for group in groups if len(group) > 1 for gene in group.tolist()}
         self.swappable = list(self.twins)
         self.kinds = [self.change, self.jump]

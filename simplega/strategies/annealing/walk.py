@@ -12,7 +12,7 @@ from ...core.kernels import Array
 from ...core.penalties import PenaltyMethod
 from ...core.population import Population
 from ...core.run import Run
-from ..constraint_methods import AdaptivePenalty
+from ..constraint_methods import AdaptivePenalty, chosen_method
 from .moves import GeneMoves, Sweep, moves_for
 
 #: The worsening moves accepted in one sweep of the neighbourhood: as a cycle begins, for each position; and as it ends.
@@ -46,6 +46,8 @@ class Walker(Sweep):
     elapsed: int = 0
     cycle: int = 0
     temperature: float = 0.0
+    #: Evaluations since the temperature was fitted.
+    unfitted: int = 0
     worsenings: list[float] = field(default_factory=list)
     acceptance: float = 0.5
     #: For each kind of move, a fading count of its tries and of its gains.
@@ -61,8 +63,8 @@ class Walk:
         self.moves = moves_for(run.space, walker, run.rng)
         self.sweep = self.moves.neighbourhood
         # A penalty that the user chose is followed. Any other method ranks, or adapts to the population and not to us.
-        self.has_own_weights = not isinstance(run.penalty, PenaltyMethod) or isinstance(run.penalty, AdaptivePenalty)
-        self.unfitted = 0
+        method = chosen_method(run)
+        self.penalty = method if isinstance(method, PenaltyMethod) and not isinstance(method, AdaptivePenalty) else None
         if not len(walker.tries):
             walker.tries, walker.gains = np.full((2, len(self.moves.kinds)), [[10.0], [1.0]])
 
@@ -72,8 +74,9 @@ class Walk:
         self.walker.score, self.walker.violations = scores.item(0), violations[0]
 
     def _measures(self, population: Population) -> tuple[Array, Array]:
-        if not self.has_own_weights or not population.violations.size:
-            return self.run.fitness_of(population), np.empty((len(population), 0))
+        if self.penalty or not population.violations.size:
+            fitness = self.penalty.fitness(population, self.run) if self.penalty else self.run.fitness_of(population)
+            return fitness, np.empty((len(population), 0))
         violations = population.violations
         if len(self.walker.weights) != violations.shape[1]:
             self.walker.weights = _first_weights(self.run.goal.merit(self.run.population), violations)
@@ -134,13 +137,13 @@ class Walk:
             walker.weights = np.clip(walker.weights * (1 + WEIGHT_RATE * count * change), 1e-200, 1e200)
         elif not walker.cycle and losses.min() < 0:
             walker.elapsed = 0
-        self.unfitted += count
-        if self.unfitted > REMEMBERED // 8:
+        walker.unfitted += count
+        if walker.unfitted > REMEMBERED // 8:
             self._cool()
 
     def _cool(self) -> None:
         walker = self.walker
-        self.unfitted = 0
+        walker.unfitted = 0
         del walker.worsenings[:-REMEMBERED]
         if walker.elapsed >= (walker.cycle or max(IDLE_SWEEPS * self.sweep, IDLE_PER_POSITION * self.moves.length)):
             walker.elapsed, walker.cycle = 0, int(LENGTHENING * walker.cycle) or FIRST_SWEEPS * self.sweep

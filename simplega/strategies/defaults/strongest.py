@@ -5,6 +5,7 @@ from __future__ import annotations
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
+from ...chromosomes.chromosome import twins_in
 from ...core.best import Goal
 from ...core.bits import BitSpace
 from ...core.crossover import Uniform
@@ -75,7 +76,7 @@ def strongest(
 
 def _quantities(coding: GeneCoding) -> int:
     """The genes whose values are amounts, which can be subtracted, and not labels."""
-    groups = [(len(twins), coding.genes[twins[0]]) for twins in coding.twins]
+    groups = [(len(twins), coding.genes[twins[0]]) for twins in twins_in(coding)]
     return sum(
         count
         for count, gene in groups

@@ -1,8 +1,7 @@
-"""What fills the gaps in a user's `GA`, and when a run with no stop rule ends."""
+"""What fills the gaps in a user's `GA`."""
 
 from __future__ import annotations
 
-import math
 from typing import Any
 
 from ...core.bits import BitSpace
@@ -16,12 +15,7 @@ from ...core.space import Space
 from ...permutations.crossover import OrderCrossover
 from ...permutations.mutation import InversionMutation
 from ...permutations.space import Permutation
-from ..algorithm import GA, SHORTHAND, Parts, has_own_rate
-
-#: A run waits this many generations for progress for each position of a chromosome, within these bounds.
-PATIENCE_PER_POSITION, LEAST_PATIENCE, MOST_PATIENCE = 4, 30, 500
-#: It waits this many times as long for a target, and ends anyway after this many times its patience.
-TARGET_PATIENCE, LONGEST_RUN = 10, 20
+from ..algorithm import GA, SHORTHAND, has_own_rate
 
 
 def textbook(space: Space) -> dict[str, Any]:
@@ -72,15 +66,3 @@ def amended(usual: dict[str, Any], given: dict[str, Any]) -> dict[str, Any]:
         settings["variation"] = amended_steps(usual, given)
         return {name: each for name, each in settings.items() if name not in (*SHORTHAND, *displaced - given.keys())}
     return {name: each for name, each in settings.items() if name not in displaced - given.keys()}
-
-
-def default_stop(space: Space, parts: Parts, has_target: bool) -> tuple[int, int | None, int]:
-    """The stall in generations and in evaluations, and the most generations. A target may be out of reach."""
-    patience = min(max(PATIENCE_PER_POSITION * space.length, LEAST_PATIENCE), MOST_PATIENCE)
-    if has_target:
-        patience *= TARGET_PATIENCE
-    # A steady-state step makes only a few children, so it takes many to match one generation.
-    stall = patience * math.ceil(parts.size / parts.child_count)
-    # An improver's generations are of uneven cost, so its patience is in evaluations too.
-    stall_evaluations = patience * parts.size if parts.improvers and not parts.penalty else None
-    return stall, stall_evaluations, LONGEST_RUN * stall

@@ -8,9 +8,9 @@ from dataclasses import dataclass
 import numpy as np
 
 from ...core.checks import check_number, check_probability, check_whole
-from ...core.crossover import MaskCrossover, after_odd_cuts, different_cuts
+from ...core.crossover import MaskCrossover
 from ...core.encoding import GeneCoding, GeneSpace
-from ...core.kernels import Array
+from ...core.kernels import Array, after_odd_cuts, different_cuts
 from ...core.run import Run
 from ...core.space import Space
 from .numbers import GeneOperator, moved

@@ -7,10 +7,10 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from ...chromosomes.chromosome import twins_in
 from ...core.checks import check_number, check_probability, check_whole
 from ...core.encoding import GeneCoding, GeneSpace
-from ...core.kernels import Array
-from ...core.selection import random_below
+from ...core.kernels import Array, random_below
 from ...core.space import Space
 from .numbers import GeneOperator, moved
 
@@ -90,11 +90,11 @@ class GeneSwap(GeneOperator):
 
     def check(self, space: Space) -> None:
         super().check(space)
-        if isinstance(space, GeneSpace) and not any(len(twins) > 1 for twins in space.coding.twins):
+        if isinstance(space, GeneSpace) and not any(len(twins) > 1 for twins in twins_in(space.coding)):
             raise ValueError("GeneSwap needs two genes of the same variable, as in [Choice(...)] * 8. Leave it out.")
 
     def children(self, parents: Array, coding: GeneCoding, rng: np.random.Generator) -> Array:
-        groups = [twins for twins in coding.twins if len(twins) > 1]
+        groups = [twins for twins in twins_in(coding) if len(twins) > 1]
         sizes = np.array([len(twins) for twins in groups])
         group = rng.choice(len(groups), len(parents), p=sizes / sizes.sum())
         first = random_below(sizes[group], len(parents), rng)

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import warnings
 from contextlib import suppress
 from typing import NamedTuple
 
@@ -85,10 +84,8 @@ class Descent:
         options = {"ftol": self.accuracy, "maxiter": ITERATIONS + ITERATIONS_PER_GENE * min(len(bounds), MANY_GENES)}
         if method == "L-BFGS-B":
             options["gtol"] = 0  # As for SLSQP, the gain alone decides the end.
-        with warnings.catch_warnings():
-            warnings.filterwarnings("ignore", "Values in x were outside bounds")
-            settings = {"method": method, "bounds": bounds, "constraints": constraints, "options": options}
-            minimize(self._loss, self.moves, jac=self._loss_slopes, **settings)
+        settings = {"method": method, "bounds": bounds, "constraints": constraints, "options": options}
+        minimize(self._loss, self.moves, jac=self._loss_slopes, **settings)
 
     def _rows(self) -> tuple[Rows, Rows]:
         """The equalities and the inequalities."""

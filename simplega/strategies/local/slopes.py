@@ -4,9 +4,8 @@ from __future__ import annotations
 
 import numpy as np
 
-from ...core.best import index_of_best
 from ...core.encoding import GeneSpace
-from ...core.kernels import Array, as_floats
+from ...core.kernels import Array, as_floats, index_of_best
 from ...core.population import Limits, Population, join
 from ...core.run import Run
 from ..differential import coarse_genes

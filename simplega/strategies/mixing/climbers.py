@@ -16,7 +16,7 @@ from ...core.kernels import Array
 from ...core.penalties import PenaltyMethod
 from ...core.population import Population
 from ...core.run import Run
-from ..constraint_methods import EpsilonLevels
+from ..constraint_methods import EpsilonLevels, chosen_method
 
 Search = Generator[int, bool, None]
 
@@ -52,10 +52,10 @@ def as_climbers(population: Population, run: Run[BitSpace], strings: Sequence[in
 
 def _standing(population: Population, run: Run[BitSpace]) -> list[Array]:
     """By the run's own constraint method. Ranks depend on the company, so for those methods it is Deb's rules."""
-    if isinstance(run.penalty, PenaltyMethod):
-        return [run.fitness_of(population)]
-    if isinstance(run.penalty, EpsilonLevels):
-        return standing(run.goal.scores(population), run.penalty.unforgiven(population, run)[:, None])
+    if isinstance(method := chosen_method(run), PenaltyMethod):
+        return [method.fitness(population, run)]
+    if isinstance(method, EpsilonLevels):
+        return standing(run.goal.scores(population), method.unforgiven(population, run)[:, None])
     return run.goal.standing(population)
 
 

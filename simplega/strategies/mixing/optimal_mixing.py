@@ -6,10 +6,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ...core.best import index_of_best
 from ...core.bits import BitSpace
 from ...core.checks import check_number, check_whole
-from ...core.kernels import Array, fittest
+from ...core.kernels import Array, fittest, index_of_best
 from ...core.population import Population, join
 from ...core.run import Learner, Run, new_state
 from ..parts import Improver

@@ -7,9 +7,8 @@ from dataclasses import dataclass, field
 import numpy as np
 
 from ...core.bits import BitSpace
-from ...core.kernels import Array
+from ...core.kernels import Array, random_below
 from ...core.run import Run
-from ...core.selection import random_below
 from .climbers import Climber, Search, as_climbers, as_genomes, as_strings, climb, conform, mask_of, mix, run_in_step
 from .linkage import linkage_tree
 

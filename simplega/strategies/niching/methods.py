@@ -10,12 +10,12 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from ...core.checks import check_number
-from ...core.kernels import Array
+from ...core.kernels import Array, comparable
 from ...core.population import Population, join
 from ...core.replacement import Candidates
 from ...core.run import Run
 from ...core.scaling import Scaling
-from ...core.selection import Roulette, comparable
+from ...core.selection import Roulette
 from ...core.space import Space
 from ...core.variation import Step, mates_of
 from ..one_to_one import OneToOne, Shuffled

@@ -12,10 +12,11 @@ import numpy as np
 
 from ...core.best import Goal
 from ...core.kernels import Array
-from ...core.penalties import PenaltyMethod, Units
+from ...core.penalties import PenaltyMethod
 from ...core.population import Population, join
 from ...core.replacement import Candidates, Replacement
 from ...core.run import ConstraintMethod, Learner, Run, new_state
+from ...core.units import Units
 from ...core.variation import Step
 from ...support.names import name_of
 from ..parts import Improver, Wrapper
@@ -74,7 +75,6 @@ class OwnFitness(Own, ConstraintMethod, Wrapper):
     """The function's numbers stand in for the objective, and any constraint method then works on them."""
 
     arguments = ("population",)
-    reads_genomes = True
     inner: ConstraintMethod | None = None
 
     def _judged(self, population: Population, run: Run[Any]) -> tuple[Population, Run[Any]]:

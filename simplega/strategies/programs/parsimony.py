@@ -9,10 +9,9 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from ...core.checks import check_number
-from ...core.kernels import Array, ranks
+from ...core.kernels import Array, comparable, ranks
 from ...core.run import Run
 from ...core.scaling import Scaling
-from ...core.selection import comparable
 from ...core.space import Space
 from ...programs.space import ProgramSpace
 

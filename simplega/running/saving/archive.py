@@ -10,10 +10,10 @@ from typing import Any
 
 import numpy as np
 
-from ..core.kernels import Array
-from ..support.files import FilePath, written_atomically
+from ...core.kernels import Array
+from ...support.files import FilePath, written_atomically
 
-FORMAT, VERSION = "simplega run", 2
+FORMAT, VERSION = "simplega run", 3
 
 
 def write_archive(path: FilePath, document: dict[str, Any]) -> None:

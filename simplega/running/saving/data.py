@@ -4,29 +4,28 @@ from __future__ import annotations
 
 import json
 from collections.abc import Mapping, Sequence
-from dataclasses import replace
 from typing import Any
 
 import numpy as np
 
-from ..chromosomes.chromosome import Chromosome
-from ..core.best import BestEver, Solution
-from ..core.encoding import Variable
-from ..core.kernels import Array
-from ..core.population import Limits, Population, widened
-from ..core.space import Space
-from ..gep.karva import Karva
-from ..gp.trees import Trees
-from ..permutations.space import Permutation
-from ..programs.primitives import BUILT_IN, Primitive
-from ..support.names import stable_repr
-from .batches import Answers
-from .history import COLUMNS, History
-from .records import HallOfFame
+from ...chromosomes.chromosome import Chromosome
+from ...core.best import BestEver, Solution
+from ...core.encoding import Variable
+from ...core.kernels import Array
+from ...core.population import Population
+from ...core.space import Space
+from ...gep.karva import Karva
+from ...gp.trees import Trees
+from ...permutations.space import Permutation
+from ...programs.primitives import BUILT_IN, Primitive
+from ...support.names import stable_repr
+from ..history import COLUMNS, History
+from ..records import HallOfFame, front_of
+from ..result import Mean
 
 #: What a document with the right checksums but the wrong contents raises.
 MALFORMED = (KeyError, IndexError, TypeError, ValueError, AttributeError, OverflowError)
-SOLUTION_FIELDS = ("value", "generation", "evaluation", "standing", "standard_error")
+SOLUTION_FIELDS = ("value", "generation", "evaluation", "standing")
 MEASUREMENTS = ("objective", "violations", "constraints", "evaluation")
 
 
@@ -103,30 +102,18 @@ def keys_from(data: Mapping[str, Array]) -> list[bytes]:
     return [joined[start:stop] for start, stop in zip(edges, edges[1:])]
 
 
-def measurements_data(population: Population) -> dict[str, Array]:
-    return {name: getattr(population, name) for name in MEASUREMENTS}
-
-
 def population_data(population: Population | None) -> dict[str, Any] | None:
     if population is None:
         return None
-    return {"genomes": genomes_data(population.space.to_bytes(population.genomes)), **measurements_data(population)}
+    genomes = genomes_data(population.space.to_bytes(population.genomes))
+    return {"genomes": genomes, **{name: getattr(population, name) for name in MEASUREMENTS}}
 
 
-def population_from(data: Mapping[str, Any], space: Space, limits: Limits | None = None) -> Population:
-    genomes = space.from_bytes(keys_from(data["genomes"]))
-    population = Population(space, genomes, *(data[name] for name in MEASUREMENTS))
+def population_from(data: Mapping[str, Any], space: Space) -> Population:
+    population = Population(space, space.from_bytes(keys_from(data["genomes"])), *(data[name] for name in MEASUREMENTS))
     if not len(population) == len(population.objective) == len(population.violation) == len(population.evaluation):
         raise ValueError("The arrays of a population differ in length.")
-    return widened(replace(population, limits=limits), limits) if limits and limits.names else population
-
-
-def answers_data(answers: Answers | None) -> dict[str, Any] | None:
-    return answers and {"rows": answers.rows, **(population_data(answers.population) or {})}
-
-
-def answers_from(data: Mapping[str, Any] | None, space: Space, limits: Limits | None) -> Answers | None:
-    return Answers(data["rows"], population_from(data, space, limits)) if data else None
+    return population
 
 
 def solutions_data(solutions: Sequence[Solution]) -> list[dict[str, Any]]:
@@ -134,6 +121,7 @@ def solutions_data(solutions: Sequence[Solution]) -> list[dict[str, Any]]:
         {
             "genome": solution.space.to_bytes(solution.genomes)[0].hex(),
             "constraints": [[name, value, solution.violations[name]] for name, value in solution.constraints.items()],
+            "standard_error": solution.standard_error if isinstance(solution, Mean) else None,
             **{name: getattr(solution, name) for name in SOLUTION_FIELDS},
         }
         for solution in solutions
@@ -142,23 +130,27 @@ def solutions_data(solutions: Sequence[Solution]) -> list[dict[str, Any]]:
 
 def solutions_from(data: Sequence[Mapping[str, Any]], space: Space) -> list[Solution]:
     return [
-        Solution(
+        Mean(
             space,
             space.from_bytes([bytes.fromhex(each["genome"])]),
             constraints={name: value for name, value, _ in each["constraints"]},
             violations={name: violation for name, _, violation in each["constraints"]},
-            **{name: _list_as_tuple(each[name]) for name in SOLUTION_FIELDS},
+            **{name: _list_as_tuple(each[name]) for name in (*SOLUTION_FIELDS, "standard_error")},
         )
         for each in data
     ]
+
+
+def best_ever_data(best_ever: BestEver) -> dict[str, Any]:
+    return {"top": solutions_data(best_ever.top), "front": solutions_data(front_of(best_ever))}
 
 
 def restore_best_ever(best_ever: BestEver, data: Mapping[str, Any], space: Space) -> None:
     top = solutions_from(data["top"], space)
     best_ever.best = top[0] if top else None
     if isinstance(best_ever, HallOfFame):
-        best_ever.ranked = {space.identities(solution.genomes)[0]: solution for solution in top}
-        best_ever.front = solutions_from(data["front"], space)
+        best_ever.restore(top, solutions_from(data["front"], space))
+        best_ever.thinned = data.get("thinned")
 
 
 def _list_as_tuple(value: Any) -> Any:

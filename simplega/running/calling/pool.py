@@ -1,0 +1,212 @@
+"""One pool of workers, for a run's calls and a study's runs. Each result is handed over as it comes back."""
+
+from __future__ import annotations
+
+import builtins
+import math
+import multiprocessing
+import os
+import signal
+import sys
+import threading
+import time
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import ExitStack, suppress
+from multiprocessing.connection import Connection, wait
+from typing import Any, NamedTuple
+
+import joblib
+from joblib.externals.loky.backend import get_context
+from joblib.externals.loky.backend.utils import kill_process_tree
+
+from .shipping import ErrorReport, Parcel
+
+#: The cores are divided among the workers, or each one's linear algebra would claim them all.
+THREAD_LIMITS = ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS", "VECLIB_MAXIMUM_THREADS")
+
+
+class Task(NamedTuple):
+    #: What its sender knows it by.
+    key: Any
+    #: For fresh noise, what makes this call differ from every other.
+    occasion: object
+    arguments: tuple[Any, ...]
+
+
+class Lost(str):
+    """In place of a result: why there is none."""
+
+
+DIED = Lost("The worker died")
+LOADING = Task(None, None, ())
+
+
+class Pool(ExitStack):
+    """Processes that end with the `with` block; or the workers of another back end that joblib has been given."""
+
+    def __init__(self, function: Callable[..., Any], n_jobs: int, timeout: float = math.inf) -> None:
+        super().__init__()
+        self.n_jobs, self.timeout, self.size = n_jobs, timeout, joblib.effective_n_jobs(n_jobs)
+        self.backend, _ = joblib.parallel.get_active_backend()
+        is_local = isinstance(self.backend, joblib.parallel.LokyBackend | joblib.parallel.MultiprocessingBackend)
+        self.is_own = timeout < math.inf or (is_local and self.size > 1)
+        is_threads = self.size == 1 or isinstance(self.backend, joblib.parallel.ThreadingBackend)
+        self.parcel = Parcel(function, shares_memory=is_threads and not self.is_own)
+        self.workers: list[Worker] = []
+
+    def results(self, tasks: Iterable[Task]) -> Iterator[tuple[Any, Any]]:
+        """Each task's key and result. A task is taken only when a worker is free for it."""
+        if not self.is_own:
+            return self._through_joblib(iter(tasks))
+        if not self.workers:
+            for _ in range(self.size):
+                self.workers.append(worker := Worker(self))
+                self.callback(worker.kill)
+            list(self._through_workers(iter(())))  # Until all have loaded the function.
+        return self._through_workers(iter(tasks))
+
+    def _through_workers(self, tasks: Iterator[Task]) -> Iterator[tuple[Any, Any]]:
+        while True:
+            for worker, task in zip([each for each in self.workers if not each.task], tasks):
+                worker.begin(task)
+            if not (busy := [each for each in self.workers if each.task]):
+                return
+            left = min(worker.due for worker in busy) - time.monotonic()
+            wait([worker.pipe for worker in busy], max(left, 0) if left < math.inf else None)
+            for worker in busy:
+                yield from worker.news()
+
+    def _through_joblib(self, tasks: Iterator[Task]) -> Iterator[tuple[Any, Any]]:
+        under_way: dict[Any, Task] = {}
+        return_as = "generator_unordered" if self.backend.supports_return_generator else "list"
+        parallel = joblib.Parallel(self.n_jobs, return_as=return_as, batch_size=1, pre_dispatch="n_jobs")
+        try:
+            for key, result in parallel(
+                joblib.delayed(_done)(self.parcel, under_way.setdefault(task.key, task)) for task in tasks
+            ):
+                yield under_way.pop(key).key, result
+        except Exception as error:
+            if type(error).__name__ != "KilledWorker":
+                raise
+            # Dask does not say which task it was, so those that were under way are done again, one at a time.
+            for task in under_way.values():
+                yield from self.results([task]) if len(under_way) > 1 else [(task.key, DIED)]
+            yield from self.results(tasks)
+
+
+def _done(parcel: Parcel, task: Task) -> tuple[Any, Any]:
+    return task.key, parcel(task.occasion, *task.arguments)
+
+
+class Worker:
+    """One process, so that it can be killed alone. It is sent the function once, and loads it off the clock."""
+
+    def __init__(self, pool: Pool) -> None:
+        self.pool = pool
+        self._start()
+
+    def _start(self) -> None:
+        context = get_context("loky")  # It needs no `if __name__ == "__main__"` of the user.
+        (self.pipe, their_pipe), (their_lifeline, self.lifeline) = context.Pipe(), context.Pipe(duplex=False)
+        threads = str(max(joblib.cpu_count() // self.pool.size, 1))
+        limits = {name: os.environ.get(name, threads) for name in THREAD_LIMITS}
+        arguments = (their_pipe, their_lifeline, self.pool.timeout < math.inf)
+        self.process = context.Process(target=_serve, args=arguments, env=limits, daemon=True)
+        self.process.start()
+        their_pipe.close()
+        their_lifeline.close()
+        self.task: Task | None = LOADING
+        self.due = self.paused_with = math.inf
+
+    def begin(self, task: Task) -> None:
+        with suppress(OSError):  # If it has died meanwhile, `news` will say so.
+            self.pipe.send(task)
+        self.task, self.due = task, time.monotonic() + self.pool.timeout
+
+    def news(self) -> list[tuple[Any, Any]]:
+        """Its task's key and result, if that has ended."""
+        kind, result = self._message()
+        task = self.task
+        if kind == "started":
+            self.pipe.send(self.pool.parcel)
+        elif kind == "importing":
+            self.due, self.paused_with = math.inf, self.due - time.monotonic()
+        elif kind == "imported":
+            self.due = time.monotonic() + self.paused_with
+        elif kind == "error":
+            raise result.error()
+        elif kind == "lost" and task is LOADING:
+            raise RuntimeError("A worker died as it loaded your functions. Try the run without n_jobs and timeout.")
+        elif kind == "lost":
+            self.kill()
+            self._start()
+        elif kind == "done":
+            self.task, self.due = None, math.inf
+        return [(task.key, result)] if kind in ("done", "lost") and task and task is not LOADING else []
+
+    def _message(self) -> tuple[str, Any]:
+        try:
+            if self.pipe.poll():
+                return self.pipe.recv()
+        except (EOFError, OSError):
+            return "lost", DIED
+        return "lost" if time.monotonic() >= self.due else "", Lost(f"No answer within {self.pool.timeout:g} s")
+
+    def kill(self) -> None:
+        """With any solver that it has started."""
+        if sys.platform == "win32":
+            kill_process_tree(self.process)
+        else:
+            for kill in (os.killpg, os.kill):  # At its very start it has no group yet.
+                with suppress(OSError):
+                    kill(self.process.pid, signal.SIGKILL)
+        self.process.join()
+
+
+def _serve(pipe: Connection, lifeline: Connection, is_timed: bool) -> None:
+    """A worker's whole life."""
+    multiprocessing.current_process().daemon = False  # The user's function may start processes of its own.
+    if sys.platform == "win32":  # Ctrl-C is for the run, which saves and then ends its workers.
+        signal.signal(signal.SIGINT, signal.SIG_IGN)
+    else:
+        os.setsid()
+    threading.Thread(target=_die_with_the_run, args=(lifeline,), daemon=True).start()
+    try:
+        pipe.send(("started", None))
+        parcel = pipe.recv()
+        pipe.send(("done", len(parcel.opened)))
+        if is_timed:
+            _stop_the_clock_for_imports(pipe)
+        while True:
+            _, result = _done(parcel, pipe.recv())
+            sys.stdout.flush()  # What it printed would be lost when it is killed.
+            pipe.send(("done", result))
+    except BaseException as error:
+        with suppress(OSError):
+            pipe.send(("error", ErrorReport(error)))
+
+
+def _die_with_the_run(lifeline: Connection) -> None:
+    """Nothing is ever sent, so the wait ends only when the run's process does, however it was killed."""
+    wait([lifeline])
+    if sys.platform != "win32":
+        os.killpg(0, signal.SIGKILL)
+    os._exit(1)
+
+
+def _stop_the_clock_for_imports(pipe: Connection) -> None:
+    """A slow import inside the function would be killed each time, and so never be over."""
+    plain = builtins.__import__
+
+    def off_the_clock(*arguments: Any, **named: Any) -> Any:
+        if threading.current_thread() is not threading.main_thread():
+            return plain(*arguments, **named)
+        builtins.__import__ = plain
+        pipe.send(("importing", None))
+        try:
+            return plain(*arguments, **named)
+        finally:
+            pipe.send(("imported", None))
+            builtins.__import__ = off_the_clock
+
+    builtins.__import__ = off_the_clock

@@ -1,0 +1,1 @@
+"""The loop's `evaluate`: one evaluator, and what its stages need."""

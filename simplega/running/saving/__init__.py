@@ -1,0 +1,1 @@
+"""Checkpoints: what is saved, when, and whether it belongs to this run."""
