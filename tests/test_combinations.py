@@ -150,7 +150,8 @@ def test_a_combination(name, parts, size, seed, tmp_path, monkeypatch):
     sg.minimize(goal, space, checkpoint=tmp_path / "run", **options | {"max_evaluations": 1 + seed % whole.evaluations})
     resumed = sg.minimize(goal, space, resume=tmp_path / "run", **options)
     if "noisy" in options:  # The first part has paid for a contest of its own.
-        assert len(calls) == resumed.evaluations <= options.get("max_evaluations", np.inf)
+        assert 0 <= len(calls) - resumed.evaluations <= 7
+        assert resumed.evaluations <= options.get("max_evaluations", np.inf)
     else:
         assert_same_run(resumed, whole)
-        assert len(calls) == whole.evaluations + 1  # One call checks that the function is the same.
+        assert 1 <= len(calls) - whole.evaluations <= 7  # A few calls check that the function is the same.

@@ -10,7 +10,7 @@ from typing import Any
 import numpy as np
 
 from .checks import check_whole
-from .kernels import Array, coin_flips, row_bytes, shares_of_ones
+from .kernels import Array, coin_flips, row_bytes, count_ones
 from .space import Space
 
 MAX_BITS = 10_000_000
@@ -80,8 +80,8 @@ class BitSpace(Space):
         return self.diversities([genomes])[0]
 
     def diversities(self, populations: Sequence[Array]) -> list[float]:
-        p = shares_of_ones(populations)
-        return (4 * np.vecdot(p, 1 - p) / self.length).tolist()
+        size, ones = len(populations[0]), count_ones(populations)
+        return (4 * np.vecdot(ones, size - ones) / (size * size * self.length)).tolist()
 
 
 @dataclass(frozen=True)

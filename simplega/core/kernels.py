@@ -160,17 +160,17 @@ def in_steps(k: Array, low: Array, step: Array, unit: Array, high: Array) -> Arr
     return np.minimum(((low + k.astype(low.dtype) * step) / unit).astype(float), high)
 
 
-def shares_of_ones(populations: Sequence[Array]) -> Array:
+def count_ones(populations: Sequence[Array]) -> Array:
     """A row for each of several populations of one size. Adding bytes is quick, and 255 rows cannot overflow one.
 
     >>> genomes = coin_flips((300, 9), np.random.default_rng(1))
-    >>> np.array_equal(shares_of_ones([genomes]), [genomes.mean(axis=0)])
+    >>> np.array_equal(count_ones([genomes]), [genomes.sum(axis=0)])
     True
     """
     size = len(populations[0])
     together = np.stack(populations, axis=1) if len(populations) > 1 else populations[0][:, None]
     sums = [np.add.reduce(together[first : first + 255], dtype=np.uint8) for first in range(0, size, 255)]
-    return np.sum(sums, axis=0, dtype=float) / size
+    return np.sum(sums, axis=0, dtype=float)
 
 
 # Crossing

@@ -204,7 +204,7 @@ class Evolution:
         state.answer = self.noise.answer(reason, generation) if self.noise and lucky else None
         state.count_untaken_answers()
         if self.checks and lucky and lucky.evaluation:
-            refuse_a_wrap(self.evaluator, [lucky, *state.samples[:1]], self.checks)
+            refuse_a_wrap(self.evaluator, lucky, next(iter(state.samples), lucky), self.checks)
         state.stop_reason = reason
 
     def _never_defined(self) -> ValueError:

@@ -37,12 +37,12 @@ class History:
         self.sign = sign
         self._blocks = [np.empty((0, len(COLUMNS))) if table is None else table]
         self._waiting: list[tuple[Population, int, int, Solution | None]] = []
-        self._kind: tuple[int, int] = (0, 0)
+        self._kind: object = None
         self._room = 0
 
     def add(self, population: Population, goal: Goal, number: int, evaluations: int, best: Solution | None) -> None:
         """Note a generation. Summarising many at once is far cheaper, so they wait until read, or until large."""
-        kind = (len(population.objective), population.violations.size)
+        kind = (len(population.objective), population.violations.shape)
         if kind != self._kind or len(self._waiting) >= self._room:
             self._summarise()
             self._goal, self._kind = goal, kind

@@ -3,8 +3,7 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Sequence
-from typing import Any
+from contextlib import suppress
 
 import numpy as np
 
@@ -15,12 +14,12 @@ from .calling.caller import Caller, Returned
 from .evaluating.evaluator import Evaluator
 from .setup import Setup
 
-#: The calls that are kept from the budget: two in wider numbers, and one that tells a wrap from noise.
+#: The calls that are kept from the budget.
 CHECKS = 3
-#: A wrap changes a value by more than this share of it, and by this many times what noise does.
+#: A wrap changes a value by more than rounding does, and by this many times what noise does.
 ROUNDING, BEYOND_NOISE = 1e-6, 1000
-#: Noise in whole numbers can repeat itself by chance, so a modest difference must repeat this often.
-CONFIRMATIONS = 4
+#: A difference this large is a wrap. A smaller one must repeat this often, as noise in whole numbers may by chance.
+LARGE, CONFIRMATIONS = 2**62, 4
 
 
 def can_wrap(setup: Setup) -> bool:
@@ -46,43 +45,45 @@ class InWideNumbers(Caller):
         return returned
 
 
-def refuse_a_wrap(evaluator: Evaluator, suspects: Sequence[Solution], calls: int) -> None:
-    """Evaluate the answer again in Python's own integers, and a solution with a low score too.
+@np.errstate(all="ignore")
+def refuse_a_wrap(evaluator: Evaluator, best: Solution, lowest: Solution, calls: int) -> None:
+    """Evaluate the answer again in Python's own integers and in floats; and a low score, which may hide a high one.
 
-    A function that cannot take those is given floats. One that takes neither cannot be checked.
+    A function that takes neither kind of number cannot be checked.
     """
 
-    def again(suspect: Solution, integers: type | None) -> Any:
+    def again(suspect: Solution, integers: type | None) -> Array:
         evaluator.state.evaluations += 1
-        try:
+        with suppress(Exception):
             measured = evaluator.apart(suspect.genomes, integers)
-        except Exception:
-            return np.nan
-        values = np.append(measured.objective, measured.constraints).astype(float)
-        return values if values.shape == _numbers(suspect).shape else np.nan
+            return np.append(measured.objective, measured.constraints).astype(float).reshape(_numbers(suspect).shape)
+        return np.nan * _numbers(suspect)
 
-    best, lowest = suspects[0], suspects[-1]
-    trials = [(best, object, again(best, object))]
+    suspect, wide, integers = best, again(best, object), object
     if calls > 1:
-        suspect, integers = (best, float) if np.isnan(trials[0][-1]).all() else (lowest, object)
-        trials.append((suspect, integers, again(suspect, integers)))
-    with np.errstate(invalid="ignore", over="ignore"):
-        noise = np.abs(again(best, None) - _numbers(best)) if calls > 2 else 0
-        for suspect, integers, wide in trials:
-            narrow = _numbers(suspect)
-            gap = np.abs(wide - narrow)
-            is_wrapped = gap > ROUNDING * np.abs(narrow) + BEYOND_NOISE * noise + ROUNDING * (integers is float)
-            for _ in range(CONFIRMATIONS):
-                if (is_wrapped & (gap < 2**62)).any():
-                    is_wrapped &= BEYOND_NOISE * np.abs(again(suspect, integers) - wide) < gap
-                    is_wrapped &= BEYOND_NOISE * np.abs(again(suspect, None) - narrow) < gap
-            if is_wrapped.any():
-                raise OverflowError(
-                    f"At x = {suspect.x!s:.200}, your function gives {narrow[is_wrapped][0]:.10g} in NumPy's 64-bit "
-                    f"integers, which wrap round, and {wide[is_wrapped][0]:.10g} in wider numbers. Begin it with "
-                    "x = x.astype(object) for unlimited integers, or x.astype(float); or, if 64 bits are what you "
-                    "want, x.astype(np.int64)."
-                )
+        floats = again(best, float)
+        # Floats round what integers hold exactly, so they only speak where integers cannot.
+        if np.isnan(wide).all() or (_differ(floats, _numbers(best)) & (np.abs(floats) > LARGE)).any():
+            wide, integers = floats, float
+    if calls > 2 and not _differ(wide, _numbers(best)).any():
+        suspect, wide = lowest, again(lowest, integers)
+    narrow = _numbers(suspect)
+    is_wrapped = _differ(wide, narrow)
+    for kind, first in [(None, narrow), (integers, wide)] * CONFIRMATIONS:
+        if is_wrapped.any():  # Noise would not repeat itself.
+            is_wrapped &= BEYOND_NOISE * np.abs(again(suspect, kind) - first) < np.abs(wide - narrow)
+        if (is_wrapped & (np.abs(wide - narrow) > LARGE)).any():
+            break
+    if is_wrapped.any():
+        raise OverflowError(
+            f"At x = {suspect.x!s:.200}, your function gives {narrow[is_wrapped][0]:.10g} in NumPy's 64-bit integers, "
+            f"which wrap round, and {wide[is_wrapped][0]:.10g} in wider numbers. Begin it with x = x.astype(object) "
+            "for unlimited integers, or x.astype(float); or, if 64 bits are what you want, x.astype(np.int64)."
+        )
+
+
+def _differ(wide: Array, narrow: Array) -> Array:
+    return ~np.isclose(wide, narrow, ROUNDING, ROUNDING) & ~np.isnan(wide)
 
 
 def _numbers(solution: Solution) -> Array:

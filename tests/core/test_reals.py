@@ -50,7 +50,7 @@ def test_a_dict_may_hold_lists_and_is_saved_whole(vectorized, tmp_path):
     space = {"w": [sg.Real(0.1, 10, log=True)] * 2, "b": sg.Real(0, 20, step=0.1), "k": [sg.Integer(1, 100)] * 12}
     start = {"w": [1, 2], "b": 12.3, "k": [100] * 12}
     options = {"vectorized": vectorized, "initial": [start], "generations": 0, "checkpoint": tmp_path / "run"}
-    result = sg.maximize(lambda w, b, k: k.prod(axis=-1), space, **options)
+    result = sg.maximize(lambda w, b, k: k.astype(object).prod(axis=-1), space, **options)
     assert result.value == 100**12
     x = sg.load(tmp_path / "run").x
     assert x["b"] == 12.3 and x["w"] == pytest.approx([1, 2]) and x["k"].tolist() == start["k"]

@@ -78,7 +78,10 @@ def test_a_front_is_made_of_means(rng):
 
 
 @pytest.mark.parametrize("calls", [130, 460, 590])
-def test_an_interrupted_search_or_contest_resumes_exactly(calls, tmp_path):
+def test_an_interrupted_search_or_contest_resumes_exactly(calls, tmp_path, monkeypatch):
+    # Trying the function again would draw from the noise, which the two runs here must share.
+    monkeypatch.setattr("simplega.running.saving.checkpoint.disagreement", lambda *_: None)
+
     def run(stop=None, **options):
         def measure(bits):
             if len(made) == stop:

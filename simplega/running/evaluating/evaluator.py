@@ -50,7 +50,7 @@ class Evaluator:
         self.is_cheap = [constraint.cheap for constraint in setup.constraints]
         has_open_tolerance = any(constraint.open_tolerances().any() for constraint in setup.constraints)
         self.tolerances = Tolerances(setup, state) if has_open_tolerance else None
-        self.calls_apart = 0
+        self.calls_apart = self.first_failed = 0
 
     def __call__(self, genomes: Array, as_they_are: bool = False) -> Population:
         """`as_they_are`, genomes that have been through it once are not repaired again."""
@@ -175,7 +175,8 @@ class Evaluator:
         state.evaluations += len(rows)
         if returned.failures:
             state.failures += len(returned.failures)
-            state.first_failure = state.first_failure or returned.failures[0]
+            if not state.first_failure or numbers[0] < self.first_failed:  # Workers answer in any order.
+                state.first_failure, self.first_failed = returned.failures[0], numbers.item(0)
         if self.checkpoint:
             self.checkpoint.write_if_due()
 

@@ -41,7 +41,6 @@ def identity_of(setup: Setup) -> dict[str, Any]:
     algorithm = {"default": setup.options.get("algorithm")} if setup.is_default else setup.algorithm
     identity = {
         "space": space_data(setup.space),
-        "algorithm": described(algorithm),
         "direction": [setup.direction, *((several and several.directions) or ())],
         "kind of objective": [
             type(several).__name__,
@@ -53,6 +52,7 @@ def identity_of(setup: Setup) -> dict[str, Any]:
         "noisy": setup.noisy,
         "cache": CACHE_SIZE if cache is True else int(cache),
         "keep": setup.options.get("keep", 1),
+        "algorithm": described(algorithm),
     }
     if "<lambda>" in json.dumps(identity["algorithm"]) and (trial := _trial(setup)) == _trial(setup):
         identity[TRIAL] = trial
