@@ -67,7 +67,7 @@ def random_programs(functions, count, rng, names=("x", "y"), depth=4):
     return trees.decode_all(trees.random(count, rng))
 
 
-@pytest.mark.parametrize("rows", [5, 100, 1600, 20_000])
+@pytest.mark.parametrize("rows", [5, 100, 1600, 2400, 20_000])
 @pytest.mark.parametrize(
     "functions", [SMOOTH, [*LOGIC, "<", ">=", "+"], ["+", "-", "sin", "loop"]], ids=["smooth", "logic", "loop"]
 )

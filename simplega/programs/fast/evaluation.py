@@ -6,8 +6,8 @@ With many, it goes into memory, so each call is made alone and its result droppe
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator, Sequence
-from operator import itemgetter
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from itertools import accumulate, chain
 from typing import Any
 
 import numpy as np
@@ -18,7 +18,7 @@ from .graph import Graph, shared
 from .memo import Memo
 
 #: The rows from which finding the repeats pays, and from which calls are best made one by one.
-SHARE_FROM, ALONE_FROM = 64, 1500
+SHARE_FROM, ALONE_FROM = 64, 2000
 #: Values held at once: a limit on memory whatever the population and the table.
 MAX_VALUES = 2**25
 #: Values in the table of all slots, which should stay in the processor's cache.
@@ -45,7 +45,7 @@ def evaluate(
         return np.arange(len(graph.roots)), _by_stage(graph, functions, columns)
     outputs, same = np.unique(graph.roots, return_inverse=True)
     wanted, store = memo.turn_over(graph, context, rows) if memo and rows <= BLOCK_ROWS else ({}, {})
-    return same, _one_by_one(graph, functions, columns, outputs, wanted, store)
+    return same, _one_by_one(graph, functions, columns, outputs.tolist(), wanted, store)
 
 
 def _blocks(rows: int, most: int) -> Iterator[slice]:
@@ -55,85 +55,67 @@ def _blocks(rows: int, most: int) -> Iterator[slice]:
 
 def _by_stage(graph: Graph, functions: Functions, columns: Array) -> Iterator[Block]:
     slots = graph.leaves + len(graph.functions)
-    arities = [primitive.arity for primitive in graph.primitives]
-    keys = graph.stages * len(functions) + graph.functions
-    edges = [0, *((keys[1:] != keys[:-1]).nonzero()[0] + 1).tolist(), len(keys)] if len(keys) else []
-    stages: dict[int, list[tuple[int, int, int]]] = {}
-    for key, first, last in zip(keys[edges[:-1]].tolist(), edges, edges[1:]):
-        stages.setdefault(key // len(functions), []).append((key % len(functions), first, last))
+    edges = np.flatnonzero(np.diff(graph.stages * len(functions) + graph.functions, prepend=-1, append=-1)).tolist()
+    groups = [
+        (functions[code], graph.arguments[: graph.primitives[code].arity, first:last], slice(first, last))
+        for code, first, last in zip(graph.functions[edges[:-1]].tolist(), edges, edges[1:])
+    ]
     for rows in _blocks(columns.shape[1], max(TABLE_VALUES // slots, 32)):
-        table = np.empty((slots, len(range(columns.shape[1])[rows])), dtype=columns.dtype)
-        table[: graph.variables] = columns[:, rows]
+        block = columns[:, rows]
+        table = np.empty((slots, block.shape[1]), dtype=columns.dtype)
+        table[: graph.variables] = block
         table[graph.variables : graph.leaves] = graph.constants[:, None]
         results = table[graph.leaves :]
-        for groups in stages.values():
-            start = groups[0][1]
-            arguments = list(table.take(graph.arguments[:, start : groups[-1][2]], axis=0))
-            for function, first, last in groups:
-                own_rows = itemgetter(slice(first - start, last - start))
-                results[first:last] = functions[function](*map(own_rows, arguments[: arities[function]]))
+        for function, arguments, calls in groups:
+            results[calls] = function(*table.take(arguments, axis=0))
         yield rows, slice(None), table.take(graph.roots, axis=0)
 
 
 def _one_by_one(
-    graph: Graph, functions: Functions, columns: Array, outputs: Array, wanted: dict[int, int], store: dict[int, Array]
+    graph: Graph,
+    functions: Functions,
+    columns: Array,
+    outputs: list[int],
+    wanted: dict[int, int],
+    store: dict[int, Array],
 ) -> Iterator[Block]:
     known = {slot: store[key] for slot, key in wanted.items() if key in store}
-    plans, held = _plans(graph, functions, outputs, list(known))
+    calls = graph.calls
+    made, dropped = _lifetimes(graph, outputs, known)
+    held = max(accumulate(len(new) - len(old) for new, old in zip(made, [[], *dropped]))) + 1
     for rows in _blocks(columns.shape[1], min(MAX_VALUES // held, BLOCK_ROWS)):
         block = columns[:, rows]
         constants = np.broadcast_to(graph.constants[:, None], (len(graph.constants), block.shape[1]))
-        values: list[Any] = [*block, *constants] + [None] * len(graph.functions)
-        for slot, value in known.items():
-            values[slot] = value[rows]
+        values = dict(enumerate([*block, *constants])) | {slot: value[rows] for slot, value in known.items()}
         keep = wanted if block.shape == columns.shape else {}
-        for number, (output, steps, spent) in enumerate(plans):
-            for slot, function, arguments in steps:
-                values[slot] = function(*[values[argument] for argument in arguments])
-            yield rows, number, values[output]
-            for slot in spent:
+        for number, output in enumerate(outputs):
+            for slot in made[number]:
+                code, arguments = calls[slot]
+                values[slot] = functions[code](*[values[argument] for argument in arguments])
                 if slot in keep:
                     store[keep[slot]] = values[slot]
-                values[slot] = None
+            yield rows, number, values[output]
+            for slot in dropped[number]:
+                del values[slot]
 
 
-def _plans(graph: Graph, functions: Functions, outputs: Array, known: list[int]) -> tuple[list[Any], int]:
-    """For each output: its slot, the calls that it is first to need, and those that it is last to need.
-
-    Also the most results ever held at once.
-    """
-    first, last = _users(graph, outputs, known)
-    first[known] = len(outputs)
-    calls = np.flatnonzero(first[graph.leaves :] < len(outputs))
-    calls = calls[first[graph.leaves + calls].argsort(kind="stable")]
-    slots = graph.leaves + calls
-    codes = graph.functions[calls].tolist()
-    arities = [primitive.arity for primitive in graph.primitives]
-    arguments = [row[: arities[code]] for code, row in zip(codes, zip(*graph.arguments[:, calls].tolist()))]
-    steps = list(zip(slots.tolist(), [functions[code] for code in codes], arguments))
-    spent = slots[last[slots].argsort()].tolist()
-    made, dropped = (np.bincount(users[slots] + 1, minlength=len(outputs) + 1).cumsum() for users in (first, last))
-    edges = zip(outputs.tolist(), made.tolist(), made[1:].tolist(), dropped.tolist(), dropped[1:].tolist())
-    plans = [(output, steps[start:stop], spent[since:until]) for output, start, stop, since, until in edges]
-    return plans, int((made[1:] - dropped[:-1]).max()) + 1
-
-
-def _users(graph: Graph, outputs: Array, known: list[int]) -> tuple[Array, Array]:
-    """For each slot, the first output that needs it, and the last to read it. Needs pass down the stages."""
-    size = graph.leaves + len(graph.functions)
-    nobody = len(outputs)
-    first = np.full(size, nobody)
-    last = np.full(size, -1)
-    first[outputs] = last[outputs] = np.arange(nobody)
-    is_known = np.zeros(size, dtype=bool)
-    is_known[known] = True
-    for calls in reversed(graph.stage_slices()):
-        slots = slice(graph.leaves + calls.start, graph.leaves + calls.stop)
-        user = np.where(is_known[slots], nobody, first[slots])
-        for arguments in graph.arguments[:, calls]:
-            np.minimum.at(first, arguments, user)
-            np.maximum.at(last, arguments, np.where(user < nobody, user, -1))
-    return first, last
+def _lifetimes(graph: Graph, outputs: list[int], known: Iterable[int]) -> tuple[list[list[int]], list[list[int]]]:
+    """For each output, the calls that it is the first to need, and those that it is the last to need."""
+    calls = graph.calls
+    last_user = dict.fromkeys([*range(graph.leaves), *known], 0)
+    made = []
+    for number, output in enumerate(outputs):
+        new, waiting = [], [output]
+        while waiting:
+            if (slot := waiting.pop()) not in last_user:
+                new.append(slot)
+                waiting += calls[slot][1]
+            last_user[slot] = number
+        made.append(sorted(new))
+    dropped: list[list[int]] = [[] for _ in outputs]
+    for slot in chain(*made):
+        dropped[last_user[slot]].append(slot)
+    return made, dropped
 
 
 def functions_of(graph: Graph, strict: bool) -> list[Callable[..., Any]]:

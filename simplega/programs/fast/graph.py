@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
@@ -33,9 +34,13 @@ class Graph:
     def leaves(self) -> int:
         return self.variables + len(self.constants)
 
-    def stage_slices(self) -> list[slice]:
-        edges = [*np.flatnonzero(np.diff(self.stages, prepend=-1)).tolist(), len(self.stages)]
-        return [slice(first, last) for first, last in zip(edges, edges[1:])]
+    @cached_property
+    def calls(self) -> dict[int, tuple[int, tuple[int, ...]]]:
+        """By slot, each call's function and its arguments' slots; for working on one call at a time."""
+        codes = self.functions.tolist()
+        arities = [primitive.arity for primitive in self.primitives]
+        arguments = [row[: arities[code]] for code, row in zip(codes, zip(*self.arguments.tolist()))]
+        return dict(enumerate(zip(codes, arguments), self.leaves))
 
 
 def build_graph(
@@ -118,10 +123,7 @@ def _number_distinct(keys: Array, more: Array, limit: int) -> tuple[Array, Array
             keys, highest = np.unique(keys, return_inverse=True)[1], len(keys)
         keys = keys * limit + row
         highest = (highest + 1) * limit
-    order = keys.argsort()
-    in_order = keys[order]
-    first = np.ones(len(keys), dtype=bool)
-    np.not_equal(in_order[1:], in_order[:-1], out=first[1:])
-    numbers = np.empty(len(keys), dtype=np.intp)
-    numbers[order] = first.cumsum() - 1
-    return numbers, order[first]
+    distinct, numbers = np.unique(keys, return_inverse=True)
+    examples = np.empty(len(distinct), dtype=np.intp)
+    examples[numbers] = np.arange(len(keys))
+    return numbers, examples

@@ -29,28 +29,18 @@ class Memo:
         slots = graph.leaves + np.flatnonzero(is_costly[graph.functions])[: MAX_VALUES // rows]
         if not len(slots):
             return {}, {}
-        wanted = dict(zip(slots.tolist(), fingerprints(graph)[slots].tolist()))
+        prints = fingerprints(graph)
+        wanted = {slot: prints[slot] for slot in slots.tolist()}
         last_context, last = self.last
         store = {key: last[key] for key in wanted.values() if key in last} if context == last_context else {}
         self.last = (context, store)
         return wanted, store
 
 
-def fingerprints(graph: Graph) -> Array:
+def fingerprints(graph: Graph) -> list[int]:
     """A 64-bit hash of each slot's subtree. The chance of a clash in a long run is about one in a billion."""
-    prints = np.empty(graph.leaves + len(graph.functions), dtype=np.uint64)
-    prints[: graph.variables] = _mixed(_mixed(np.arange(1, graph.variables + 1, dtype=np.uint64)))
-    prints[graph.variables : graph.leaves] = _mixed(graph.constants.view(np.uint64))
-    for calls in graph.stage_slices():
-        running = _mixed(~graph.functions[calls].astype(np.uint64))
-        for arguments in graph.arguments[:, calls]:
-            running = _mixed(running * np.uint64(3) + prints[arguments])
-        prints[graph.leaves :][calls] = running
+    # Leaves are hashed as text, since the numbers -1 and -2 have the same hash.
+    prints = [hash(repr(leaf)) for leaf in (*range(graph.variables), *graph.constants.tolist())]
+    for code, arguments in graph.calls.values():
+        prints.append(hash((code, *[prints[argument] for argument in arguments])))
     return prints
-
-
-def _mixed(words: Array) -> Array:
-    """Two rounds of shifting and multiplying by odd numbers, after which every bit depends on every other."""
-    for multiplier in (0xBF58476D1CE4E5B9, 0x94D049BB133111EB):
-        words = (words ^ (words >> np.uint64(30))) * np.uint64(multiplier)
-    return words ^ (words >> np.uint64(31))
