@@ -4,9 +4,9 @@ from __future__ import annotations
 
 import math
 import re
-from collections.abc import Callable
 from typing import NamedTuple
 
+from ..support.decimals import decimal_sign, number_from
 from ..support.files import FilePath, read_text
 
 
@@ -22,12 +22,11 @@ def text_lines(path: FilePath) -> list[str]:
 
 def numeric_lines(texts: list[str], path: FilePath) -> list[Line]:
     """The lines of numbers. Empty lines, and titles above the numbers, are passed over."""
-    split = _splitter(texts)
-    decimal_commas = any(re.search(r"\d,(\d{1,2}|\d{4,})\b|\b0,\d", text) for text in texts)
+    rows = _split(texts)
+    sign = decimal_sign([cell for cells in rows for cell in cells])
     lines: list[Line] = []
-    for number, text in enumerate(texts, start=1):
-        cells = [cell for cell in split(text) if cell]
-        values = [_number(cell, decimal_commas) for cell in cells]
+    for number, cells in enumerate(rows, start=1):
+        values = [number_from(cell, sign) for cell in cells]
         strays = [cell for cell, value in zip(cells, values) if not math.isfinite(value)]
         if strays and (lines or math.isfinite(values[0])) and not _is_heading(cells, strays, lines):
             raise ValueError(f"{path}, line {number}: {strays[0]!r:.40} is not a plain number. Write it like 1234.5.")
@@ -43,20 +42,12 @@ def _is_heading(cells: list[str], strays: list[str], lines: list[Line]) -> bool:
     return len(lines) == 1 and len(strays) == len(cells)
 
 
-def _splitter(texts: list[str]) -> Callable[[str], list[str]]:
-    """A comma is a decimal sign where something else separates the numbers, and a separator otherwise."""
-    if any(re.search(r"\d\s*;|\d\s+[-\d]", text) for text in texts if re.match(r"[-\d]", text) and "," in text):
-        return lambda text: re.split(r"[\s;|]+", text)
-    return lambda text: re.split(r"[\s;,|]+", text)
-
-
-def _number(cell: str, decimal_commas: bool) -> float:
-    if not decimal_commas and re.fullmatch(r"[1-9]\d{0,2},\d{3}", cell):
-        return math.nan  # 1,234 could be either of two numbers.
-    try:
-        return float(cell.replace(",", "."))
-    except ValueError:
-        return math.nan
+def _split(texts: list[str]) -> list[list[str]]:
+    """A comma is part of a number where something else separates the numbers, and a separator otherwise."""
+    keeps_commas = any(
+        re.search(r"\d\s*;|\d\s+[-\d]", text) for text in texts if re.match(r"[-\d]", text) and "," in text
+    )
+    return [re.findall(r"[^\s;|]+" if keeps_commas else r"[^\s;,|]+", text) for text in texts]
 
 
 def count_in(line: Line, place: int, meaning: str, path: FilePath) -> int:

@@ -6,8 +6,8 @@ import re
 from collections import Counter
 from typing import NamedTuple
 
-EMPTY = {"", "na", "n/a", "#n/a", "nan", "null", "?"}
-NUMBER_LIKE = re.compile(r"[-+−]?[$€£]?\s?[-−]?[.,]?\d[\d.,'’\s]*(?:[eE][-+]?\d+)?\s?[%$€£]?")
+from .cells import EMPTY, NUMBER_LIKE
+
 YEAR = re.compile(r"(?:1[89]|2[01])\d\d")
 
 Rows = list[list[str]]

@@ -3,23 +3,29 @@
 from __future__ import annotations
 
 import csv
-import re
 import zipfile
 from collections import Counter
 from pathlib import Path
 from typing import Any
 
+from ..support.decimals import DOUBTFUL, decimal_sign
 from ..support.files import MAX_TEXT_BYTES, FilePath
 from ..support.optional import optional_module
+from .cells import bare
 from .header import Rows, Start, find_start
 from .text_files import SAMPLE_ROWS, TextTable, unreadable
 from .totals import footer, subtotals
+
+#: Decimal commas in no more than this share of the rows are slips of the pen.
+SLIPS = 0.02
 
 
 class Layout:
     """`cells` is a DataFrame with a column for each of `names`. Its index is each row's line in the file."""
 
-    def __init__(self, path: FilePath, decimal: str | None, encoding: str, has_header: bool | None) -> None:
+    def __init__(
+        self, path: FilePath, decimal: str | None = None, encoding: str = "utf-8", has_header: bool | None = None
+    ) -> None:
         self.path, self.decimal, self.has_header = path, decimal, has_header
         self.pandas = optional_module("pandas")
         #: What was left out, for the user to read.
@@ -31,7 +37,7 @@ class Layout:
             cells[label] = cells[label].where(cells[label].astype(str).str.strip() != "")
         cells = _without(cells, cells.index[cells.isna().all(axis=1)])
         cells = self._left_out(cells, footer(cells), "totals, means or remarks beneath the data")
-        self.cells = self._left_out(cells, subtotals(cells, self.pandas), "totals or means of the rows above")
+        self.cells = self._left_out(cells, subtotals(cells, self.decimal), "totals or means of the rows above")
         self.has_header = bool(header)
         self._name_columns(header)
 
@@ -45,7 +51,7 @@ class Layout:
             with open(self.path, encoding=encoding) as file:
                 table = TextTable(self.path, file)
                 start = self._start(table.rows, table)
-                self._settle_decimal_sign(table, start)
+                self._settle_decimal_sign(table.rows[start.first :], table.separator)
                 cells = table.cells(start, self.decimal or ".", self.pandas)
         except csv.Error as error:
             raise unreadable(self.path, error) from None
@@ -62,21 +68,17 @@ class Layout:
             self.notes.append(f"Passed over the comments in line {listed([number + 1 for number in comments])}.")
         return start.header, cells
 
-    def _settle_decimal_sign(self, table: TextTable, start: Start) -> None:
+    def _settle_decimal_sign(self, rows: Rows, separator: str | None = None) -> None:
         """Semicolons are used where the comma is the decimal sign, and there a point may mark thousands."""
-        rows = table.rows[start.first :]
-        marked = [cell for row in rows for cell in row if "," in cell or "." in cell]
-        commas, points = (
-            sum(bool(re.fullmatch(surely_decimal(*signs), cell)) for cell in marked) for signs in (",.", ".,")
-        )
-        if self.decimal is None and commas > 0.02 * len(rows):
-            self.decimal = ","
-        doubtful = next((cell for cell in marked if re.fullmatch(r"[-+]?[1-9]\d{0,2}\.\d{3}", cell)), None)
-        if self.decimal is None and table.separator == ";" and doubtful and not points:
-            raise ValueError(
-                f"{self.path}: is the point of {doubtful!r} a decimal sign? "
-                'Say --decimal "." if so, and --decimal "," if it marks thousands.'
-            )
+        texts = [bare(cell) for row in rows for cell in row]
+        self.decimal = self.decimal or decimal_sign(texts, SLIPS * len(rows))
+        if not self.decimal and (doubtful := [text for text in texts if "." in text and DOUBTFUL.fullmatch(text)]):
+            if separator == ";":
+                raise ValueError(
+                    f"{self.path}: is the point of {doubtful[0]!r} a decimal sign? "
+                    'Say --decimal "." if so, and --decimal "," if it marks thousands.'
+                )
+            self.decimal = "."
 
     def _workbook(self) -> tuple[list[str], Any]:
         optional_module("openpyxl")
@@ -92,8 +94,9 @@ class Layout:
         title, cells = max(sheets.items(), key=lambda sheet: sheet[1].count().sum())
         if len(sheets) > 1:
             self.notes.append(f"Read the fullest of {len(sheets)} sheets, {title!r}.")
-        rows = cells.head(SAMPLE_ROWS).to_numpy().tolist()
-        header, first, _ = self._start([[_as_shown(cell, self.pandas) for cell in row] for row in rows])
+        rows = [[str(cell).strip() for cell in row] for row in cells.head(SAMPLE_ROWS).to_numpy(na_value="")]
+        header, first, _ = self._start(rows)
+        self._settle_decimal_sign(rows[first:])
         cells.index += 1
         return header, cells[first:].infer_objects().copy()
 
@@ -140,21 +143,5 @@ def _without(cells: Any, lines: Any) -> Any:
     return cells.drop(index=lines) if len(lines) else cells  # Dropping nothing would still copy everything.
 
 
-def _as_shown(cell: Any, pandas: Any) -> str:
-    return "" if pandas.isna(cell) else str(cell).strip()
-
-
 def listed(lines: Any) -> str:
     return ", ".join(map(str, lines[:20])) + ", ..." * (len(lines) > 20)
-
-
-def surely_decimal(sign: str, other: str) -> str:
-    """The forms of number in which only `sign` can be the decimal sign. 1,234 and 1.234 are not among them."""
-    thousands = rf"\d{{1,3}}(?:[{other}]\d{{3}})"
-    forms = [
-        rf"\d*[{sign}](?:\d\d?|\d{{4,}})",  # Not three digits after it.
-        rf"(?:0|\d{{4,}})?[{sign}]\d+",  # Not a group of digits before it.
-        rf"{thousands}+[{sign}]\d+",  # The other sign comes first.
-        thousands + "{2,}",  # The other sign comes twice.
-    ]
-    return rf"[-+]?(?:{'|'.join(forms)})(?:[eE][-+]?\d+)?"

@@ -9,12 +9,11 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from ..core.kernels import Array
-from ..support.files import FilePath
+from ..support.decimals import DOUBTFUL, decimal_sign, needs_sign
+from .cells import EMPTY, NUMBER_LIKE, bare, column_values, is_percentage
 from .counters import row_counters
-from .header import EMPTY, NUMBER_LIKE
-from .layout import Layout, listed, surely_decimal
+from .layout import SLIPS, Layout, listed
 
-PLAIN_NUMBER = r"[-+]?(?:[0-9]+\.?[0-9]*|\.[0-9]+)(?:[eE][-+]?[0-9]+)?"
 #: A column is words if this many of its cells, spread over its length, have nothing like a number.
 SAMPLE_CELLS = 1000
 #: In a shorter name, letter case tells quantities apart: T and t, Re and RE.
@@ -28,32 +27,9 @@ class Data(NamedTuple):
     target: str
 
 
-class Sheet:
-    def __init__(
-        self, path: FilePath, decimal: str | None = None, encoding: str = "utf-8", header: bool | None = None
-    ) -> None:
-        self.path = path
-        self.layout = layout = Layout(path, decimal, encoding, header)
-        self.cells, self.names, self.empty, self.notes = layout.cells, layout.names, layout.empty, layout.notes
-        others = [name for name in self.names if self.cells[name].dtype.kind not in "iuf"]
-        self.words = {name for name in others if _is_words(self.cells[name])}
-        #: Of the other columns that pandas did not find to be plain numbers, the cells that are text.
-        self.texts = {name: _cleaned(self.cells[name]) for name in others if name not in self.words}
-        self.decimal = layout.decimal or self._decimal_sign()
-        #: After `table`, each row's weight if a column of them was named.
-        self.weights: Array | None = None
-
-    def _decimal_sign(self) -> str | None:
-        """None if the file gives no way to tell."""
-        texts = [column.str.rstrip("%") for column in self.texts.values()]
-        if any(column.str.fullmatch(surely_decimal(",", ".")).mean() > 0.02 for column in texts):
-            return ","
-        has_fractions = any(
-            (self.cells[name].dropna() % 1).any() for name in self.names if name not in {*self.texts, *self.words}
-        )
-        return (
-            "." if has_fractions or any(each.str.fullmatch(surely_decimal(".", ",")).any() for each in texts) else None
-        )
+class Sheet(Layout):
+    #: After `table`, each row's weight if a column of them was named.
+    weights: Array | None = None
 
     def find(self, wanted: str | None, role: str = "column") -> str:
         """A column by its name, loosely spelt; or by its number from 1; or "last"."""
@@ -71,7 +47,7 @@ class Sheet:
 
     def inputs(self, needed: Sequence[str], known: Sequence[str]) -> dict[str, str]:
         """For `predict`: the column of each variable. `known` are all the names of the table that was fitted."""
-        if not self.layout.has_header:
+        if not self.has_header:
             return self._inputs_by_place(needed, known)
         found = {}
         for name in needed:
@@ -88,7 +64,7 @@ class Sheet:
         if unknown := [name for name in needed if not re.fullmatch(r"x\d+", name)]:
             raise ValueError(f"The formula needs {unknown[0]!r}, and {self.path} has no header. Add a row of names.")
         width = 1 + max((int(name[1:]) for name in known if re.fullmatch(r"x\d+", name)), default=0)
-        blank = sorted(set(range(self.layout.places[-1])) - set(self.layout.places))
+        blank = sorted(set(range(self.places[-1])) - set(self.places))
         if blank and len(self.names) < width:
             raise ValueError(
                 f"{self.path} has no header, and its column {blank[0] + 1} is empty, so the columns cannot be matched "
@@ -100,20 +76,20 @@ class Sheet:
 
     def numbers(self, name: str) -> Array | None:
         """A column's values, NaN where a cell is empty; None for a column that is mostly words."""
-        if name in self.words:
-            return None
         column = self.cells[name]
-        texts = self.texts.get(name)
-        if texts is None:
+        if column.dtype.kind in "iuf":
             values = column.to_numpy(dtype=float)
             strays = np.isinf(values)
+        elif _is_words(column):
+            return None
         else:
-            values = self._parsed(texts, name)
-            strays = ~np.isfinite(values) & ~texts.str.lower().isin(EMPTY).to_numpy()
-            is_true = _true_numbers(column)
-            values[is_true] = column[is_true].to_numpy(dtype=float)
-            if texts.str.fullmatch(NUMBER_LIKE.pattern).sum() + is_true.sum() < max(strays.sum(), 1):
+            texts = [str(cell).strip() for cell in column.to_numpy(dtype=object, na_value="")]
+            values = column_values(column, self._decimal_sign_of(name))
+            strays = ~np.isfinite(values) & [text.lower() not in EMPTY for text in texts]
+            if sum(bool(NUMBER_LIKE.fullmatch(text)) for text in texts) < max(strays.sum(), 1):
                 return None
+            if any(map(is_percentage, texts)):
+                self.notes.append(f"Read the percentages of {name} as fractions: 5% is 0.05.")
         if strays.any():
             line = column.index[strays.argmax()]
             more = f", nor are {strays.sum() - 1} more" if strays.sum() > 1 else ""
@@ -123,27 +99,19 @@ class Sheet:
             )
         return values
 
-    def _parsed(self, texts: Any, name: str) -> Array:
-        percent = texts.str.endswith("%").to_numpy(dtype=bool)
-        grouping = "." if self.decimal == "," else ","
-        texts = texts.str.rstrip("%")
-        grouped = texts.str.fullmatch(rf"[-+]?[1-9]\d{{0,2}}(?:[{grouping}]\d{{3}})+(?:[.,]\d*)?")
-        if self.decimal is None and grouped.any():
-            raise ValueError(
-                f"{self.path}, row {grouped.idxmax()}: is the comma of {texts[grouped].iloc[0]!r} in column {name!r} "
-                'a decimal sign? Say --decimal "," if so, and --decimal "." if it marks thousands.'
-            )
-        # Points that cannot mark thousands show that this column, unlike the others, has decimal points.
-        if self.decimal == "," and texts.str.fullmatch(surely_decimal(".", ",")).any():
-            if texts.str.contains(",").any():
+    def _decimal_sign_of(self, name: str) -> str | None:
+        """A column may show that it has another sign than the rest."""
+        texts = {line: bare(cell) for line, cell in self.cells[name].items() if isinstance(cell, str)}
+        sign = decimal_sign(texts.values(), SLIPS * len(self.cells)) or self.decimal
+        for line, text in texts.items():
+            if sign is None and "," in text and DOUBTFUL.fullmatch(text):
+                raise ValueError(
+                    f"{self.path}, row {line}: is the comma of {text!r} in column {name!r} "
+                    'a decimal sign? Say --decimal "," if so, and --decimal "." if it marks thousands.'
+                )
+            if sign == "," and needs_sign(text, "."):
                 raise ValueError(f"{self.path}: column {name!r} mixes decimal points and commas. Use one kind.")
-            grouped[:] = False
-        plain = texts.where(~grouped, texts.str.replace(grouping, "", regex=False))
-        plain = plain.str.replace(",", ".", regex=False) if self.decimal == "," else plain
-        values = plain.where(plain.str.fullmatch(PLAIN_NUMBER), "nan").to_numpy(dtype=object).astype(float)
-        if np.isfinite(values[percent]).any():
-            self.notes.append(f"Read the percentages of {name} as fractions: 5% is 0.05.")
-        return np.where(percent, values / 100, values)
+        return sign
 
     def table(
         self, target: str | None, ignore: Sequence[str] = (), keep: Collection[str] = (), weights: str | None = None
@@ -191,30 +159,6 @@ def _loosely(name: str) -> str:
     return " ".join(name.lower().replace("_", " ").split())
 
 
-def _true_numbers(column: Any) -> Array:
-    """A workbook's cells that are numbers already. Read again as text, 1.125 could become 1125."""
-    return np.array(
-        [isinstance(cell, int | float) and not isinstance(cell, bool) and cell == cell for cell in column], dtype=bool
-    )
-
-
 def _is_words(column: Any) -> bool:
     sample = column.iloc[:: len(column) // SAMPLE_CELLS + 1].dropna()
-    return (
-        len(column) > SAMPLE_CELLS
-        and not any(NUMBER_LIKE.fullmatch(str(cell).strip()) for cell in sample)
-        and sample.nunique() > 1
-    )
-
-
-def _cleaned(column: Any) -> Any:
-    """A column as text, without currency signs, or the spaces and apostrophes that group digits."""
-    texts = (
-        column.astype(object)
-        .where(column.notna() & ~_true_numbers(column), "")
-        .map(str)
-        .astype(object)
-        .str.strip()
-        .str.replace("−", "-")
-    )
-    return texts.str.replace(r"(?<=\d)[\s'’](?=\d{3}(?!\d)|%)|\s?[$€£]\s?", "", regex=True)
+    return sample.nunique() > 1 and not any(NUMBER_LIKE.fullmatch(str(cell).strip()) for cell in sample)

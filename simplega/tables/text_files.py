@@ -1,4 +1,4 @@
-"""Reading a CSV or TSV file: its comments, its separator and its decimal sign."""
+"""Reading a CSV or TSV file: its comments and its separator."""
 
 from __future__ import annotations
 
@@ -64,19 +64,13 @@ class TextTable:
                 skipped.add(lines - 1)
             if lines * width > MAX_CELLS:
                 raise ValueError(f"{self.path} has more than the limit of {MAX_CELLS:,} cells. Use some of its rows.")
-        cells = self._parsed(pandas, width, skipped, decimal, {})
-        # It reads in pieces to save memory. A column with words in only some pieces is read again, as text.
-        if mixed := [
-            label for label in cells if cells[label].dtype == object and {*map(type, cells[label].dropna())} - {str}
-        ]:
-            del cells
-            cells = self._parsed(pandas, width, skipped, decimal, dict.fromkeys(mixed, str))
+        cells = self._parsed(pandas, width, skipped, decimal)
         self.comments |= {number for number in skipped if number >= start.first}
         numbers = pandas.RangeIndex(1, max(lines, len(cells) + len(skipped)) + 1)
         cells.index = numbers.delete(sorted(each for each in skipped if each < len(numbers)))[: len(cells)]
         return cells
 
-    def _parsed(self, pandas: Any, width: int, skipped: set[int], decimal: str, types: dict[int, type]) -> Any:
+    def _parsed(self, pandas: Any, width: int, skipped: set[int], decimal: str) -> Any:
         self.file.seek(0)
         errors = pandas.errors
         try:
@@ -86,7 +80,7 @@ class TextTable:
                 return pandas.read_csv(
                     _Without(self.file, skipped), sep=r"\s+" if self.separator == " " else self.separator, header=None,
                     names=range(width), index_col=False, decimal=decimal, keep_default_na=False, na_values=[""],
-                    skip_blank_lines=False, skipinitialspace=True, dtype=types,
+                    skip_blank_lines=False, skipinitialspace=True,
                 )  # fmt: skip
         except (errors.ParserError, errors.ParserWarning) as error:
             if "memory" in str(error):

@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from ..core.kernels import Array
-from .header import NUMBER_LIKE
+from .cells import NUMBER_LIKE, column_values
 
 SUMMARY = r"(?:grand |sub[- ]?)?totals?|(?:zwischen)?summe?|average|avg|mean|median|min|max|count|std?\.? ?(?:dev)?|sd"
 #: These labels mean nothing else. Any other that has one of the words, like a person called Max, must add up.
@@ -31,12 +31,12 @@ def footer(cells: Any) -> list[int]:
     return lines
 
 
-def subtotals(cells: Any, pandas: Any) -> list[int]:
+def subtotals(cells: Any, decimal: str | None) -> list[int]:
     """The lines inside the table that sum up the rows above: labelled so, or with no label where others have one."""
     labels = _labels(cells)
     if not labels or len(labels) > MOST_CANDIDATES:
         return []
-    values = np.column_stack([_rough_numbers(cells[column], pandas) for column in cells])
+    values = np.column_stack([column_values(cells[column], decimal) for column in cells])
     is_case = np.ones(len(cells), dtype=bool)
     start = 0
     for row, label in sorted(labels.items()):
@@ -60,14 +60,6 @@ def _labels(cells: Any) -> dict[int, str]:
             labels = dict.fromkeys(np.flatnonzero(codes < 0).tolist(), "") | labels
         labels |= {row: found[codes[row]] for row in np.flatnonzero(np.isin(codes, [*found])).tolist()}
     return labels
-
-
-def _rough_numbers(column: Any, pandas: Any) -> Array:
-    if column.dtype.kind not in "iuf":
-        column = pandas.to_numeric(
-            column.astype(str).str.replace(r"[\s$€£%]", "", regex=True).str.replace(",", "."), errors="coerce"
-        )
-    return column.to_numpy(dtype=float)
 
 
 def _sums_up(row: Array, block: Array, is_labelled: bool) -> bool:

@@ -172,3 +172,10 @@ def test_the_mknap2_layout(text, number, tmp_path):
     assert problem.weights.tolist() == [[1, 2, 3], [3, 2, 1]]
     with pytest.raises(ValueError, match="read_multidimensional_knapsack"):
         problems.read_knapsack(path)
+
+
+@pytest.mark.parametrize("text", ["1 1.200\n2,5 4\n", "1 1,200\n2.5 4\n", "1;1.200,0\n2,5;4\n"])
+def test_thousands_are_read_where_the_decimal_sign_is_clear(text, tmp_path):
+    (path := tmp_path / "items").write_text(text)
+    problem = problems.read_knapsack(path)
+    assert (problem.profits.tolist(), problem.capacities.tolist()) == ([2.5], [1200])

@@ -134,3 +134,15 @@ def test_too_many_cells_are_refused_for_what_they_are(tmp_path, monkeypatch):
     monkeypatch.setattr("simplega.tables.text_files.MAX_CELLS", 10)
     with pytest.raises(ValueError, match="limit of 10 cells"):
         read(tmp_path, CLEAN)
+
+
+def test_a_column_may_have_its_own_decimal_sign_but_not_two(tmp_path):
+    assert read(tmp_path, "a;y\n1.25;2,5\n1.125;6\n")[0][:2] == ([[1.25], [1.125]], [2.5, 6])
+    with pytest.raises(ValueError, match="mixes decimal points and commas"):
+        read(tmp_path, "a;y\n1.25;2,5\n1,5;6\n")
+
+
+def test_a_long_column_with_one_late_gap_keeps_its_values(tmp_path):
+    """pandas reads in pieces, and gives numbers for some and text for others."""
+    (X, y, *_), _ = read(tmp_path, "a;y\n" + "1,125;2,5\n" * 270_000 + "n/a;1\n1.200;3\n")
+    assert (X[0], X[-2], X[-1], len(y)) == ([1.125], [1.125], [1200], 270_001)
