@@ -10,6 +10,7 @@ from numpy.typing import ArrayLike
 from ..core.checks import check_whole
 from ..core.kernels import Array
 from ..permutations.space import Permutation
+from ..strategies.tours.distances import checked_distances
 from ..strategies.tours.two_opt import TwoOpt
 from ..support.functions import Fingerprinted
 from .problem import Problem, ready_made
@@ -64,19 +65,54 @@ def salesman(
     name: str = "salesman",
     optimum: float | None = None,
 ) -> Salesman:
-    """From the cities' coordinates, with straight lines between them; or from a matrix of `distances`."""
-    places = None if cities is None else np.array(cities, dtype=float)
-    if places is not None:
-        if places.ndim != 2 or places.shape[1] < 2:
-            raise ValueError("cities has a row (x, y) for each city. For a matrix, write distances=.")
-        check_whole("The number of cities", len(places), 2, MAX_CITIES)
-    matrix = np.array(straight_lines(places) if distances is None and places is not None else distances)
-    if matrix.ndim != 2 or len(matrix) != matrix.shape[1] or matrix.dtype.kind not in "iuf" or np.isnan(matrix).any():
-        raise ValueError("Give the cities' coordinates, or distances as a square matrix of numbers.")
+    """From the cities' coordinates, with straight lines between them; or from a matrix of `distances`.
+
+    Where there is no road, the distance is infinite or huge. An infinite one counts as 1e100.
+    """
+    places = None if cities is None else _coordinates(cities)
+    if distances is None and places is not None:
+        _refuse_other_tables(places)
+        matrix = straight_lines(places)
+    else:
+        matrix = checked_distances([] if distances is None else distances)
+    if places is not None and len(places) != len(matrix):
+        raise ValueError(f"There are {len(places)} cities, and distances for {len(matrix)}. Give both for the same.")
     space = Permutation(len(matrix))
     return Salesman(
         name, TourLength(matrix, places), space, optimum=optimum, vectorized=True, distances=matrix, cities=places
     )
+
+
+def _coordinates(cities: ArrayLike) -> Array:
+    try:
+        places = np.array(cities, dtype=float)
+    except (TypeError, ValueError, OverflowError):
+        places = np.empty(0)
+    if places.ndim != 2 or places.shape[1] < 2 or not np.isfinite(places).all():
+        raise ValueError(
+            "cities has a row (x, y) of finite numbers for each city, and no names. For a matrix, write distances=."
+        )
+    check_whole("The number of cities", len(places), 2, MAX_CITIES)
+    return places
+
+
+def _refuse_other_tables(places: Array) -> None:
+    """With more columns than x and y, it may be a matrix of distances, or have the cities' numbers in it."""
+    rows, columns = places.shape
+    if columns == 2:
+        return
+    otherwise = "If all its columns are coordinates, add distances=scipy.spatial.distance.cdist(cities, cities)."
+    if columns >= rows:
+        raise ValueError(
+            f"cities is {rows} by {columns}, where a row (x, y) for each city was expected. "
+            f"For a matrix of distances, write distances=. {otherwise}"
+        )
+    is_whole = ~(places % 1).any(axis=0)
+    for column in np.flatnonzero(is_whole):
+        values = places[:, column]
+        stands_out = np.ptp(values) == rows - 1 or (np.diff(values) > 0).all() or is_whole.sum() == 1
+        if stands_out and len(np.unique(values)) == rows:
+            raise ValueError(f"Column {column} of cities looks like the cities' ids. Leave it out. {otherwise}")
 
 
 def straight_lines(cities: Array) -> Array:

@@ -82,8 +82,7 @@ def read_tsplib(path: FilePath, optimum: float | None = None) -> Salesman:
         distances = RULES[rule](cities)
         cities = _degrees(cities)[:, ::-1] if rule == "GEO" else cities
     np.fill_diagonal(distances, 0)
-    whole = distances if (distances % 1).any() else distances.astype(np.int64)
-    return salesman(cities, whole, header.get("NAME") or Path(path).stem, optimum)
+    return salesman(cities, distances, header.get("NAME") or Path(path).stem, optimum)
 
 
 def _parts(path: FilePath) -> tuple[dict[str, str], dict[str, list[str]]]:

@@ -1,7 +1,11 @@
 """Tours. The files and their optima are TSPLIB's (Reinelt 1991)."""
 
+import itertools
+import sys
+
 import numpy as np
 import pytest
+from scipy.spatial.distance import cdist
 from support import DATA
 
 import simplega as sg
@@ -52,6 +56,119 @@ def test_shortening_keeps_every_city_and_never_lengthens(size, rng):
     for order in problem.space.random(10, rng):
         shorter = Tour(problem.distances).shortened(order, 20, rng)
         assert sorted(shorter) == list(range(size)) and problem.objective(shorter) <= problem.objective(order) + 1e-9
+
+
+def reversals(order):
+    for start, stop in itertools.combinations(range(len(order) + 1), 2):
+        yield [*order[:start], *order[start:stop][::-1], *order[stop:]]
+
+
+def test_or_opt_shortens_a_tour_that_no_reversal_can(rng):
+    shortened = 0
+    for _ in range(30):
+        problem, order = sg.problems.salesman(rng.random((10, 2))), [*range(10)]
+        while problem.objective(best := min(reversals(order), key=problem.objective)) < problem.objective(order) - 1e-9:
+            order = best
+        shorter = Tour(problem.distances).shortened(np.array(order), 0, rng)
+        shortened += problem.objective(shorter) < problem.objective(order) - 1e-9
+    assert shortened
+
+
+#: A rectangle of 3 by 4, whose shortest tour is its perimeter, 14.
+CORNERS = np.array([[0, 0], [3, 0], [3, 4], [0, 4]])
+RECTANGLE = cdist(CORNERS, CORNERS)
+NO_ROAD = [sys.maxsize, 2**31 - 1, 2**64 - 1, 10**30, 9999, 1e12, 1e100, sys.float_info.max, np.inf]
+
+
+def rectangle_with(value, *roads):
+    matrix = RECTANGLE.astype(int).tolist()
+    for one, other in roads:
+        matrix[one][other] = matrix[other][one] = value
+    return matrix
+
+
+@pytest.mark.parametrize("no_road", NO_ROAD)
+@pytest.mark.parametrize(
+    "roads, length", [([(0, 2), (1, 3)], 14), ([(0, 1)], 18), ([(0, 0), (1, 1), (2, 2), (3, 3), (1, 2)], 16)]
+)
+def test_a_closed_road_is_avoided(no_road, roads, length):
+    problem = sg.problems.salesman(distances=rectangle_with(no_road, *roads))
+    for algorithm in (None, sg.GA(4, improver=problem.two_opt())):
+        assert problem.solve(algorithm=algorithm, generations=3, seed=1).value == length
+
+
+@pytest.mark.parametrize("no_road, length", [(sys.maxsize, 2.0**63), (np.inf, 1e100)])
+def test_a_tour_that_needs_a_closed_road_pays_for_it(no_road, length):
+    problem = sg.problems.salesman(distances=rectangle_with(no_road, (0, 1), (0, 2)))
+    assert problem.solve(generations=3, seed=1).value == length
+
+
+def test_the_default_finds_open_roads_where_no_random_tour_has_only_those(rng):
+    points = rng.permutation(np.exp(2j * np.pi * np.arange(20) / 20))
+    distances = np.abs(points[:, None] - points)
+    result = sg.problems.salesman(distances=np.where(distances < 1, distances, np.inf)).solve(
+        max_evaluations=5000, seed=1
+    )
+    assert result.value == pytest.approx(40 * np.sin(np.pi / 20))
+
+
+@pytest.mark.parametrize("no_road", NO_ROAD)
+def test_two_opt_finds_the_way_round_a_circle_with_few_roads(no_road, rng):
+    points = rng.permutation(np.exp(2j * np.pi * np.arange(40) / 40))
+    distances = np.abs(points[:, None] - points)
+    two_opt = sg.TwoOpt(np.where(distances < 0.7, distances, no_road))
+    order = two_opt.tour.shortened(np.arange(40), 200, rng)
+    assert distances[order, np.roll(order, 1)].sum() == pytest.approx(80 * np.sin(np.pi / 40))
+
+
+@pytest.mark.parametrize(
+    "given, length",
+    [
+        ({"cities": CORNERS}, 14),
+        ({"cities": np.c_[CORNERS, [1, 1, 1, 1]]}, 14),
+        ({"cities": np.c_[1:5, CORNERS], "distances": RECTANGLE}, 14),
+        ({"distances": (RECTANGLE * 50).astype(np.uint8)}, 700),
+        ({"distances": RECTANGLE * 2.0**70}, 14 * 2**70),
+        ({"distances": (RECTANGLE * 2**60).astype(np.int64)}, 14 * 2**60),
+        ({"distances": np.where(np.eye(4), np.nan, RECTANGLE)}, 14),
+        ({"distances": -RECTANGLE}, -18),
+    ],
+)
+def test_tables_that_have_one_meaning(given, length):
+    assert sg.problems.salesman(**given).solve(generations=3, seed=1).value == length
+
+
+@pytest.mark.parametrize(
+    "given, message",
+    [
+        ({"cities": RECTANGLE}, "write distances="),
+        ({"cities": rectangle_with(np.inf, (0, 2))}, "write distances="),
+        ({"cities": CORNERS.T}, "2 by 4"),
+        ({"cities": np.c_[1:5, CORNERS]}, "Column 0 .* ids"),
+        ({"cities": np.c_[CORNERS, [2, 0, 3, 1]]}, "Column 2 .* ids"),
+        ({"cities": np.c_[[10, 20, 35, 90], CORNERS]}, "Column 0 .* ids"),
+        ({"cities": np.c_[[507, 112, 903, 44], CORNERS + 0.5]}, "Column 0 .* ids"),
+        ({"cities": [["Oslo", 0, 0], ["Rome", 3, 0]]}, "no names"),
+        ({"cities": CORNERS[:3], "distances": RECTANGLE}, "3 cities, and distances for 4"),
+        ({"distances": np.triu(RECTANGLE)}, "half .* np.triu"),
+        ({"distances": np.tril(RECTANGLE)}, "half .* np.tril"),
+        ({"distances": np.where(np.tri(4), RECTANGLE, np.nan)}, "half .* np.tril"),
+        ({"distances": np.where(np.tri(4), RECTANGLE, np.inf)}, "half .* np.tril"),
+        ({"distances": [[0], [3, 0], [5, 4, 0]]}, "a full row"),
+        ({"distances": np.c_[1:5, RECTANGLE]}, "no names or ids"),
+        ({"distances": rectangle_with(None, (0, 2))}, r"\[0, 2\] is nan"),
+        ({"distances": rectangle_with(-1, (0, 2))}, "-1 mean that there is no road"),
+    ],
+)
+def test_tables_that_could_be_misread_are_refused(given, message):
+    with pytest.raises(ValueError, match=message):
+        sg.problems.salesman(**given)
+
+
+def test_a_files_closed_roads(tmp_path):
+    header = ["DIMENSION: 4", "EDGE_WEIGHT_TYPE: EXPLICIT", "EDGE_WEIGHT_FORMAT: UPPER_ROW", "EDGE_WEIGHT_SECTION"]
+    problem = sg.problems.read_tsplib(written(tmp_path, *header, f"3 {sys.maxsize} 4 4 {sys.maxsize} 3"))
+    assert problem.solve(generations=3, seed=1).value == 14
 
 
 def test_one_way_distances_are_refused_by_two_opt():

@@ -23,7 +23,7 @@ class Tour:
         others = np.where(np.eye(self.size, dtype=bool), np.inf, distances)
         self.near: list[list[int]] = others.argsort(axis=1, kind="stable")[:, : min(NEIGHBOURS, self.size - 1)].tolist()
         #: A smaller gain is rounding, and could lead round in a circle.
-        self.least_gain = 1e-11 * float(np.abs(distances).max())
+        self.least_gain = 1e-14 * float(np.abs(distances).max())
 
     def shortened(self, order: Array, kicks: int, rng: np.random.Generator) -> Array:
         """Descend; then kick and descend again, each time keeping the result if it is no longer."""

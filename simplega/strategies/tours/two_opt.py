@@ -13,6 +13,7 @@ from ...core.space import Space
 from ...permutations.space import Permutation
 from ...support.functions import digest
 from ..parts import Improver
+from .distances import checked_distances, closed_roads
 from .shortening import Tour
 
 
@@ -26,9 +27,7 @@ class TwoOpt(Improver):
     works_on = Permutation
 
     def __init__(self, distances: ArrayLike, kicks: int | None = None) -> None:
-        matrix = np.asarray(distances, dtype=float)
-        if matrix.ndim != 2 or len(matrix) != matrix.shape[1] or not np.isfinite(matrix).all():
-            raise ValueError("TwoOpt needs a square matrix of finite distances, with a row for each city.")
+        matrix = checked_distances(distances)
         if not np.allclose(matrix, matrix.T, atol=0):
             raise ValueError(
                 "TwoOpt reverses parts of a tour, so each distance must be the same both ways. Leave it out."
@@ -36,7 +35,9 @@ class TwoOpt(Improver):
         self.kicks = len(matrix) if kicks is None else kicks
         check_whole("TwoOpt's kicks", self.kicks)
         self.distances = (matrix + matrix.T) / 2
-        self.tour = Tour(self.distances)
+        # Beside a huge number every gain would be lost in rounding. This still costs more than any open tour.
+        closed = closed_roads(self.distances)
+        self.tour = Tour(np.where(closed, 2 * len(matrix) * (np.abs(matrix[~closed]).max() or 1), self.distances))
 
     def __repr__(self) -> str:
         return f"TwoOpt(<distances {digest(self.distances)}>, kicks={self.kicks})"
