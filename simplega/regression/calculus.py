@@ -140,3 +140,16 @@ class Shape:
             influences[arguments[0]] = slopes[0]
             influences[arguments[-1]] = slopes[-1]
         return influences
+
+
+def outputs(nodes: Nodes, columns: Mapping[str, Array]) -> Any:
+    return Shape(nodes).values(nodes, columns)[0]
+
+
+def substituted(nodes: Nodes, subtrees: Mapping[Any, Nodes]) -> Nodes:
+    """The formula with a subtree in place of each of some variables."""
+    return tuple(part for node in nodes for part in subtrees.get(node, (node,)))
+
+
+def with_digits(nodes: Nodes, digits: int) -> Nodes:
+    return tuple(float(f"{node:.{digits}g}") if isinstance(node, float) else node for node in nodes)

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from .calculus import Nodes
+from .calculus import with_digits
 from .data import Samples
 from .evidence import evidence, evidence_for_more_columns, likelihood
 from .fitting import EXACT, Fit, Sample, fitted, tidied
@@ -130,7 +130,7 @@ def prefers_relative(relative: Fit, absolute: Fit, has_many_rows: bool) -> bool:
 def rounded(fit: Fit) -> Fit:
     """The formula with as few digits in its constants as leave its error, in effect, unchanged."""
     for digits in range(3, 16):
-        nodes: Nodes = tuple(float(f"{node:.{digits}g}") if isinstance(node, float) else node for node in fit.nodes)
-        if (short := Fit(nodes, fit.sample, fit.shape)).error <= 1.001 * fit.error + EXACT / 100 and short.is_safe:
+        short = Fit(with_digits(fit.nodes, digits), fit.sample, fit.shape)
+        if short.error <= 1.001 * fit.error + EXACT / 100 and short.is_safe:
             return short
     return fit

@@ -14,7 +14,7 @@ from ..programs.cases import Cases
 from ..programs.primitives import DIVIDE, MULTIPLY
 from ..programs.program import Program
 from ..tables.counters import row_counters
-from .calculus import Interval, Nodes
+from .calculus import Interval, Nodes, substituted, with_digits
 from .fitting import Sample
 from .simplifying import simplified
 
@@ -101,14 +101,11 @@ class Data:
         """In the user's own units."""
         if self.target_unit == 1 and {*self.units.values()} == {1}:
             return Program(nodes, self.all_names)
-        parts = [(DIVIDE, node, self.units[node]) if isinstance(node, str) else (node,) for node in nodes]
+        nodes = substituted(nodes, {name: (DIVIDE, name, unit) for name, unit in self.units.items()})
         scaling = () if self.target_unit == 1 else (MULTIPLY, self.target_unit)
-        plain = Program((*scaling, *(node for part in parts for node in part)), self.all_names)
+        plain = Program((*scaling, *nodes), self.all_names)
         box = {name: (low * self.units[name], high * self.units[name]) for name, (low, high) in self.box.items()}
-        tidy = simplified(plain.nodes, box)
-        short = Program(
-            tuple(float(f"{node:.14g}") if isinstance(node, float) else node for node in tidy), self.all_names
-        )
+        short = Program(with_digits(simplified(plain.nodes, box), 14), self.all_names)
         some = self.cases.X[:SEARCH_ROWS]
         return short if np.allclose(short.predict(some), plain.predict(some), rtol=1e-9, atol=0) else plain
 

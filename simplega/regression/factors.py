@@ -14,21 +14,22 @@ import numpy as np
 
 from ..core.kernels import Array
 from ..programs.primitives import ADD, DIVIDE, MULTIPLY, POWER, SUBTRACT
-from .calculus import COS, EXP, LN, SIN, TANH, Nodes, Shape
+from .calculus import COS, EXP, LN, SIN, TANH, Nodes, Shape, outputs, substituted
+from .waves import periodogram_peak, refined_frequency
 
 M = "m"
 #: These are tried around every product: where m has no unit, its natural constant is 1.
 PLAIN_FORMS: list[Nodes] = [(ADD, M, 1.0), (SUBTRACT, 1.0, M), (EXP, M), (LN, M), (SIN, M), (COS, M)]
 #: How far a constant lies beyond the ends of what it is added to, as shares of that; and rates, in units of 1 / m.
 GAPS, RATES = np.geomspace(0.02, 20, 10), np.geomspace(0.25, 30, 12)
-#: A wave's frequency is tried in such steps, in radians over the range of m, up to about three turns.
-WAVE_STEPS = np.arange(0.4, 20, 0.4)
+#: A factor is a wave of at most this many turns over the range of m.
+MOST_TURNS = 20
 
 
-def logs_of(form: Nodes, values: Array) -> Array:
+def logs_of(form: Nodes, columns: Mapping[str, Array]) -> Array:
     if form[0] is EXP:  # It need not be worked out, and could overflow.
-        return Shape(form[1:]).values(form[1:], {M: values})[0]
-    return np.log(np.abs(Shape(form).values(form, {M: values})[0]))
+        return outputs(form[1:], columns)
+    return np.log(np.abs(outputs(form, columns)))
 
 
 def logs_and_slopes(factor: Nodes, columns: Mapping[str, Array]) -> tuple[Array, Array]:
@@ -51,44 +52,34 @@ def with_moved_constants(factor: Nodes, moves: Iterator[float]) -> Nodes:
     return tuple(nodes)
 
 
-def substituted(form: Nodes, inner: Nodes) -> Nodes:
-    return tuple(part for node in form for part in (inner if node == M else (node,)))
-
-
-def forms_with_constants(values: Array) -> tuple[list[Nodes], Array]:
+def forms_with_constants(values: Array, y: Array) -> tuple[list[Nodes], Array]:
     """The forms for a product with these values, and the logarithms of theirs."""
     size, span = float(np.median(np.abs(values))) or 1.0, float(np.ptp(values)) or 1.0
-    rates, centres = RATES[:, None] / max(size, span / 4), np.quantile(values, np.linspace(0, 1, 12))[:, None]
+    rates, centres = RATES / max(size, span / 4), np.quantile(values, np.linspace(0, 1, 12))
+    shifts = GAPS * size - min(values.min(), 0)
+    # The square of a wave, or its size, has twice its frequency.
+    frequencies = refined_frequency(periodogram_peak(values, y, MOST_TURNS), values, y) / np.array([1, 2])
+    scaled: Nodes = (MULTIPLY, "a", M)
+    grids: list[tuple[Nodes, list[Array]]] = [
+        ((ADD, M, "a"), [shifts]),
+        ((SUBTRACT, "a", M), [values.max() + GAPS * span]),
+        ((SUBTRACT, M, "a"), [values.min() - GAPS * span / 20]),
+        ((LN, *scaled), [np.exp(np.linspace(-4, 4, 17)) / size]),
+        ((LN, ADD, *scaled, 1.0), [np.geomspace(0.1, 1000, 12) / size]),
+        ((EXP, DIVIDE, 1.0, ADD, M, "a"), [shifts]),
+        ((TANH, *scaled), [rates]),
+        ((SUBTRACT, EXP, *scaled, 1.0), [rates]),
+        ((SUBTRACT, 1.0, EXP, *scaled), [-rates]),
+        ((ADD, EXP, *scaled, "b"), [np.r_[rates, -rates], np.geomspace(1e-3, 1e3, 13)]),
+        ((ADD, POWER, SUBTRACT, M, "a", 2.0, "b"), [centres, (GAPS[:6] * span) ** 2]),
+        ((SIN, *scaled), [frequencies]),
+        ((COS, *scaled), [frequencies]),
+        ((EXP, POWER, M, "a"), [np.array([1.0, 2.0])]),
+    ]
     forms: list[Nodes] = []
     logs = []
-
-    def offer(form: Nodes, *grids: Array) -> None:
-        """A form has None for each constant, and each grid is a column of that one's values."""
-        slots = iter(grids)
-        logs.append(logs_of(tuple(next(slots) if node is None else node for node in form), values))
-        for constants in np.hstack(grids).tolist():
-            own = iter(constants)
-            forms.append(tuple(next(own) if node is None else node for node in form))
-
-    def pairs(first: Array, second: Array) -> list[Array]:
-        return np.hsplit(np.array([*itertools.product(first.ravel(), second.ravel())]), 2)
-
-    slot: Nodes = (None,)  # type: ignore[assignment]
-    scaled: Nodes = (MULTIPLY, *slot, M)
-    offer((ADD, M, *slot), GAPS[:, None] * size - min(values.min(), 0))
-    offer((SUBTRACT, *slot, M), values.max() + GAPS[:, None] * span)
-    offer((SUBTRACT, M, *slot), values.min() - GAPS[:, None] * span / 20)
-    offer((LN, *scaled), np.exp(np.linspace(-4, 4, 17))[:, None] / size)
-    offer((LN, ADD, *scaled, 1.0), np.geomspace(0.1, 1000, 12)[:, None] / size)
-    offer((EXP, DIVIDE, 1.0, ADD, M, *slot), GAPS[:, None] * size - min(values.min(), 0))
-    offer((TANH, *scaled), rates)
-    offer((SUBTRACT, EXP, *scaled, 1.0), rates)
-    offer((SUBTRACT, 1.0, EXP, *scaled), -rates)
-    offer((ADD, EXP, *scaled, *slot), *pairs(np.r_[rates, -rates], np.geomspace(1e-3, 1e3, 13)))
-    offer((ADD, POWER, SUBTRACT, M, *slot, 2.0, *slot), *pairs(centres, (GAPS[:6] * span) ** 2))
-    for wave in (SIN, COS):
-        offer((wave, *scaled), WAVE_STEPS[:, None] / max(span, size))
-    for exponent in (1.0, 2.0):
-        forms.append((EXP, POWER, M, exponent))
-        logs.append(values[None] ** exponent)
+    for form, axes in grids:
+        grid = np.array([*itertools.product(*axes)])
+        forms += [substituted(form, dict(zip("ab", zip(constants)))) for constants in grid.tolist()]
+        logs.append(logs_of(form, {M: values, **dict(zip("ab", grid.T[:, :, None]))}))
     return forms, np.concatenate(logs)

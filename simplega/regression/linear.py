@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 import numpy as np
 
@@ -25,6 +25,15 @@ def left_by(basis: Array, rows: Array) -> Array:
 def basis_of(rows: Array) -> Array:
     _, strengths, directions = np.linalg.svd(unit_rows(rows)[0], full_matrices=False)
     return directions[strengths > 1e-9]
+
+
+def unexplained(rows: Array, target: Array) -> Array:
+    """What the best weighted sum of the rows leaves of the target."""
+    return left_by(basis_of(rows), target)
+
+
+def squared_error(rows: Array, target: Array) -> float:
+    return float(np.sum(unexplained(rows, target) ** 2))
 
 
 def best_subsets(candidates: Array, given: Array, target: Array, most: int, width: int) -> Iterator[list[list[int]]]:
@@ -62,6 +71,13 @@ def weights_for(rows: Array, target: Array) -> Array:
     return np.linalg.lstsq(scaled.T, target, rcond=1e-13)[0] / lengths
 
 
+def weighted_sum(terms: Sequence[Nodes], rows: Array, target: Array) -> Nodes:
+    """The best sum of a constant and the terms, whose values are the `rows` in that order."""
+    constant, *weights = weights_for(rows, target).tolist()
+    weighted = [node for weight, term in zip(weights, terms) for node in (MULTIPLY, weight, *term)]
+    return (*[ADD] * len(terms), *weighted, constant)
+
+
 def linear_formulas(sample: Sample, max_size: int) -> list[Nodes]:
     """With one column, two, and so on."""
     emphasis, names = sample.emphasis, sample.varying
@@ -76,7 +92,6 @@ def linear_formulas(sample: Sample, max_size: int) -> list[Nodes]:
     for subset in subsets:
         if len(subset) <= EVERY_COUNT or len(subset) >= 1.25 * offered or subset is subsets[-1]:
             offered = len(subset)
-            constant, *weights = weights_for(np.vstack([emphasis, columns[subset]]), sample.y * emphasis).tolist()
-            terms = [node for weight, column in zip(weights, subset) for node in (MULTIPLY, weight, names[column])]
-            formulas.append((*[ADD] * len(subset), *terms, constant))
+            terms = [(names[column],) for column in subset]
+            formulas.append(weighted_sum(terms, np.vstack([emphasis, columns[subset]]), sample.y * emphasis))
     return formulas

@@ -10,7 +10,7 @@ import numpy as np
 from ..core.kernels import Array
 from ..programs.primitives import ADD, DIVIDE, MULTIPLY, POWER
 from ..programs.program import Program
-from .calculus import EXP, LN, Nodes, Shape, output_range
+from .calculus import EXP, LN, Nodes, output_range, outputs, substituted
 from .fitting import EXACT, Fit, Sample, fitted, tidied, unit_rows
 from .pruning import Cuts, pruned
 from .terms import Stock, bent, pick, standardised
@@ -112,7 +112,7 @@ class Moves:
         least = math.inf
         for _ in range(3):
             term = bent(fit.subtree(inner), fit.values[inner], rng)
-            values = Shape(term).values(term, self.sample.columns)[0]
+            values = outputs(term, self.sample.columns)
             basis, lengths = unit_rows(np.array([values * fit.influences[place], fit.influences[place]]))
             wanted = fit.values[place] * fit.influences[place] + fit.residual
             weights = np.linalg.solve(basis @ basis.T + 1e-12 * np.eye(2), basis @ wanted)
@@ -136,9 +136,7 @@ class Moves:
         return self._child(fit.with_subtree(place, (POWER, *fit.subtree(place), 1 + NEUTRAL)), program)
 
     def _loosened(self, nodes: Nodes) -> Nodes:
-        return tuple(
-            part for node in nodes for part in ((POWER, node, 1 + NEUTRAL) if node in self.stock.positive else (node,))
-        )
+        return substituted(nodes, {name: (POWER, name, 1 + NEUTRAL) for name in self.sample.positive})
 
     def _grown(self, fit: Fit, rng: np.random.Generator, donor: Fit | None = None) -> Nodes:
         terms, values, sizes = self._offer(donor or fit, rng)

@@ -13,10 +13,10 @@ import numpy as np
 
 from ..core.kernels import Array
 from ..programs.primitives import MULTIPLY, POWER
-from .calculus import EXP, Nodes, Shape
-from .factors import PLAIN_FORMS, forms_with_constants, logs_and_slopes, logs_of, substituted, with_moved_constants
+from .calculus import EXP, Nodes, outputs, substituted
+from .factors import PLAIN_FORMS, M, forms_with_constants, logs_and_slopes, logs_of, with_moved_constants
 from .fitting import Sample, unit_rows
-from .linear import basis_of, best_subsets, left_by, weights_for
+from .linear import basis_of, best_subsets, left_by, squared_error, weights_for
 
 ROWS, MAX_VARIABLES, MAX_MONOMIALS, MAX_FACTORS, BEAM = 150, 10, 1500, 3, 40
 #: For each factor, this many products are tried in forms with constants; and this many of the best subsets are kept.
@@ -47,20 +47,27 @@ class ProductLaws:
         rows = np.flatnonzero(sample.y)
         rows = rows[: max(ROWS, 3 * len(sample.varying))]
         self.columns = {name: sample.columns[name][rows] for name in sample.varying}
-        self.target = np.log(np.abs(sample.y[rows]))
-        trust = np.abs(sample.y[rows]) * sample.emphasis[rows]
+        self.y = sample.y[rows]
+        trust = np.abs(self.y) * sample.emphasis[rows]
         self.trust = np.minimum(trust / np.median(trust), 1) if len(rows) else trust
+        self.target = np.log(np.abs(self.y)) * self.trust
         self.names = self._strongest(sample.positive) if len(rows) > 2 else []
         self.logs = np.log([self.columns[name] for name in self.names]).reshape(len(self.names), len(rows))
         #: Exponents of the products along which the data curve on logarithmic axes.
         self.ridges = self._ridges() if self.names else []
 
+    def _weighed(self, logs: Array) -> Array:
+        """The rows of a regression on these logarithms and a constant."""
+        return np.vstack([np.ones(len(self.target)), logs]) * self.trust
+
     def _subsets(self, candidates: Array, given: Array, most: int, width: int) -> Iterator[list[list[int]]]:
-        given = np.vstack([np.ones(len(self.target)), given])
-        return best_subsets(candidates * self.trust, given * self.trust, self.target * self.trust, most, width)
+        return best_subsets(candidates * self.trust, self._weighed(given), self.target, most, width)
 
     def _exponents(self, logs: Array) -> Array:
-        return weights_for(np.vstack([np.ones(len(self.target)), logs]) * self.trust, self.target * self.trust)[1:]
+        return weights_for(self._weighed(logs), self.target)[1:]
+
+    def _error(self, logs: Array) -> float:
+        return squared_error(self._weighed(logs), self.target) + 1e-20
 
     def _strongest(self, names: list[str]) -> list[str]:
         most = min(MAX_VARIABLES, max((len(self.target) - 3) // 2, 1))
@@ -105,7 +112,7 @@ class ProductLaws:
         """x**a, exp(a x) and exp(a / x) of one column, of two, and so on: few rows can show a law among idle ones."""
         bases: list[Nodes] = [(name,) for name in self.sample.positive] + [(EXP, name) for name in self.columns]
         bases += [(EXP, POWER, name, -1.0) for name in self.sample.positive]
-        logs = np.array([logs_and_slopes(base, self.columns)[0] for base in bases])
+        logs = np.array([logs_of(base, self.columns) for base in bases])
         most = min(len(self.target) - 2, MAX_VARIABLES)
         subsets = [beam[0] for beam in self._subsets(logs, logs[:0], most, BEAM)]
         errors = [self._error(logs[subset]) for subset in subsets]
@@ -113,10 +120,6 @@ class ProductLaws:
         gains = -np.diff(np.log([self._error(logs[:0]), *errors, *errors[-1:]]))
         for at in np.argsort(np.diff(gains))[:KEPT].tolist():
             yield from self._written([bases[row] for row in subsets[at]], logs[subsets[at]])
-
-    def _error(self, logs: Array) -> float:
-        given = np.vstack([np.ones(len(self.target)), logs]) * self.trust
-        return float(np.sum(left_by(basis_of(given), self.target * self.trust) ** 2)) + 1e-20
 
     def _with_factors(self) -> Iterator[Nodes]:
         """A power law times one, two and three functions of a product."""
@@ -130,9 +133,9 @@ class ProductLaws:
         signed = [name for name in self.columns if name not in self.sample.positive][:MAX_VARIABLES]
         bending += [((name,), self.columns[name]) for name in signed]
         pairs = [(form, inner) for form in PLAIN_FORMS for inner in inners]
-        blocks = [logs_of(form, values) for form in PLAIN_FORMS]
+        blocks = [logs_of(form, {M: values}) for form in PLAIN_FORMS]
         for inner, own in bending:
-            forms, logs = forms_with_constants(own)
+            forms, logs = forms_with_constants(own, self.y)
             pairs += [(form, inner) for form in forms]
             blocks.append(logs)
         logs = np.concatenate(blocks)
@@ -153,7 +156,10 @@ class ProductLaws:
         """Subsets that differ only in their constants would be tuned to the same formula, so one stands for all."""
         shapes: dict[object, list[Nodes]] = {}
         for subset in beam:
-            shapes.setdefault(frozenset(_shape_of(*pair) for pair in subset), [substituted(*pair) for pair in subset])
+            shapes.setdefault(
+                frozenset(_shape_of(*pair) for pair in subset),
+                [substituted(form, {M: inner}) for form, inner in subset],
+            )
         tuned = sorted(map(self._tuned, [*shapes.values()][:SHAPES]), key=lambda each: each[0])
         for _, factors, logs in tuned[: KEPT if len(beam[0]) == 1 else 1]:
             yield from self._written([(name,) for name in self.names] + factors, np.vstack([self.logs, logs]))
@@ -185,12 +191,12 @@ class ProductLaws:
             return []
         axes = monomials @ self.logs
         axes = unit_rows(axes - axes.mean(axis=1, keepdims=True))[0] * len(self.target) ** 0.5
-        given = np.vstack([np.ones(len(self.target)), self.logs]) * self.trust
+        given = self._weighed(self.logs)
         curves = np.stack([axes**power * self.trust for power in range(2, SMOOTH + 1)], axis=1)
         chosen: list[int] = []
         for _ in range(factors):
             basis = basis_of(given)
-            left, target = left_by(basis, curves), left_by(basis, self.target * self.trust)
+            left, target = left_by(basis, curves), left_by(basis, self.target)
             overlaps = left @ target
             normal = left @ left.transpose(0, 2, 1) + 1e-9 * np.eye(SMOOTH - 1)
             order = np.argsort(-np.vecdot(overlaps, np.linalg.solve(normal, overlaps[..., None])[..., 0]))
@@ -207,7 +213,7 @@ class ProductLaws:
                 for base, power, exact in zip(bases, powers.clip(-12, 12).tolist(), exponents.tolist())
                 if power or base[0] is EXP
             ])  # fmt: skip
-            values = Shape(law).values(law, self.sample.columns)[0] * self.sample.emphasis
+            values = outputs(law, self.sample.columns) * self.sample.emphasis
             if np.isfinite(scale := values @ (self.sample.y * self.sample.emphasis) / (values @ values)):
                 yield (MULTIPLY, float(scale), *law)
 

@@ -28,6 +28,7 @@ from .products import ProductLaws
 from .simplifying import simplified
 from .sums import sum_laws
 from .terms import Stock, pick
+from .waves import wave_laws
 
 #: A round has this many individuals. It ends when, in this many generations, the log error falls by less than this.
 POPULATION, PATIENCE, REAL_GAIN = 8, 30, 0.02
@@ -104,7 +105,7 @@ class Search:
         self.first = self.first or self._first_formulas()
 
     def _first_formulas(self) -> list[Nodes]:
-        guesses = chain(self.laws.formulas(), sum_laws(self.sample, self.laws.names))
+        guesses = chain(self.laws.formulas(), sum_laws(self.sample, self.laws.names), wave_laws(self.sample))
         halfway = (time.time() + self.moves.deadline) / 2
         laws = [simplified(law, self.sample.box) for law in takewhile(lambda _: time.time() < halfway, guesses)]
         safe = [law for law in dict.fromkeys(laws) if output_range(law, self.sample.box)]

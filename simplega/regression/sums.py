@@ -11,10 +11,10 @@ from collections.abc import Iterator
 import numpy as np
 
 from ..core.kernels import Array
-from ..programs.primitives import ADD, DIVIDE, MULTIPLY
+from ..programs.primitives import DIVIDE
 from .calculus import EXP, LN, SQRT, Nodes
 from .fitting import EXACT, Sample, unit_rows
-from .linear import basis_of, best_subsets, left_by, weights_for
+from .linear import basis_of, best_subsets, left_by, squared_error, weighted_sum
 from .products import MAX_VARIABLES, ROWS, power_product
 
 MAX_TERMS, MAX_PRODUCTS, BEAM, EXCHANGE_ROUNDS = 6, 3000, 20, 3
@@ -79,9 +79,7 @@ def _sum(terms: list[Nodes], values: Array, target: Array, emphasis: Array) -> N
     if not found:
         return ()
     _, chosen = min(found, key=lambda each: each[0])
-    constant, *weights = weights_for(np.vstack([emphasis, values[chosen]]), target).tolist()
-    written = [node for weight, row in zip(weights, chosen) for node in (MULTIPLY, weight, *terms[row])]
-    return (*[ADD] * len(chosen), *written, constant)
+    return weighted_sum([terms[row] for row in chosen], np.vstack([emphasis, values[chosen]]), target)
 
 
 def _is_plain(term: Nodes) -> bool:
@@ -100,7 +98,7 @@ def _exchanged(subset: list[int], rows: Array, emphasis: Array, target: Array) -
             residual, novelty = left_by(basis, target), 1 - np.sum((rows @ basis.T) ** 2, axis=1)
             best = int(np.argmax(np.where(novelty > 1e-12, (rows @ residual) ** 2 / novelty, -1)))
             subset = [*subset[1:], best]
-        error = float(np.sum(left_by(basis_of(np.vstack([emphasis, rows[subset]])), target) ** 2))
+        error = squared_error(np.vstack([emphasis, rows[subset]]), target)
         if error > 0.99 * before:
             break
     return error, subset

@@ -9,7 +9,7 @@ import numpy as np
 
 from ..core.kernels import Array
 from ..programs.primitives import ADD, DIVIDE, MULTIPLY, POWER, SUBTRACT
-from .calculus import COS, EXP, LN, SIN, SQRT, TANH, Nodes, Shape, output_range
+from .calculus import COS, EXP, LN, SIN, SQRT, TANH, Nodes, output_range, outputs
 from .fitting import Sample
 from .products import power_product
 from .simplifying import simplified
@@ -53,20 +53,18 @@ class Stock:
     def __init__(self, sample: Sample, rows: int, ridges: list[dict[str, float]], rng: np.random.Generator) -> None:
         self.sample, self.rng = sample, rng
         self.columns = {name: column[:rows] for name, column in sample.columns.items()}
-        self.names = [*sample.varying]
-        self.positive = sample.positive
+        self.names = sample.varying
         self.ridges = ridges
-        plain: list[Nodes] = [(name,) for name in self.names] + [(LN, name) for name in self.positive]
+        plain: list[Nodes] = [(name,) for name in self.names] + [(LN, name) for name in sample.positive]
         #: The first terms are offered to every formula.
         self.always = len(plain)
         drawn = (self._random_term() for _ in range(STOCK_SIZE if self.names else 0))
         self.terms = [term for term in dict.fromkeys([*plain, *drawn]) if output_range(term, sample.box)]
         values = [self._values(term) for term in self.terms]
         self.values = standardised(np.array(values).reshape(len(values), len(sample.y[:rows])))
-        self.sizes = np.array([len(term) for term in self.terms])
 
     def _values(self, term: Nodes) -> Array:
-        return Shape(term).values(term, self.columns)[0] + np.zeros(len(self.columns[self.names[0]]))
+        return outputs(term, self.columns) + np.zeros(len(self.columns[self.names[0]]))
 
     def _monomial(self) -> Nodes:
         if self.ridges and self.rng.random() < 0.1:
@@ -75,7 +73,7 @@ class Stock:
         exponents = {
             pick(self.names, self.rng): pick((1, 1, 1, 1, -1, -1, -1, 2, -2, 0.5), self.rng) for _ in range(count)
         }
-        safe = {name: power if power == 2 or name in self.positive else 1 for name, power in exponents.items()}
+        safe = {name: power if power == 2 or name in self.sample.positive else 1 for name, power in exponents.items()}
         return simplified(power_product(safe), self.sample.box)
 
     def _random_term(self) -> Nodes:

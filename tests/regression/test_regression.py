@@ -244,3 +244,35 @@ def test_a_high_whole_power_is_charged_as_a_choice():
     sample = Sample(x[:, None], x, ["x"], {"x": (1, 2)})
     square, twelfth = (charges(Fit(sg.Program.parse(f"x^{power}", ["x"]).nodes, sample)) for power in (2, 12))
     assert twelfth - square == pytest.approx(np.log(6))
+
+
+@pytest.mark.parametrize("is_even", [True, False])
+@pytest.mark.parametrize(
+    "text",
+    [
+        "2*sin(20*pi*t)", "3*cos(77*t)", "5 + 2*sin(300*t + 1)", "sin(1100*t + 2.5) - 3", "sin(5*t + 1)",
+        "2*sin(60*t) + 4*t", "sin(60*t) + 0.5*cos(145*t)", "exp(-2*t)*sin(50*t)", "u*sin(50*t)",
+    ],
+)  # fmt: skip
+def test_a_wave_of_any_frequency_is_recovered(text, is_even, rng):
+    truth, X = sg.Program.parse(text, "ut"), rng.uniform([1, 0], [5, 1], (400, 2))
+    if is_even:
+        X[:, 1] = np.linspace(0, 1, 400)
+    result = sg.regress(X, truth.predict(X), names="ut", max_evaluations=150, seed=1)
+    beyond = rng.uniform([1, 0], [5, 2], (100, 2))
+    assert result.x.predict(beyond) == pytest.approx(truth.predict(beyond), abs=1e-6)
+    assert result.x.variables == truth.variables
+
+
+@pytest.mark.parametrize("rows, noise", [(400, 1.0), (50, 0.3)])
+def test_a_yearly_wave_is_seen_through_noise(rows, noise, rng):
+    truth, years = sg.Program.parse("10 + 2*sin(2*pi*t + 0.3)", "t"), rng.uniform(2000, 2012, rows)
+    result = sg.regress(years, truth(years) + rng.normal(0, noise, rows), max_evaluations=100, seed=1)
+    between = np.linspace(2000, 2012, 500)
+    assert result.x.predict(between) == pytest.approx(truth(between), abs=0.5)
+
+
+@pytest.mark.parametrize("rows", [12, 40, 400])
+def test_a_series_of_noise_has_no_wave(rows, rng):
+    for times in (np.linspace(0, 1, rows), rng.random(rows)):
+        assert sg.regress(times, rng.normal(size=rows), max_evaluations=100, seed=1).x.size == 1
