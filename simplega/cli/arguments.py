@@ -8,26 +8,8 @@ from collections.abc import Sequence
 from typing import Any
 
 from .. import __version__
-
-#: The settings of `GA`, each with its help. Naming any gives the textbook GA with that change.
-SETTINGS = {
-    "population_size": "how many individuals",
-    "selection": "roulette, universal, rank[:PRESSURE], exponential-rank[:BASE], tournament[:SIZE], truncation[:SHARE]",
-    "scaling": "linear[:MULTIPLE], sigma[:DEVIATIONS], window[:GENERATIONS], ceiling[:C], reciprocal, sharing:RADIUS",
-    "crossover": "one-point, two-point, n-point:N, uniform[:SWAP_RATE], half-uniform, none; for genes, gene-point[:N], "
-    "gene-uniform, arithmetic, blend[:ALPHA], sbx[:ETA]; for orders, order, pmx, cycle, edge",
-    "crossover_rate": "the chance that a pair is crossed",
-    "mutation": "flip, none; for genes, reset, creep, gaussian, polynomial, gene-swap; for orders, swap, insert, "
-    "inversion, scramble; a rate may follow, as in swap:0.2",
-    "mutation_rate": "the chance that each bit flips",
-    "elitism": "how many of the fittest are kept",
-    "replacement": (
-        "generational, plus[:CHILDREN], comma[:CHILDREN], steady-state[:worst|parent|tournament[:if-better]], "
-        "crowding[:RADIUS]"
-    ),
-    "penalty": "constant, logarithmic, linear, quadratic or exponential, each [:WEIGHT]; death, dynamic, adaptive, "
-    "feasibility-rules, stochastic-ranking, epsilon[:GENERATIONS]",
-}
+from .formulas import FORMS
+from .operators import READERS, SETTINGS
 
 
 def number(text: str) -> float:
@@ -57,9 +39,9 @@ def parse(arguments: Sequence[str]) -> argparse.Namespace:
     solve.add_argument(
         "problem",
         help="a name from simplega.problems, such as g06, rastrigin:5 or dejong_f1:gray; "
-        "or knapsack[:N], mknap[:N] or maxsat",
+        f"or the kind of the file: {', '.join(READERS)}",
     )
-    solve.add_argument("file", nargs="?", help="the file, for knapsack, mknap, maxsat and tsp")
+    solve.add_argument("file", nargs="?", help="a problem's file")
     solve.add_argument("--two-opt", action="store_true", help="shorten a tsp's tours by its known distances")
     solve.add_argument("--repair", action="store_true", help="use a knapsack's greedy repair")
     _add_run(solve)
@@ -72,11 +54,7 @@ def parse(arguments: Sequence[str]) -> argparse.Namespace:
 
 def _add_formula(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("formula", help='such as "x*sin(10*pi*x) + 1", or file.py:function')
-    variables = (
-        "x=0..31 (whole numbers), x=-1.0..2.0 (reals), x=-1..2:0.001 "
-        "(reals to a precision), x=a,b,c (a choice), x=bits:20"
-    )
-    parser.add_argument("--var", action="append", required=True, metavar="NAME=RANGE", help=variables)
+    parser.add_argument("--var", action="append", required=True, metavar="NAME=RANGE", help=FORMS)
     parser.add_argument("--subject-to", action="append", default=[], metavar="RELATION", help='such as "x + y <= 10"')
     parser.add_argument("--gray", action="store_true", help="use Gray code")
     _add_run(parser)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Callable, Mapping
 from functools import partial
 from inspect import signature
@@ -21,7 +22,6 @@ from ..strategies.genes import crossover as gene_crossover, mutation as gene_mut
 from ..strategies.half_uniform import HalfUniform
 from ..strategies.inverse_tournament import InverseTournament
 from ..strategies.niching.methods import Crowding, Sharing
-from .arguments import SETTINGS
 from .formulas import number_or_text
 
 
@@ -30,35 +30,36 @@ def _steady_state(replace: str = "worst", rule: str = "always") -> replacement.S
     return replacement.SteadyState(replace, rule == "if-better")
 
 
+#: For each setting of `GA`, its operators as they are typed. The help is made from this.
 MAKERS: dict[str, dict[str, Callable[..., Any]]] = {
     "selection": {
         "roulette": selection.Roulette,
         "universal": selection.StochasticUniversal,
-        "rank": ordinal_selection.Rank,
-        "exponential-rank": ordinal_selection.ExponentialRank,
-        "tournament": ordinal_selection.Tournament,
-        "inverse-tournament": InverseTournament,
-        "truncation": ordinal_selection.Truncation,
+        "rank[:PRESSURE]": ordinal_selection.Rank,
+        "exponential-rank[:BASE]": ordinal_selection.ExponentialRank,
+        "tournament[:SIZE]": ordinal_selection.Tournament,
+        "inverse-tournament[:SIZE]": InverseTournament,
+        "truncation[:SHARE]": ordinal_selection.Truncation,
     },
     "scaling": {
-        "linear": scaling.LinearScaling,
-        "sigma": scaling.SigmaScaling,
-        "window": scaling.WindowScaling,
-        "ceiling": Ceiling,
+        "linear[:MULTIPLE]": scaling.LinearScaling,
+        "sigma[:DEVIATIONS]": scaling.SigmaScaling,
+        "window[:GENERATIONS]": scaling.WindowScaling,
+        "ceiling[:C]": Ceiling,
         "reciprocal": Reciprocal,
-        "sharing": Sharing,
+        "sharing:RADIUS": Sharing,
     },
     "crossover": {
         "one-point": partial(NPoint, 1),
         "two-point": partial(NPoint, 2),
-        "n-point": NPoint,
-        "uniform": Uniform,
+        "n-point:N": NPoint,
+        "uniform[:SWAP_RATE]": Uniform,
         "half-uniform": HalfUniform,
-        "gene-point": gene_crossover.GeneNPoint,
+        "gene-point[:N]": gene_crossover.GeneNPoint,
         "gene-uniform": gene_crossover.GeneUniform,
         "arithmetic": gene_crossover.Arithmetic,
-        "blend": gene_crossover.Blend,
-        "sbx": gene_crossover.SimulatedBinary,
+        "blend[:ALPHA]": gene_crossover.Blend,
+        "sbx[:ETA]": gene_crossover.SimulatedBinary,
         "order": order_crossover.OrderCrossover,
         "pmx": order_crossover.PartiallyMapped,
         "cycle": order_crossover.CycleCrossover,
@@ -66,48 +67,60 @@ MAKERS: dict[str, dict[str, Callable[..., Any]]] = {
         "none": lambda: None,
     },
     "mutation": {
-        "flip": BitFlip,
-        "reset": gene_mutation.RandomReset,
-        "creep": gene_mutation.Creep,
-        "gaussian": gene_mutation.Gaussian,
-        "polynomial": gene_mutation.Polynomial,
-        "gene-swap": gene_mutation.GeneSwap,
-        "swap": order_mutation.SwapMutation,
-        "insert": order_mutation.InsertMutation,
-        "inversion": order_mutation.InversionMutation,
-        "scramble": order_mutation.ScrambleMutation,
+        "flip[:RATE]": BitFlip,
+        "reset[:RATE]": gene_mutation.RandomReset,
+        "creep[:RATE]": gene_mutation.Creep,
+        "gaussian[:RATE]": gene_mutation.Gaussian,
+        "polynomial[:RATE]": gene_mutation.Polynomial,
+        "gene-swap[:RATE]": gene_mutation.GeneSwap,
+        "swap[:RATE]": order_mutation.SwapMutation,
+        "insert[:RATE]": order_mutation.InsertMutation,
+        "inversion[:RATE]": order_mutation.InversionMutation,
+        "scramble[:RATE]": order_mutation.ScrambleMutation,
         "none": lambda: None,
     },
     "replacement": {
         "generational": lambda: None,
-        "plus": replacement.Plus,
-        "comma": replacement.Comma,
-        "steady-state": _steady_state,
-        "crowding": Crowding,
+        "plus[:CHILDREN]": replacement.Plus,
+        "comma[:CHILDREN]": replacement.Comma,
+        "steady-state[:worst|parent|tournament[:if-better]]": _steady_state,
+        "crowding[:RADIUS]": Crowding,
     },
     "penalty": {
-        **{shape: partial(penalties.Penalty, shape) for shape in penalties.SHAPES},
+        **{f"{shape}[:WEIGHT]": partial(penalties.Penalty, shape) for shape in penalties.SHAPES},
         "death": penalties.DeathPenalty,
         "dynamic": constraint_methods.DynamicPenalty,
         "adaptive": constraint_methods.AdaptivePenalty,
         "feasibility-rules": penalties.FeasibilityRules,
         "stochastic-ranking": constraint_methods.StochasticRanking,
-        "epsilon": constraint_methods.EpsilonLevels,
+        "epsilon[:GENERATIONS]": constraint_methods.EpsilonLevels,
     },
 }
+#: The settings of `GA`, each with its help. Naming any gives the textbook GA with that change.
+SETTINGS = {
+    "population_size": "how many individuals",
+    "crossover_rate": "the chance that a pair is crossed",
+    "mutation_rate": "the chance that each bit flips",
+    "elitism": "how many of the fittest are kept",
+    **{name: ", ".join(makers) for name, makers in MAKERS.items()},
+}
 READERS: dict[str, Callable[..., problems.Problem]] = {
-    "knapsack": problems.read_knapsack,
-    "mknap": problems.read_multidimensional_knapsack,
+    "knapsack[:N]": problems.read_knapsack,
+    "mknap[:N]": problems.read_multidimensional_knapsack,
     "maxsat": problems.read_maxsat,
     "tsp": problems.read_tsplib,
 }
 
 
+def _by_name(makers: Mapping[str, Callable[..., Any]]) -> dict[str, Callable[..., Any]]:
+    """Without the values that may follow a name."""
+    return {re.split(r"[:[]", usage)[0]: make for usage, make in makers.items()}
+
+
 def _made(kind: str, text: Any, makers: Mapping[str, Callable[..., Any]], *first: Any) -> Any:
-    name, *arguments = (part.strip() for part in str(text).lower().split(":"))
-    name = next(
-        (known for known in makers if known.replace("_", "-") == name.replace("_", "-").replace(" ", "-")), name
-    )
+    makers = _by_name(makers)
+    typed, *arguments = (part.strip() for part in str(text).lower().split(":"))
+    name = next((known for known in makers if re.fullmatch(re.sub("[-_]", "[-_ ]", known), typed)), typed)
     check_name(kind, name, makers)
     try:
         return makers[name](*first, *map(number_or_text, arguments))
@@ -134,7 +147,7 @@ def algorithm_from(settings: Mapping[str, Any], base: type[GA] = GA) -> GA:
 def ready_made_problem(text: str, file: str | Path | None) -> problems.Problem:
     if file is not None:
         return _made("kind of problem file", text, READERS, file)
-    if text.lower().partition(":")[0] in READERS:
+    if text.lower().partition(":")[0] in _by_name(READERS):
         raise ValueError(f"{text} is read from a file. Give its path too.")
     if not text.lower().endswith(":gray"):
         return _made("problem", text, problems.BY_NAME)

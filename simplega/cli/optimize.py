@@ -15,9 +15,9 @@ from ..problems.orders import Salesman
 from ..problems.problem import Problem
 from ..running.result import Result
 from ..strategies.algorithm import GA, Default
-from .arguments import SETTINGS, STOP_RULES
+from .arguments import STOP_RULES
 from .formulas import number_or_text, typed_problem, variables_from, whole_number_note
-from .operators import algorithm_from, ready_made_problem
+from .operators import SETTINGS, algorithm_from, ready_made_problem
 from .output import checked_outputs, new_figure, print_json, save_figure
 
 if TYPE_CHECKING:

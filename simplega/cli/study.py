@@ -19,9 +19,9 @@ from ..study.configurations import grid
 from ..study.running import compare
 from ..support.files import read_text, write_text
 from ..tables.sheet import Sheet
-from .arguments import SETTINGS, STOP_RULES
+from .arguments import STOP_RULES
 from .formulas import typed_problem, variables_from, whole_number_note
-from .operators import algorithm_from, ready_made_problem, setting
+from .operators import SETTINGS, algorithm_from, ready_made_problem, setting
 from .output import checked_outputs
 
 if sys.version_info >= (3, 11):

@@ -1,5 +1,6 @@
 import json
 import os
+import re
 import subprocess
 import sys
 
@@ -120,6 +121,17 @@ def test_operators_by_name(run):
         part in algorithm
         for part in ("size=3", "points=2", "rate=0.02", "Sigma", "weight=10", "'parent', only_if_better=True")
     )
+
+
+def test_the_help_lists_every_name_that_is_taken(run, capsys, monkeypatch):
+    monkeypatch.setenv("COLUMNS", "1000")
+    with pytest.raises(SystemExit):
+        main(["solve", "--help"])
+    listed = set(re.findall(r"[\w-]+", capsys.readouterr().out))
+    assert {"inverse-tournament", "tsp"} <= listed
+    for setting in ("selection", "scaling", "crossover", "mutation", "replacement", "penalty"):
+        taken = run("solve", "onemax", f"--{setting}", "?", status=2).partition("Choose from:")[2]
+        assert taken and set(re.findall(r"[\w-]+", taken)) <= listed
 
 
 @pytest.mark.parametrize("definition", ["def f(a, b): return a - b", "def f(x): return x[0] - x[1]"])
