@@ -47,7 +47,7 @@ def parse(arguments: Sequence[str]) -> argparse.Namespace:
     _add_run(solve)
     _add_study(command("study", "study.run_study", "compare configurations over many seeds"))
     _add_regress(command("regress", "regress.fit", "find a formula for a column of a table"))
-    _add_predict(command("predict", "regress.predict", "apply a saved formula to a table"))
+    _add_predict(command("predict", "predict.predict", "apply a saved formula to a table"))
     # With a space in front, argparse takes "-x^2" for a value and not for an option.
     return parser.parse_args([" " + each if re.match(r"-(?!-|h$|$)", each) else each for each in arguments])
 

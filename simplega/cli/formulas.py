@@ -67,16 +67,11 @@ def _variable(extent: str, gray: bool) -> Any:
     if ".." in extent:
         if "," in extent:
             raise ValueError(f"In the range {extent!r}, write decimals with a point, as in 0.5..1.5.")
-        if match := re.fullmatch(r"(?i)(.+?)\.\.(?!\.)([^:]+):\s*(?:log|step\s*=(.+))", extent):
-            start, end, step = match.groups()
-            return Real(
-                _constant(start), _constant(end), gray=gray, log=not step, step=_constant(step) if step else None
-            )
-        if match := re.fullmatch(r"(.+?)\.\.(?!\.)([^:]+)(?::(.+))?", extent):
-            low, high, precision = (None if part is None else _constant(part) for part in match.groups())
-            if isinstance(low, int) and isinstance(high, int) and precision is None:
+        if match := re.fullmatch(r"(?i)(.+?)\.\.(?!\.)([^:]+)(?::\s*(?:(log)|step\s*=(.+)|(.+)))?", extent):
+            low, high, step, precision = (_constant(part) for part in match.group(1, 2, 4, 5))
+            if isinstance(low, int) and isinstance(high, int) and ":" not in extent:
                 return Integer(low, high, gray)
-            return Real(low, high, precision, gray=gray)  # type: ignore[arg-type]
+            return Real(low, high, precision, gray=gray, log=bool(match[3]), step=step)
     elif extent.lower().startswith("bits:"):
         return Bits(number_or_text(extent[5:]))
     elif extent.lower().startswith("order:"):
@@ -88,9 +83,10 @@ def _variable(extent: str, gray: bool) -> Any:
     raise ValueError(f"Cannot read the range {extent!r}. Write {FORMS}.")
 
 
-def _constant(text: str) -> float:
-    """A number, or a formula of numbers such as 2*pi."""
-    return value if not isinstance(value := number_or_text(text), str) else Program.parse(text, [])()
+def _constant(text: str | None) -> Any:
+    """A number, or a formula of numbers such as 2*pi; None for a part that was left out."""
+    value = text and number_or_text(text)
+    return Program.parse(value, [])() if isinstance(value, str) else value
 
 
 @dataclass(frozen=True)
@@ -179,7 +175,7 @@ def _users_function(path: str, name: str, variables: Mapping[str, Any]) -> Calla
         raise ValueError(f"{path}, line {error.lineno}: {error.msg}.") from None
     check_name(f"function of {path}", name, [key for key, value in defined.items() if callable(value)])
     function = defined[name]
-    signature = inspect.signature(defined[name])
+    signature = inspect.signature(function)
     try:
         signature.bind(**variables)
         return function
@@ -196,6 +192,15 @@ def _users_function(path: str, name: str, variables: Mapping[str, Any]) -> Calla
     return positional
 
 
+def _typed_objective(text: str, variables: Mapping[str, Any]) -> Formula:
+    expression = re.sub(r"^\s*\w+\s*\([\w\s,]*\)\s*=(?!=)", "", text)  # "f(x) = ..." is welcome.
+    if re.search(r"(?<![<>=])=(?!=)", expression):
+        raise ValueError(
+            'An objective is an expression, such as "x^2", with no = in it. For a constraint, use --subject-to.'
+        )
+    return Formula(_program(expression, variables))
+
+
 def _by_name(function: Callable[..., Any], name: str, value: Any) -> Any:
     return function(**{name: value})
 
@@ -204,25 +209,20 @@ def typed_problem(
     objective: str, direction: str, variables: dict[str, Any], relations: Sequence[str], folder: Path | None = None
 ) -> Problem:
     """`objective` is a formula, or file.py:function; the file is looked for in `folder`."""
-    path, _, name = objective.strip().rpartition(":")
-    if objective.strip().endswith(".py"):
-        raise ValueError(f"Say which function of the file to use, as in {objective.strip()}:my_function.")
+    objective = objective.strip()
+    if objective.endswith(".py"):
+        raise ValueError(f"Say which function of the file to use, as in {objective}:my_function.")
+    path, _, name = objective.rpartition(":")
     is_formula = not path.endswith(".py")
-    if orders := [variable for variable in variables.values() if isinstance(variable, Permutation)]:
-        if is_formula or relations or len(variables) > 1:
-            raise ValueError(
-                "An order must be the only variable, with file.py:function as its objective and no formulas."
-            )
-        function = _users_function(str(folder / path) if folder else path, name, variables)
-        return Problem(objective.strip(), partial(_by_name, function, *variables), orders[0], direction)
+    orders = [variable for variable in variables.values() if isinstance(variable, Permutation)]
+    if orders and (is_formula or relations or len(variables) > 1):
+        raise ValueError("An order must be the only variable, with file.py:function as its objective and no formulas.")
     constraints = [each for text in relations for each in constraints_from(text, variables, is_formula)]
     if is_formula:
-        expression = re.sub(r"^\s*\w+\s*\([\w\s,]*\)\s*=(?!=)", "", objective)  # "f(x) = ..." is welcome.
-        if re.search(r"(?<![<>=])=(?!=)", expression):
-            raise ValueError(
-                'An objective is an expression, such as "x^2", with no = in it. For a constraint, use --subject-to.'
-            )
-        function = Formula(_program(expression, variables))
-    else:
-        function = _users_function(str(folder / path) if folder else path, name, variables)
-    return Problem(objective.strip(), function, variables, direction, constraints, vectorized=is_formula)
+        return Problem(
+            objective, _typed_objective(objective, variables), variables, direction, constraints, vectorized=True
+        )
+    function = _users_function(str(folder / path) if folder else path, name, variables)
+    if orders:
+        return Problem(objective, partial(_by_name, function, *variables), orders[0], direction)
+    return Problem(objective, function, variables, direction, constraints)

@@ -5,6 +5,7 @@ from __future__ import annotations
 import sys
 import warnings
 from argparse import Namespace
+from collections.abc import Iterable
 from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -18,7 +19,7 @@ from ..strategies.algorithm import GA, Default
 from .arguments import STOP_RULES
 from .formulas import number_or_text, typed_problem, variables_from, whole_number_note
 from .operators import SETTINGS, algorithm_from, ready_made_problem
-from .output import checked_outputs, new_figure, print_json, save_figure
+from .output import checked_outputs, new_figure, print_json, save_figure, tell
 
 if TYPE_CHECKING:
     from ..lab.film import Film
@@ -26,6 +27,10 @@ if TYPE_CHECKING:
 
 WORKED = ("picks", "spins", "contestants", "crossover_draws", "cuts", "masks", "flips")
 PASSED_ON = (*STOP_RULES, "seed", "initial", "cache", "noisy", "n_jobs", "checkpoint", "resume", "overwrite")
+IN_JSON = (
+    "value", "feasible", "evaluations", "bits", "violation", "constraints", "violations", "generation", "stop_reason",
+    "seed", "standard_error",
+)  # fmt: skip
 
 
 def optimize_formula(given: Namespace) -> None:
@@ -41,41 +46,50 @@ def optimize_formula(given: Namespace) -> None:
 
 def solve(given: Namespace) -> None:
     problem = ready_made_problem(given.problem, given.file)
-    if given.repair and not isinstance(problem, Knapsack):
-        raise ValueError("--repair is for knapsacks. Leave it out.")
-    if given.two_opt and not isinstance(problem, Salesman):
-        raise ValueError("--two-opt is for a tsp. Leave it out.")
-    _run(
-        problem,
-        given,
-        given.file,
-        repair=problem.greedy_repair() if given.repair and isinstance(problem, Knapsack) else None,
-    )
+    repair = improver = None
+    if given.repair:
+        if not isinstance(problem, Knapsack):
+            raise ValueError("--repair is for knapsacks. Leave it out.")
+        repair = problem.greedy_repair()
+    if given.two_opt:
+        if not isinstance(problem, Salesman):
+            raise ValueError("--two-opt is for a tsp. Leave it out.")
+        improver = problem.two_opt()
+    _run(problem, given, given.file, improver, repair=repair)
     if not given.json and problem.optimum is not None:
         print(f"\nThe best known value is {problem.optimum:.10g}.")
 
 
-def _run(problem: Problem, given: Namespace, source: str | None, **options: Any) -> None:
-    trace_file = None if given.trace == "-" else given.trace
-    kinds = {"history": given.history, "trace": trace_file, "replay": given.replay, "animation": given.gif}
-    outputs = [*kinds.items(), ("figure", given.plot)]
-    history, trace, *_, plot = checked_outputs(outputs, [source, given.checkpoint, given.resume], given.overwrite)
-    checked_outputs([("checkpoint", given.checkpoint)], [source], given.overwrite)
-    options |= {name: value for name in PASSED_ON if (value := getattr(given, name)) is not None and value is not False}
-    settings = {name: value for name in SETTINGS if (value := getattr(given, name)) is not None}
+def _algorithm(given: Namespace, improver: Any) -> GA | None:
     if given.textbook and given.from_default:
         raise ValueError("--textbook and --from-default name two algorithms. Give one.")
-    base = Default if given.from_default else GA
-    algorithm = algorithm_from(settings, base) if settings or given.textbook else None
-    if isinstance(problem, Salesman) and given.two_opt:
-        algorithm = replace(algorithm or Default(), improver=problem.two_opt())
-    if any(getattr(given, name) is not None for name in WORKED):
-        return _work_one_generation(problem, given, algorithm)
+    settings = _present(given, SETTINGS)
+    algorithm = algorithm_from(settings, Default if given.from_default else GA) if settings or given.textbook else None
+    return replace(algorithm or Default(), improver=improver) if improver else algorithm
+
+
+def _present(given: Namespace, names: Iterable[str]) -> dict[str, Any]:
+    return {name: value for name in names if (value := getattr(given, name)) is not None and value is not False}
+
+
+def _run(problem: Problem, given: Namespace, source: str | None, improver: Any = None, **options: Any) -> None:
+    outputs = {
+        "history": given.history, "trace": None if given.trace == "-" else given.trace, "replay": given.replay,
+        "animation": given.gif, "figure": given.plot,
+    }  # fmt: skip
+    history, trace, *_, plot = checked_outputs(
+        outputs.items(), [source, given.checkpoint, given.resume], given.overwrite
+    )
+    checked_outputs([("checkpoint", given.checkpoint)], [source], given.overwrite)
+    algorithm = _algorithm(given, improver)
     tracer, films = _watchers(problem, given)
-    watchers = [tracer, *films] if tracer else films
+    if choices := _present(given, WORKED):
+        _show_trace(_worked_generation(problem, given, choices, algorithm=algorithm, watch=films), given)
+        return _raise_failures(films)
     with warnings.catch_warnings():
         warnings.filterwarnings("ignore", ".* was not written")  # That is reported below, as an error.
-        result = problem.solve(algorithm=algorithm, watch=watchers, **options)
+        watchers = [tracer, *films] if tracer else films
+        result = problem.solve(algorithm=algorithm, watch=watchers, **options, **_present(given, PASSED_ON))
     try:
         if tracer and given.trace == "-":
             _show_trace(tracer, given)
@@ -87,12 +101,14 @@ def _run(problem: Problem, given: Namespace, source: str | None, **options: Any)
             result.history.to_csv(history)
         if plot:
             save_figure(_figure(problem, result), plot, given.plot)
+    _raise_failures(films)
+    tell(f"Wrote {path}" for path in outputs.values() if path)
+
+
+def _raise_failures(films: list[Film]) -> None:
     for film in films:
         if film.failure:
             raise film.failure
-    for _, path in outputs:
-        if path:
-            print(f"Wrote {path}", file=sys.stderr)
 
 
 def _watchers(problem: Problem, given: Namespace) -> tuple[Trace | None, list[Film]]:
@@ -111,21 +127,16 @@ def _watchers(problem: Problem, given: Namespace) -> tuple[Trace | None, list[Fi
     return lab.Trace() if given.trace else None, films
 
 
-def _work_one_generation(problem: Problem, given: Namespace, algorithm: GA | None) -> None:
+def _worked_generation(problem: Problem, given: Namespace, choices: dict[str, Any], **options: Any) -> Trace:
     from ..lab import worked_generation
 
     if not given.initial or given.json or given.plot or given.history or given.gif:
         raise ValueError("Supplied choices work one generation from --initial, and give only a trace and a replay.")
-    choices = {name: getattr(given, name) for name in WORKED}
-    for name in ("contestants", "cuts", "flips"):
-        choices[name] = choices[name] and [*map(_numbers_in, choices[name])]
+    for name in choices.keys() & {"contestants", "cuts", "flips"}:
+        choices[name] = [*map(_numbers_in, choices[name])]
     choices["masks"] = given.masks and [None if mask.lower() == "none" else mask for mask in given.masks]
-    _, films = _watchers(problem, given)
-    choices |= {"direction": problem.direction, "algorithm": algorithm, "seed": given.seed or 0, **problem.options}
-    _show_trace(worked_generation(problem.objective, problem.space, given.initial, watch=films, **choices), given)
-    for film in films:
-        if film.failure:
-            raise film.failure
+    options |= {"direction": problem.direction, "seed": given.seed or 0, **problem.options, **choices}
+    return worked_generation(problem.objective, problem.space, given.initial, **options)
 
 
 def _numbers_in(text: str) -> Any:
@@ -143,29 +154,10 @@ def _show_trace(trace: Trace, given: Namespace) -> None:
 def _print(result: Result, as_json: bool) -> None:
     if not as_json:
         return print(repr(result))
-    names = [
-        "value",
-        "feasible",
-        "evaluations",
-        "bits",
-        "violation",
-        "constraints",
-        "violations",
-        "generation",
-        "stop_reason",
-        "seed",
-        "standard_error",
-    ]
-    x = result.x if isinstance(result.x, dict) else {"x": result.x}
-    peaks = [{"x": peak.x, "value": peak.value} for peak in result.peaks] if result.has_niches else None
-    print_json(
-        {
-            "x": x,
-            **({"peaks": peaks} if peaks else {}),
-            **{name: getattr(result, name) for name in names},
-            "algorithm": repr(result.algorithm),
-        }
-    )
+    document: dict[str, Any] = {"x": result.x if isinstance(result.x, dict) else {"x": result.x}}
+    if result.has_niches:
+        document["peaks"] = [{"x": peak.x, "value": peak.value} for peak in result.peaks]
+    print_json(document | {name: getattr(result, name) for name in IN_JSON} | {"algorithm": repr(result.algorithm)})
 
 
 def _figure(problem: Problem, result: Result) -> Any:

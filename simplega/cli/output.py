@@ -1,4 +1,4 @@
-"""Printing JSON, and writing figures."""
+"""Printing notes and JSON, and writing figures."""
 
 from __future__ import annotations
 
@@ -6,7 +6,8 @@ import json
 import math
 import os
 import re
-from collections.abc import Sequence
+import sys
+from collections.abc import Iterable, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -18,6 +19,11 @@ from ..support.files import FilePath, writable, written_atomically
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
+
+
+def tell(notes: Iterable[str]) -> None:
+    for note in notes:
+        print(note, file=sys.stderr)
 
 
 def print_json(document: dict[str, Any]) -> None:
@@ -51,7 +57,7 @@ BEGINNINGS = {
 
 
 def checked_outputs(
-    outputs: Sequence[tuple[str, FilePath | None]], inputs: Sequence[FilePath | None], overwrite: bool
+    outputs: Iterable[tuple[str, FilePath | None]], inputs: Sequence[FilePath | None], overwrite: bool
 ) -> list[Path | None]:
     """Before the run: where each output, given with its kind, will go. None may replace an input or another's file."""
     taken = {os.path.realpath(path) for path in inputs if path}

@@ -1,11 +1,9 @@
-"""`simplega regress` and `simplega predict`."""
+"""`simplega regress`."""
 
 from __future__ import annotations
 
 import math
-import sys
 from argparse import Namespace
-from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
@@ -13,7 +11,7 @@ import numpy as np
 from ..core.checks import check_number, check_whole
 from ..core.kernels import Array
 from ..programs.exports import sympy_text
-from ..programs.models import load_model, save_model
+from ..programs.models import save_model
 from ..programs.program import Program
 from ..regression.data import accuracy
 from ..regression.regress import Regression, regress
@@ -21,14 +19,10 @@ from ..running.evolution import known_seed
 from ..support.optional import optional_module
 from ..tables.sheet import Sheet
 from ..tables.table import Table
-from .output import checked_outputs, new_figure, print_json, save_figure
+from .output import checked_outputs, new_figure, print_json, save_figure, tell
 
 #: Unless it is asked for, a table with fewer rows than this has none to spare for testing.
 TEST_SHARE, LEAST_ROWS_TO_SPLIT = 0.25, 20
-
-
-def _sheet(given: Namespace) -> Sheet:
-    return Sheet(given.file, given.decimal, given.encoding, given.header)
 
 
 def _tested(rows: int, share: float | None) -> int:
@@ -40,18 +34,18 @@ def _tested(rows: int, share: float | None) -> int:
 def fit(given: Namespace) -> None:
     model, plot = checked_outputs([("model", given.save), ("figure", given.plot)], [given.file], given.overwrite)
     _check(given)
-    sheet = _sheet(given)
+    sheet = Sheet(given.file, given.decimal, given.encoding, given.header)
     X, y, names, target = sheet.table(given.target, given.ignore, given.keep, given.weights)
     weights, notes = np.ones(len(y)) if sheet.weights is None else sheet.weights, sheet.notes
     del sheet  # Its cells are as large as the table.
     if not (tested := _tested(len(y), given.test_share)) and given.test_share is None:
         notes.append(f"With only {len(y)} rows, none is kept for testing, so the error below flatters the formula.")
-    _tell(notes)
+    tell(notes)
     seed = known_seed(given.seed)
     test, train = np.split(np.random.default_rng([seed, 1]).permutation(len(y)), [tested])
     limits = {name: getattr(given, name) for name in ("max_seconds", "max_evaluations", "max_size")}
     result = regress(X[train], y[train], names=names, weights=weights[train], keep=names, seed=seed, **limits)
-    _tell(result.notes)
+    tell(result.notes)
     predicted = result.x.predict(X)
     errors = {
         name: _errors(predicted[rows], y[rows], weights[rows]) for name, rows in (("train", train), ("test", test))
@@ -76,7 +70,7 @@ def fit(given: Namespace) -> None:
         shown = test if tested else train
         figure = _figure(result, X[shown], y[shown], target, "Test rows" if tested else "Training rows")
         save_figure(figure, plot, given.plot)
-    _tell([f"Wrote {path}" for path in (given.save, given.plot) if path])
+    tell([f"Wrote {path}" for path in (given.save, given.plot) if path])
 
 
 def _check(given: Namespace) -> None:
@@ -84,11 +78,6 @@ def _check(given: Namespace) -> None:
     check_whole("--seed", given.seed or 0)
     if given.export == "sympy":
         optional_module("sympy")
-
-
-def _tell(notes: Sequence[str]) -> None:
-    for note in notes:
-        print(note, file=sys.stderr)
 
 
 def _errors(predicted: Array, y: Array, weights: Array) -> dict[str, Any]:
@@ -125,23 +114,3 @@ def _figure(result: Regression, X: Array, y: Array, target: str, title: str) -> 
     plots.residuals(result.x, X, y, panels[1], target).set_title("Their residuals")
     plots.size_against_error(result, panels[2]).set_title("The front")
     return figure
-
-
-def predict(given: Namespace) -> None:
-    """Prints CSV: each row's line in the file, and its prediction, which is empty where it has none."""
-    (program, target) = load_model(given.model)
-    sheet = _sheet(given)
-    found = sheet.inputs(program.variables, [*program.names, target])
-    columns = {name: sheet.numbers(column) for name, column in found.items()}
-    if words := [name for name, values in columns.items() if values is None]:
-        raise ValueError(f"The formula needs numbers in {words[0]!r}, and that column holds text.")
-    lines = sheet.cells.index.tolist()
-    predictions = (program(**columns) + np.zeros(len(lines))).tolist()
-    rows = [[line, value if math.isfinite(value) else None] for line, value in zip(lines, predictions)]
-    if missing := [str(line) for line, value in rows if value is None]:
-        sheet.notes.append(
-            f"No prediction for {len(missing)} row(s), empty or outside the "
-            f"formula's domain: row {', '.join(missing[:20])}."
-        )
-    _tell(sheet.notes)
-    sys.stdout.write(Table("", ["row", f"predicted {target}"], rows).to_csv())

@@ -22,7 +22,7 @@ from ..tables.sheet import Sheet
 from .arguments import STOP_RULES
 from .formulas import typed_problem, variables_from, whole_number_note
 from .operators import SETTINGS, algorithm_from, ready_made_problem, setting
-from .output import checked_outputs
+from .output import checked_outputs, tell
 
 if sys.version_info >= (3, 11):
     import tomllib
@@ -163,8 +163,7 @@ def _program_problem(section: dict[str, Any], folder: Path, place: str) -> Probl
     ignore, keep = ([*map(str, section.get(key, []))] for key in ("ignore", "keep"))
     sheet = Sheet(folder / section["table"], section.get("decimal"), section.get("encoding", "utf-8"))
     X, y, names, _ = sheet.table(section["target"], ignore, keep)
-    for note in sheet.notes:
-        print(note, file=sys.stderr)
+    tell(sheet.notes)
     options: dict[str, Any] = {key: section[key] for key in shape if key in section} | {
         "constants": tuple(section.get("constants", ())) or None
     }

@@ -111,6 +111,17 @@ def test_constraints_and_kinds_of_variable(run):
     assert run("maximize", "f(x) = x", "--var", "x=0..9", "--subject-to", "x < 5", "--json")["x"] == {"x": 4}
 
 
+@pytest.mark.parametrize(
+    "extent, lowest, highest",
+    [("0..7", 0, 7), ("0..1:0.25", 0, 1), ("0..2: STEP = 1/2", 0, 2), ("1e-9..1:log", 1e-9, 1), ("1..100:log", 1, 100)],
+)
+def test_the_ends_of_each_kind_of_range(run, extent, lowest, highest):
+    ends = [
+        run(goal, "x", "--var", f"x={extent}", "--seed", "1", "--json")["value"] for goal in ("minimize", "maximize")
+    ]
+    assert ends == pytest.approx([lowest, highest], rel=1e-3, abs=0)
+
+
 def test_operators_by_name(run):
     options = (
         "--selection tournament:3 --crossover two-point --mutation-rate 0.02 --scaling sigma "
