@@ -8,7 +8,7 @@ from collections.abc import Mapping, Sequence
 from typing import Any, NamedTuple
 
 from ..core.checks import check_name
-from .nodes import MAX_NODES, Node, arity
+from .nodes import MAX_NODES, Node, fold
 from .primitives import ALIASES, BUILT_IN, LOOP_VARIABLES, MULTIPLY, NEGATE, POWER, Primitive
 
 MAX_CHARACTERS = 1_000_000
@@ -87,30 +87,29 @@ class Reader:
         found = _with_signed_numbers(self._tokens(text))
         bracketed = found[0].text == "("
         nodes: list[Node] = []
-        wanted = [1]  # Arguments still to come at each level, and the brackets that this implies.
-        expected = []
-        for before, token in zip([found[0], *found], found):
+        written = ""  # Its brackets, with a dot for each node.
+        for token in found:
             if token.kind == "sign" and token.text in "()":
-                continue
-            if not wanted:
-                raise _unexpected(token, "the end")
-            is_call = before.text == "(" and before.kind == "sign" if bracketed else token.text not in self.names
-            nodes.append((is_call and self.function(token)) or self.leaf(token))
-            wanted[-1] -= 1
-            wanted.append(arity(nodes[-1]))
-            expected.append("(." if wanted[-1] else ".")
-            opened = len(wanted) - (not wanted[-1])
-            while wanted and not wanted[-1]:
-                wanted.pop()
-            expected.append(")" * (opened - max(len(wanted), 1)))
-        written = "".join(token.text if token.kind == "sign" and token.text in "()" else "." for token in found)
-        if wanted or written != ("".join(expected) if bracketed else "." * len(nodes)):
+                written += token.text
+            else:
+                is_call = written.endswith("(") if bracketed else token.text not in self.names
+                nodes.append((is_call and self.function(token)) or self.leaf(token))
+                written += "."
+        if written != _outline(_within_limit(nodes), "(.{})" if bracketed else ".{}"):
             raise ValueError("In this prefix text, a function has too few or too many arguments. Check the brackets.")
-        return _within_limit(nodes)
+        return nodes
 
     def infix(self, text: str) -> list[Node]:
         """Read "x + 2*y"."""
         return _within_limit(_ShuntingYard(self).read(self._tokens(text)))
+
+
+def _outline(nodes: Sequence[Node], call: str) -> str | None:
+    """How these nodes are written, with a dot for each; None if some function lacks arguments."""
+    try:
+        return fold(nodes, lambda _, arguments: call.format("".join(arguments)) if arguments else ".")
+    except IndexError:
+        return None
 
 
 def _with_signed_numbers(found: list[Token]) -> list[Token]:
@@ -169,7 +168,7 @@ class _ShuntingYard:
 
     def _value(self, found: list[Token], at: int) -> tuple[int, bool]:
         token = found[at]
-        function = self.reader.function(found[at])
+        function = self.reader.function(token)
         opens = at + 1 < len(found) and found[at + 1][:2] == ("sign", "(")
         if token[:2] == ("sign", "("):
             self.waiting.append(_Waiting(None, 0, len(self.trees)))
@@ -195,7 +194,7 @@ class _ShuntingYard:
     def _operator(self, found: list[Token], at: int) -> tuple[int, bool]:
         token = found[at]
         before = found[at - 1]
-        function = self.reader.function(found[at])
+        function = self.reader.function(token)
         if token.kind == "sign" and token.text in ",)":
             self._end_argument(token)
             return at + 1, token.text == ")"
