@@ -210,18 +210,12 @@ class Karva(ProgramSpace):
 
     def program(self, genome: Array) -> Expression:
         nodes = self._expressed(genome[None])
-        parts = [self._sub_tree(nodes, root) for root in nodes.roots]
+        symbols: list[Node] = [*self.functions, *self.names]
+        coded = zip(nodes.codes.tolist(), nodes.values.tolist())
+        meanings = [symbols[code] if code < len(symbols) else value for code, value in coded]
+        parts = [tuple(meanings[at] for at in _in_prefix_order(nodes, root)) for root in nodes.roots]
         genes = tuple(Program(part, self.names) for part in parts)
-        for joined in self.links:
-            parts.append((self.link, *(node for part in joined for node in parts[part])))
-        return Expression(parts[-1], self.names, self.text(genome), genes, self.link)
-
-    def _sub_tree(self, nodes: _Nodes, root: int) -> tuple[Node, ...]:
-        meanings: list[Node] = [*self.functions, *self.names]
-        return tuple(
-            meanings[nodes.codes[at]] if nodes.codes[at] < len(meanings) else float(nodes.values[at])
-            for at in _in_prefix_order(nodes, root)
-        )
+        return Expression(self._linked(parts, self.link), self.names, self.text(genome), genes, self.link)
 
     def positions(self, genome: Array) -> list[int]:
         """For each node of its program, the position in the chromosome that codes it; -1 for a link."""
@@ -230,8 +224,12 @@ class Karva(ProgramSpace):
             (gene * self.gene_length + nodes.positions[_in_prefix_order(nodes, root)]).tolist()
             for gene, root in enumerate(nodes.roots)
         ]
+        return list(self._linked(parts, -1))
+
+    def _linked(self, parts: list[Any], link: Any) -> tuple[Any, ...]:
+        """The genes' parts as one tree in prefix order, with `link` at each join."""
         for joined in self.links:
-            parts.append([-1, *(position for part in joined for position in parts[part])])
+            parts = [*parts, (link, *(node for part in joined for node in parts[part]))]
         return parts[-1]
 
     def text(self, genome: Array) -> str:
