@@ -12,7 +12,7 @@ import numpy as np
 from ..core.checks import check_whole
 from ..support.files import FilePath
 from .knapsacks import Knapsack, knapsack
-from .reading import Line, count_in, numeric_lines, text_lines
+from .reading import Line, count_in, numbers_in, numeric_lines, text_lines
 
 #: In Pisinger's own files, a line such as "n 50" gives the count of items, the capacity c or the optimum z.
 PISINGER_FACT = re.compile(r"(n|c|z|time)[\s,;=:]+(?=[-\d.])", re.IGNORECASE)
@@ -27,23 +27,24 @@ def read_knapsack(path: FilePath, number: int | None = None) -> Knapsack:
     Of several problems, `number` picks one, counting from 1.
     """
     texts = text_lines(path)
-    if starts := [at for at, text in enumerate(texts) if (fact := PISINGER_FACT.match(text)) and fact[1] in "nN"]:
-        return _pisingers(texts, starts, path, number)
     if any(map(MKNAP2_TITLE.match, texts)):
         raise _is_mknap2(path)
-    check_whole(f"The problem's number in {path}", 1 if number is None else number, 1, 1)
+    starts = [at for at, text in enumerate(texts) if (fact := PISINGER_FACT.match(text)) and fact[1] in "nN"]
+    number = 1 if number is None else number
+    check_whole(f"The problem's number in {path}", number, 1, len(starts) or 1)
+    if starts:
+        start, stop = [*starts, len(texts)][number - 1 : number + 1]
+        return _pisingers(texts[:stop], start, path, f"{Path(path).name} {number}")
     first, *lines = numeric_lines(texts, path)
-    if len(first.values) != 2:
-        raise ValueError(f"{path}, line {first.number}: expected two numbers, the count of items and the capacity.")
-    count = count_in(first, 0, "the count of items", path)
-    items = lines[:count]
-    packing = [value for line in lines[count:] for value in line.values]
-    if len(items) < count or (packing and (len(packing) != count or not set(packing) <= {0, 1})):
-        if _mknap2_problem(_cells([first, *lines])):
-            raise _is_mknap2(path)
-        _check_width(items, 2, "two numbers, a profit and a weight", path)
-        raise ValueError(f"{path} announces {count} items but has {len(lines)} lines of them. Correct the count.")
+    _check_width([first], 2, "two numbers, the count of items and the capacity", path)
+    count = count_in(first, path)
+    items, packing = lines[:count], numbers_in(lines[count:])
+    is_whole = len(items) == count and len(packing) in (0, count) and set(packing) <= {0, 1}
+    if not is_whole and _mknap2_problem([first, *lines]):
+        raise _is_mknap2(path)
     _check_width(items, 2, "two numbers, a profit and a weight", path)
+    if not is_whole:
+        raise ValueError(f"{path} announces {count} items but has {len(lines)} lines of them. Correct the count.")
     profits, weights = np.array([line.values for line in items]).T
     return knapsack(profits, weights, first.values[1], float(profits @ packing) if packing else None, Path(path).name)
 
@@ -58,13 +59,10 @@ def _check_width(lines: Sequence[Line], width: int, expected: str, path: FilePat
             raise ValueError(f"{path}, line {line.number}: expected {expected}.")
 
 
-def _pisingers(texts: list[str], starts: list[int], path: FilePath, number: int | None) -> Knapsack:
-    number = 1 if number is None else number
-    check_whole(f"The problem's number in {path}", number, 1, len(starts))
-    start, stop = [*starts, len(texts)][number - 1 : number + 1]
+def _pisingers(texts: list[str], start: int, path: FilePath, name: str) -> Knapsack:
     facts: dict[str, Line] = {}
     rows = [""] * start
-    for at, text in enumerate(texts[start:stop], start):
+    for at, text in enumerate(texts[start:], start):
         if text.startswith("---"):
             break
         if fact := PISINGER_FACT.match(text):
@@ -73,13 +71,13 @@ def _pisingers(texts: list[str], starts: list[int], path: FilePath, number: int 
     if "c" not in facts:
         raise ValueError(f'{path}, line {start + 1}: this problem has no capacity. It needs a line such as "c 995".')
     items = numeric_lines(rows, path)
-    count = count_in(facts["n"], 0, "the count of items", path)
+    count = count_in(facts["n"], path)
     _check_width(items, 4, "four numbers: the item's own, its profit, its weight, and 0 or 1", path)
     if len(items) != count:
         raise ValueError(f"{path}, line {start + 1} announces {count} items, and {len(items)} follow. Is it whole?")
     _, profits, weights, _ = np.array([line.values for line in items]).T
     optimum = facts["z"].values[0] if "z" in facts else None
-    return knapsack(profits, weights, facts["c"].values[0], optimum, f"{Path(path).name} {number}")
+    return knapsack(profits, weights, facts["c"].values[0], optimum, name)
 
 
 class _Numbers(NamedTuple):
@@ -106,27 +104,24 @@ def read_multidimensional_knapsack(path: FilePath, number: int = 1) -> Knapsack:
     return knapsack(profits, matrix, capacities, optimum or None, f"{Path(path).name} {number}")
 
 
-def _cells(lines: Sequence[Line]) -> list[Line]:
-    return [Line(line.number, [value]) for line in lines for value in line.values]
-
-
 def _counted_problems(texts: list[str], path: FilePath) -> list[_Numbers]:
     lines = numeric_lines(texts, path)
-    cells = _cells(lines)
-    if len(lines[0].values) == 2 and (untitled := _mknap2_problem(cells)):
+    if len(lines[0].values) == 2 and (untitled := _mknap2_problem(lines)):
         return [untitled]
-    values = [cell.values[0] for cell in cells]
+    count, *left = numbers_in(lines)
     problems = []
-    at = 1
-    for _ in range(count_in(cells[0], 0, "the count of problems", path)):
-        if len(cells) < at + 3:
+    while len(left) > 3 and (sizes := _two_counts(left)):
+        items, rows = sizes
+        end = 3 + items + items * rows + rows
+        if len(left) < end:
             break
-        items, rows = (count_in(cell, 0, "a count of items or capacities", path) for cell in cells[at : at + 2])
-        own = values[at + 3 : at + 3 + items + items * rows + rows]
-        problems.append(_Numbers(own[:items], own[items:-rows], own[-rows:], values[at + 2]))
-        at += 3 + items + items * rows + rows
-    if at != len(cells) or len(problems) != values[0]:
-        raise ValueError(f"{path} has {len(cells):,} numbers, which is not what its counts announce. Is it whole?")
+        problems.append(_Numbers(left[3 : 3 + items], left[3 + items : end - rows], left[end - rows : end], left[2]))
+        left = left[end:]
+    if left or len(problems) != count:
+        raise ValueError(
+            f"{path} announces {count:g} problem(s), and problem {len(problems) + 1} does not agree with its counts. "
+            "Is it whole?"
+        )
     return problems
 
 
@@ -135,7 +130,7 @@ def _titled_problems(texts: list[str], titles: list[int], path: FilePath) -> lis
     for start, stop in zip(titles, [*titles[1:], len(texts)]):
         # Rules of plus signs, and remarks, stand between the problems.
         own = [text if re.match(r"[-+]?[\d.]", text) else "" for text in texts[start:stop]]
-        if not (problem := _mknap2_problem(_cells(numeric_lines([""] * start + own, path)))):
+        if not (problem := _mknap2_problem(numeric_lines([""] * start + own, path))):
             raise ValueError(
                 f"{path}, line {start + 1}: this problem's numbers are not what it announces. Is it whole?"
             )
@@ -143,11 +138,17 @@ def _titled_problems(texts: list[str], titles: list[int], path: FilePath) -> lis
     return problems
 
 
-def _mknap2_problem(cells: Sequence[Line]) -> _Numbers | None:
-    values = [cell.values[0] for cell in cells]
-    if len(values) < 2 or any(count < 1 or count % 1 for count in values[:2]):
+def _two_counts(values: list[float]) -> list[int]:
+    """The first two, if both are positive whole numbers."""
+    counts = [int(value) for value in values[:2] if value >= 1 and value.is_integer()]
+    return counts if len(counts) == 2 else []
+
+
+def _mknap2_problem(lines: Sequence[Line]) -> _Numbers | None:
+    values = numbers_in(lines)
+    if not (sizes := _two_counts(values)):
         return None
-    rows, items = map(int, values[:2])
+    rows, items = sizes
     end = 2 + items + rows + rows * items
     if len(values) not in (end, end + 1):
         return None

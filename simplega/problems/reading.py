@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import math
 import re
+from collections.abc import Iterable
 from typing import NamedTuple
 
 from ..support.decimals import decimal_sign, number_from
@@ -50,8 +51,11 @@ def _split(texts: list[str]) -> list[list[str]]:
     return [re.findall(r"[^\s;|]+" if keeps_commas else r"[^\s;,|]+", text) for text in texts]
 
 
-def count_in(line: Line, place: int, meaning: str, path: FilePath) -> int:
-    value = line.values[place]
-    if value < 1 or value % 1:
-        raise ValueError(f"{path}, line {line.number}: {meaning} must be a positive whole number, not {value:g}.")
-    return int(value)
+def numbers_in(lines: Iterable[Line]) -> list[float]:
+    return [value for line in lines for value in line.values]
+
+
+def count_in(line: Line, path: FilePath) -> int:
+    if (count := line.values[0]) < 1 or count % 1:
+        raise ValueError(f"{path}, line {line.number}: the count of items must be whole and positive, not {count:g}.")
+    return int(count)

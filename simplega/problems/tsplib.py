@@ -12,7 +12,7 @@ from ..core.checks import check_name, check_whole
 from ..core.kernels import Array
 from ..support.files import FilePath, read_text
 from .orders import MAX_CITIES, Salesman, salesman, straight_lines
-from .reading import Line, numeric_lines
+from .reading import Line, numbers_in, numeric_lines
 
 #: TSPLIB's own figures, on which its optima depend.
 PI, EARTH_RADIUS = 3.141592, 6378.388
@@ -121,7 +121,7 @@ def _cities(lines: list[Line], size: int, dimensions: int, path: FilePath) -> Ar
 def _matrix(lines: list[Line], size: int, layout: str, path: FilePath) -> Array:
     check_name(f"EDGE_WEIGHT_FORMAT in {path}:", layout, LAYOUTS)
     is_listed = LAYOUTS[layout](np.arange(size)[:, None], np.arange(size))
-    values = [value for line in lines for value in line.values]
+    values = numbers_in(lines)
     if len(values) != is_listed.sum():
         raise ValueError(
             f"{path} has {len(values)} distances, where {layout} for {size} cities needs {is_listed.sum()}."
