@@ -33,6 +33,8 @@ class Layout:
         if (ending := Path(path).suffix.lower()) in (".xls", ".ods", ".numbers"):
             raise ValueError(f"{path} is in a format that is not read. Save it as xlsx or CSV.")
         header, cells = self._workbook() if ending in (".xlsx", ".xlsm") else self._text(encoding)
+        if not self.decimal and (cells.select_dtypes(float) % 1 > 0).any(axis=None):
+            self.decimal = "."  # A whole column has been read that way.
         for label in [label for label in cells if cells[label].dtype.kind not in "iuf"]:
             cells[label] = cells[label].where(cells[label].astype(str).str.strip() != "")
         cells = _without(cells, cells.index[cells.isna().all(axis=1)])
@@ -72,13 +74,12 @@ class Layout:
         """Semicolons are used where the comma is the decimal sign, and there a point may mark thousands."""
         texts = [bare(cell) for row in rows for cell in row]
         self.decimal = self.decimal or decimal_sign(texts, SLIPS * len(rows))
-        if not self.decimal and (doubtful := [text for text in texts if "." in text and DOUBTFUL.fullmatch(text)]):
-            if separator == ";":
-                raise ValueError(
-                    f"{self.path}: is the point of {doubtful[0]!r} a decimal sign? "
-                    'Say --decimal "." if so, and --decimal "," if it marks thousands.'
-                )
-            self.decimal = "."
+        doubtful = [text for text in texts if "." in text and DOUBTFUL.fullmatch(text)]
+        if not self.decimal and separator == ";" and doubtful:
+            raise ValueError(
+                f"{self.path}: is the point of {doubtful[0]!r} a decimal sign? "
+                'Say --decimal "." if so, and --decimal "," if it marks thousands.'
+            )
 
     def _workbook(self) -> tuple[list[str], Any]:
         optional_module("openpyxl")

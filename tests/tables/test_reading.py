@@ -76,6 +76,7 @@ def test_what_is_left_out_is_counted_and_named(tmp_path):
         (CLEAN.replace(",4,", ",four,"), "row 3: 'four' in column 'b'"),
         (CLEAN.replace(",4,", ",inf,"), "row 3"),
         ("a;y\n1,234;2\n2,500;3\n", "--decimal"),
+        ("a\ty\n1,200\t2\n1.200\t3\n", "--decimal"),
         ("a;y\n900;2\n1.050;3\n", "--decimal"),
         ("a,y\n1,5,2\n2,5,3\n", "more cells"),
         ("a,b,y\n1,2,\n3,4,\n", "is empty"),
