@@ -19,7 +19,7 @@ from .linear import squared_error, unexplained, weighted_sum, weights_for
 #: The periodogram sees this many rows, and tries this many frequencies for each further turn over a column's range.
 ROWS, STEPS_PER_TURN = 300, 4
 #: So many columns are looked at, and they share so many turns. That bounds the time.
-MOST_COLUMNS, MOST_TURNS = 100, 2000
+MOST_COLUMNS, MOST_TURNS = 100, 1000
 #: With more columns than this there is no trend, as it would not fit in a formula.
 MOST_IN_TREND = 10
 MOST_WAVES = 3
