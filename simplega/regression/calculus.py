@@ -4,13 +4,14 @@ from __future__ import annotations
 
 import math
 from collections.abc import Callable, Mapping, Sequence
+from functools import reduce
 from typing import Any
 
 import numpy as np
 
 from ..core.kernels import Array
 from ..programs.nodes import Node
-from ..programs.primitives import BUILT_IN, POWER, Primitive
+from ..programs.primitives import BUILT_IN, MULTIPLY, POWER, Primitive
 
 Nodes = tuple[Node, ...]
 Interval = tuple[float, float]
@@ -144,6 +145,10 @@ class Shape:
 
 def outputs(nodes: Nodes, columns: Mapping[str, Array]) -> Any:
     return Shape(nodes).values(nodes, columns)[0]
+
+
+def product_of(factors: Sequence[Nodes]) -> Nodes:
+    return reduce(lambda left, right: (MULTIPLY, *left, *right), factors or [(1.0,)])
 
 
 def substituted(nodes: Nodes, subtrees: Mapping[Any, Nodes]) -> Nodes:

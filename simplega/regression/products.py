@@ -6,14 +6,13 @@ The logarithm of a product of powers is a sum, so its factors can be chosen by l
 from __future__ import annotations
 
 import itertools
-from collections.abc import Iterator, Mapping, Sequence
-from functools import reduce
+from collections.abc import Iterator, Mapping
 
 import numpy as np
 
 from ..core.kernels import Array
 from ..programs.primitives import MULTIPLY, POWER
-from .calculus import EXP, Nodes, outputs, substituted
+from .calculus import EXP, Nodes, outputs, product_of, substituted
 from .factors import PLAIN_FORMS, M, forms_with_constants, logs_and_slopes, logs_of, with_moved_constants
 from .fitting import Sample, unit_rows
 from .linear import basis_of, best_subsets, left_by, squared_error, weights_for
@@ -32,11 +31,7 @@ EXPONENTS = ((1, (1, -1, 2, -2)), (2, (1, -1, 2, -2)), (3, (1, -1)), (4, (1, -1)
 
 
 def power_product(exponents: Mapping[str, float]) -> Nodes:
-    return _product([(POWER, name, float(exponent)) for name, exponent in exponents.items() if exponent])
-
-
-def _product(factors: Sequence[Nodes]) -> Nodes:
-    return reduce(lambda left, right: (MULTIPLY, *left, *right), factors or [(1.0,)])
+    return product_of([(POWER, name, float(exponent)) for name, exponent in exponents.items() if exponent])
 
 
 class ProductLaws:
@@ -208,7 +203,7 @@ class ProductLaws:
         """The law with its exponents rounded to halves, and as they are; each scaled to fit."""
         exponents = self._exponents(logs)
         for powers in (np.round(2 * exponents) / 2, exponents):
-            law = _product([
+            law = product_of([
                 (EXP, MULTIPLY, exact, *base[1:]) if base[0] is EXP else (POWER, *base, power)
                 for base, power, exact in zip(bases, powers.clip(-12, 12).tolist(), exponents.tolist())
                 if power or base[0] is EXP

@@ -6,13 +6,12 @@ It is first read as a sum of products, in which like terms and like factors merg
 from __future__ import annotations
 
 import math
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping
 from functools import reduce
-from typing import Any
 
 from ..programs.nodes import Node, fold
 from ..programs.primitives import ADD, DIVIDE, MULTIPLY, NEGATE, POWER, SUBTRACT, Primitive
-from .calculus import COS, EXP, LN, SIN, SQRT, TANH, Interval, Nodes, output_range
+from .calculus import COS, EXP, LN, SIN, SQRT, TANH, Interval, Nodes, output_range, product_of
 
 #: Factors with their exponents. The empty product is 1.
 Product = tuple[tuple[Nodes, float], ...]
@@ -134,8 +133,5 @@ def _written_term(coefficient: float, product: Product) -> Nodes:
     return (NEGATE, *_ratio(above, below)) if coefficient < 0 else _ratio(above, below)
 
 
-def _ratio(above: Iterable[Nodes], below: list[Nodes]) -> Nodes:
-    def times(left: Any, right: Any) -> Nodes:
-        return (MULTIPLY, *left, *right)
-
-    return (DIVIDE, *reduce(times, above), *reduce(times, below)) if below else reduce(times, above)
+def _ratio(above: list[Nodes], below: list[Nodes]) -> Nodes:
+    return (DIVIDE, *product_of(above), *product_of(below)) if below else product_of(above)
