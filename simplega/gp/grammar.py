@@ -129,13 +129,12 @@ class Grammar:
         """
         nodes: list[bytes] = []
         wanted = [(kind, depth, full or root_function)]
-        known, symbols, random_node = self._options, self.symbols, self.random_node
         while wanted:
-            place = wanted.pop()
-            code, node = random_node(known.get(place) or self.options(*place), rng)
+            kind, depth, function_first = wanted.pop()
+            code, node = self.random_node(self.options(kind, depth, function_first), rng)
             nodes.append(node)
-            for argument in symbols[code].takes[::-1]:
-                wanted.append((argument, place[1] - 1, full))
+            for argument in reversed(self.symbols[code].takes):
+                wanted.append((argument, depth - 1, full))
             if len(nodes) + len(wanted) > most:
                 return None
         return b"".join(nodes)
