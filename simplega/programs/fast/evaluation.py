@@ -80,23 +80,24 @@ def _one_by_one(
     store: dict[int, Array],
 ) -> Iterator[Block]:
     known = {slot: store[key] for slot, key in wanted.items() if key in store}
-    calls = graph.calls
     made, dropped = _lifetimes(graph, outputs, known)
+    steps = [[(slot, *graph.calls[slot]) for slot in slots] for slots in made]
     held = max(accumulate(len(new) - len(old) for new, old in zip(made, [[], *dropped]))) + 1
     for rows in _blocks(columns.shape[1], min(MAX_VALUES // held, BLOCK_ROWS)):
         block = columns[:, rows]
         constants = np.broadcast_to(graph.constants[:, None], (len(graph.constants), block.shape[1]))
-        values = dict(enumerate([*block, *constants])) | {slot: value[rows] for slot, value in known.items()}
+        values: list[Any] = [*block, *constants] + [None] * len(graph.calls)
+        for slot, value in known.items():
+            values[slot] = value[rows]
         keep = wanted if block.shape == columns.shape else {}
         for number, output in enumerate(outputs):
-            for slot in made[number]:
-                code, arguments = calls[slot]
+            for slot, code, arguments in steps[number]:
                 values[slot] = functions[code](*[values[argument] for argument in arguments])
                 if slot in keep:
                     store[keep[slot]] = values[slot]
             yield rows, number, values[output]
             for slot in dropped[number]:
-                del values[slot]
+                values[slot] = None
 
 
 def _lifetimes(graph: Graph, outputs: list[int], known: Iterable[int]) -> tuple[list[list[int]], list[list[int]]]:
