@@ -4,13 +4,14 @@ from __future__ import annotations
 
 import math
 from collections.abc import Callable, Mapping, Sequence
+from functools import reduce
 from typing import Any
 
 import numpy as np
 
 from ..core.kernels import Array
 from ..programs.nodes import Node
-from ..programs.primitives import BUILT_IN, POWER, Primitive
+from ..programs.primitives import BUILT_IN, MULTIPLY, POWER, Primitive
 
 Nodes = tuple[Node, ...]
 Interval = tuple[float, float]
@@ -140,3 +141,20 @@ class Shape:
             influences[arguments[0]] = slopes[0]
             influences[arguments[-1]] = slopes[-1]
         return influences
+
+
+def outputs(nodes: Nodes, columns: Mapping[str, Array]) -> Any:
+    return Shape(nodes).values(nodes, columns)[0]
+
+
+def product_of(factors: Sequence[Nodes]) -> Nodes:
+    return reduce(lambda left, right: (MULTIPLY, *left, *right), factors or [(1.0,)])
+
+
+def substituted(nodes: Nodes, subtrees: Mapping[Any, Nodes]) -> Nodes:
+    """The formula with a subtree in place of each of some variables."""
+    return tuple(part for node in nodes for part in subtrees.get(node, (node,)))
+
+
+def with_digits(nodes: Nodes, digits: int) -> Nodes:
+    return tuple(float(f"{node:.{digits}g}") if isinstance(node, float) else node for node in nodes)

@@ -1,5 +1,6 @@
 import json
 import os
+import re
 import subprocess
 import sys
 
@@ -110,6 +111,17 @@ def test_constraints_and_kinds_of_variable(run):
     assert run("maximize", "f(x) = x", "--var", "x=0..9", "--subject-to", "x < 5", "--json")["x"] == {"x": 4}
 
 
+@pytest.mark.parametrize(
+    "extent, lowest, highest",
+    [("0..7", 0, 7), ("0..1:0.25", 0, 1), ("0..2: STEP = 1/2", 0, 2), ("1e-9..1:log", 1e-9, 1), ("1..100:log", 1, 100)],
+)
+def test_the_ends_of_each_kind_of_range(run, extent, lowest, highest):
+    ends = [
+        run(goal, "x", "--var", f"x={extent}", "--seed", "1", "--json")["value"] for goal in ("minimize", "maximize")
+    ]
+    assert ends == pytest.approx([lowest, highest], rel=1e-3, abs=0)
+
+
 def test_operators_by_name(run):
     options = (
         "--selection tournament:3 --crossover two-point --mutation-rate 0.02 --scaling sigma "
@@ -120,6 +132,17 @@ def test_operators_by_name(run):
         part in algorithm
         for part in ("size=3", "points=2", "rate=0.02", "Sigma", "weight=10", "'parent', only_if_better=True")
     )
+
+
+def test_the_help_lists_every_name_that_is_taken(run, capsys, monkeypatch):
+    monkeypatch.setenv("COLUMNS", "1000")
+    with pytest.raises(SystemExit):
+        main(["solve", "--help"])
+    listed = set(re.findall(r"[\w-]+", capsys.readouterr().out))
+    assert {"inverse-tournament", "tsp"} <= listed
+    for setting in ("selection", "scaling", "crossover", "mutation", "replacement", "penalty"):
+        taken = run("solve", "onemax", f"--{setting}", "?", status=2).partition("Choose from:")[2]
+        assert taken and set(re.findall(r"[\w-]+", taken)) <= listed
 
 
 @pytest.mark.parametrize("definition", ["def f(a, b): return a - b", "def f(x): return x[0] - x[1]"])
