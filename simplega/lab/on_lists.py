@@ -9,7 +9,7 @@ from typing import Any
 
 import numpy as np
 
-from ..strategies.own.conventions import is_required, meaning_of
+from ..strategies.own.styles import is_required, meaning_of
 from ..support.names import name_of
 
 

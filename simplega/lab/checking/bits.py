@@ -18,12 +18,14 @@ from ...core.kernels import Array
 from ...core.reals import Real
 from ...permutations.crossover import OrderOperator
 from ...permutations.mutation import OrderMutation
-from ...strategies.own.conventions import Convention
+from ...strategies.own.styles import Style
 from ...support.names import name_of
 from .orders import check_order_operator
 from .student import OperatorStudent, Student, is_off
 
 TRIALS, LENGTH = 3000, 8
+#: A mutation's style shows sooner on longer strings.
+TRIAL_LENGTH = 64
 #: The books' own rates are among these: De Jong's 0.001, and Goldberg's 0.6 for crossover.
 MUTATION_RATES, CROSSOVER_RATES = (0.2, 0.02, 0.001, 0.0, 1.0), (0.6, 0.0)
 #: A low rate is tried until this many flips are expected, within a limit of calls.
@@ -52,18 +54,16 @@ def check_crossover(
         _compare_cuts(student, children, cuts, like.points)
     for rate in CROSSOVER_RATES if student.takes_rate else ():
         _compare_crossings(student, length, rate, like)
-    return f"{name_of(function)} behaves like {like!r} on {student.convention.form}."
+    return f"{name_of(function)} behaves like {like!r} on {student.style.form}."
 
 
 def _first_child(student: OperatorStudent, mother: list[int], father: list[int], rate: float = 1.0) -> list[int]:
     """Once the children have been found to be made of the parents' bits."""
-    returned = student.children([mother, father], rate, lone=True)
+    returned = student.children([mother, father], rate)
     children = [student.bits(child, len(mother)) for child in returned]
     for place, (a, b, *own) in enumerate(zip(mother, father, *children), start=1):
         if sum(own) != a + b if len(own) == 2 else own[0] not in (a, b):
-            hint = " Slices of an array share its memory, so copy before you swap." * (
-                student.convention.form == "arrays"
-            )
+            hint = " Slices of an array share its memory, so copy before you swap." * (student.style.form == "arrays")
             have = " and ".join(map(str, own))
             student.fail(
                 f"loses a bit: at position {place} the parents have {a} and {b}, but the children {have}.{hint}",
@@ -128,7 +128,7 @@ def check_mutation(
     if like:
         return check_order_operator(function, like, lists)
     check_probability("The rate", rate or 0)
-    student = OperatorStudent(function, 1, Bits(LENGTH), lists)
+    student = OperatorStudent(function, 1, Bits(TRIAL_LENGTH), lists)
     if not student.takes_rate and rate is None:
         raise TypeError(
             f"{name_of(function)} takes no rate, so say which it uses: check_mutation(function, rate=0.01)."
@@ -138,7 +138,7 @@ def check_mutation(
         trials = min(max(TRIALS, int(EXPECTED_FLIPS / LENGTH / chance)), MOST_TRIALS) if 0 < chance < 1 else 50
         children = [student.bits(child, LENGTH) for _ in range(trials) for child in student.children([bits], chance)]
         _compare_flips(student, np.array(children) != bits, chance)
-    return f"{name_of(function)} flips each bit on its own, at the rate asked for."
+    return f"{name_of(function)} flips each bit on its own, at the rate asked for, on {student.style.form}."
 
 
 def _compare_flips(student: Student, flips: Array, rate: float) -> None:
@@ -182,9 +182,7 @@ def _compare_flips(student: Student, flips: Array, rate: float) -> None:
 def check_encoding(encode: Callable[..., Any], decode: Callable[..., Any], like: Integer | Real) -> str:
     """`encode(value)` and `decode(bits)` must agree with those of the variable `like`. Bits may be text or a list."""
     __tracebackhide__ = True
-    encoder, decoder = (
-        Student(each, [Convention(each, ("given",), {})], None, "one argument") for each in (encode, decode)
-    )
+    encoder, decoder = (Student(each, [Style(each, ("given",), {})], None, "one argument") for each in (encode, decode))
     step = (like.high - like.low) / like.last if isinstance(like, Real) else 1
     for number in sorted({like.last * part // 300 for part in range(301)} | {min(1, like.last)}):
         right = format(number ^ (number >> 1) if like.gray else number, f"0{like.length}b")
@@ -207,5 +205,5 @@ def check_encoding(encode: Callable[..., Any], decode: Callable[..., Any], like:
 
 
 def _called(student: Student, given: Any) -> Any:
-    with student.calling({"given": repr(given)}):
-        return student.convention.call({"given": given})
+    with student.calling(given=repr(given)):
+        return student.style.call({"given": given})

@@ -12,13 +12,7 @@ from ...core.checks import check_instance
 from ...core.kernels import Array
 from ...core.ordinal_selection import OrdinalSelection, Tournament
 from ...core.selection import Roulette, Selection, StochasticUniversal
-from ...strategies.own.selection import (
-    BadPicks,
-    chosen_convention,
-    numbered_individuals,
-    picks_of,
-    selection_conventions,
-)
+from ...strategies.own.selection import chosen_style, numbered_individuals, picks_of, selection_styles
 from ...support.names import name_of
 from .student import Student, is_off
 
@@ -37,8 +31,9 @@ def check_selection(function: Callable[..., Any], like: Selection | None = None,
     check_instance("like", like)
     model = like or Roulette()
     size = model.size if isinstance(model, Tournament) else Tournament().size
-    student = Student(function, selection_conventions(function), lists, "(fitness, n)")
-    student.settle(lambda conventions: chosen_convention(conventions, size))
+    student = Student(function, selection_styles(function), lists, "(fitness, n)")
+    with student.calling():
+        student.style = chosen_style(student.styles, size)
     for fitness in FITNESS_EXAMPLES:
         fitness = [*fitness, *(max(fitness) + np.arange(1, size + 2 - len(fitness))).tolist()]  # Room for a tournament.
         copies = {n: np.array([_copies(student, fitness, n, size) for _ in range(CALLS)]) for n in COUNTS}
@@ -53,18 +48,14 @@ def check_selection(function: Callable[..., Any], like: Selection | None = None,
         if not is_even:
             _compare_luck(student, copies[max(COUNTS)], chances, model)
     model = StochasticUniversal() if is_even and not like else model
-    return f"{name_of(function)} behaves like {model!r}."
+    return f"{name_of(function)} behaves like {model!r} on {student.style.form}."
 
 
 def _copies(student: Student, fitness: list[float], n: int, size: int) -> Array:
     """How often one call picks each individual."""
     individuals = numbered_individuals(len(fitness))
-    shown = {"fitness": fitness, "n": n, "size": size, "population": "population"}
-    try:
-        with student.calling(shown, expected=BadPicks):
-            picks = picks_of(student.convention, np.array(fitness), individuals, n, rng=student.rng, size=size)
-    except BadPicks as fault:
-        student.fail(*fault.args)
+    with student.calling(fitness=fitness, n=n, size=size):
+        picks = picks_of(student.style, np.array(fitness), individuals, n, rng=student.rng, size=size)
     return np.bincount(picks, minlength=len(fitness))
 
 

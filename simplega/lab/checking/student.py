@@ -13,8 +13,9 @@ from typing import Any, NoReturn
 import numpy as np
 
 from ...core.space import Space
-from ...strategies.own.conventions import FORMS, Convention
-from ...strategies.own.operators import PARENTS, children_of, chosen_convention, operator_conventions
+from ...strategies.own.calling import PARENTS, Trial, children_of, operator_styles
+from ...strategies.own.selection import BadPicks
+from ...strategies.own.styles import Style
 from ...support.names import name_of
 
 #: The chance that one comparison blames a right operator. No check makes more than 200 comparisons.
@@ -42,26 +43,18 @@ class Endless(BaseException):
 
 
 class Student:
-    def __init__(
-        self, function: Callable[..., Any], conventions: Sequence[Convention], lists: bool | None, usual: str
-    ) -> None:
+    def __init__(self, function: Callable[..., Any], styles: list[Style], lists: bool | None, usual: str) -> None:
         self.name = name_of(function)
-        self.conventions = [
-            each for each in conventions if lists is None or each.form == ("lists" if lists else "arrays")
-        ]
-        if not self.conventions or self.conventions[0].takes("run"):
+        self.styles = [each for each in styles if lists is None or each.form == ("lists" if lists else "arrays")]
+        if not self.styles or self.styles[0].takes("run"):
             raise OperatorFault(f"{self.name}{inspect.signature(function)} should take {usual}, and may take rng last.")
-        self.convention = self.conventions[0]
+        self.style = self.styles[0]
         self.rng = np.random.default_rng()
         self.shown: dict[str, Any] = {}
         self.lines = 0
 
-    def settle(self, choose: Callable[[Sequence[Convention]], Convention]) -> None:
-        with self.calling({}):
-            self.convention = choose(self.conventions)
-
     @contextmanager
-    def calling(self, shown: dict[str, Any], expected: type[Exception] | tuple[()] = ()) -> Iterator[None]:
+    def calling(self, **shown: Any) -> Iterator[None]:
         """Around a call, whose arguments are `shown` in any message."""
         self.shown, earlier = shown, sys.gettrace()
         sys.settrace(self._on_call)
@@ -71,8 +64,8 @@ class Student:
             raise OperatorFault(
                 f"{self.name} never returns: it keeps coming back to line {endless}. Can its loop end?"
             ) from None
-        except expected:
-            raise
+        except BadPicks as fault:
+            self.fail(*fault.args)
         except Exception as error:
             raise OperatorFault(f"{self.name} raised {type(error).__name__}: {error}{self._example()}") from error
         finally:
@@ -80,7 +73,7 @@ class Student:
 
     def _on_call(self, frame: FrameType, *_: object) -> Any:
         """Only the student's own lines are counted, afresh for each call of ours."""
-        if frame.f_back and frame.f_back.f_code is Convention.call.__code__:
+        if frame.f_code is Style.call.__code__:
             self.lines = 0
         return None if frame.f_globals.get("__name__", "").partition(".")[0] in LIBRARIES else self._on_line
 
@@ -91,7 +84,7 @@ class Student:
         return self._on_line
 
     def _example(self) -> str:
-        meanings = [*self.convention.positional, *self.convention.keywords.values()]
+        meanings = [*self.style.positional, *self.style.keywords.values()]
         arguments = [
             str(self.shown[each]) if each in self.shown else each
             for each in meanings
@@ -121,20 +114,21 @@ class OperatorStudent(Student):
     """For a mutation, or with two `parents` a crossover."""
 
     def __init__(self, function: Callable[..., Any], parents: int, space: Space, lists: bool | None) -> None:
-        super().__init__(function, operator_conventions(function, parents), lists, f"({', '.join(PARENTS[parents])})")
-        self.settle(lambda conventions: chosen_convention(conventions, space))
+        super().__init__(function, operator_styles(function, parents, space), lists, f"({', '.join(PARENTS[parents])})")
+        trial = Trial(self.styles, parents, space)
+        with self.calling():
+            trial.try_each()
+            trial.insist()
+        self.style = trial.style
+        self.takes_rate = self.style.takes("rate") or self.style.takes("own rate")
 
-    @property
-    def takes_rate(self) -> bool:
-        return self.convention.takes("rate") or self.convention.takes("own rate")
-
-    def children(self, parents: Sequence[Any], rate: float, lone: bool = False) -> list[Any]:
-        """With `lone`, a function that makes one child is not called again for the second."""
+    def children(self, parents: Sequence[Any], rate: float) -> list[Any]:
+        """A function that makes one child is not called again for the second."""
         parents = [np.array(parent) for parent in parents]
         rates = {"rate": rate, "own rate": rate}
-        shown = {name: _shown(FORMS[self.convention.form](each)) for name, each in zip(PARENTS[len(parents)], parents)}
-        with self.calling(shown | rates):
-            return children_of(self.convention, parents, {"rng": self.rng, **rates, **({"lone": True} if lone else {})})
+        shown = {name: _shown(self.style.copy_of(each)) for name, each in zip(PARENTS[len(parents)], parents)}
+        with self.calling(**shown, **rates):
+            return children_of(self.style, parents, {"rng": self.rng, **rates}, twice=False)
 
 
 def _shown(value: Any) -> str:

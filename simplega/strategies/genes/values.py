@@ -15,6 +15,7 @@ from ...core.encoding import GeneSpace, Integer, Variable
 from ...core.kernels import Array
 from ...core.reals import Real
 from ...core.run import Run
+from ...core.space import Space
 from ...core.variation import Operator
 from ...support.names import name_of
 from .numbers import Rewrite, Rewriting
@@ -29,6 +30,15 @@ class BitArray(np.ndarray):
         if type(value) is not int and np.asarray(value).dtype.kind == "f" and np.any(np.mod(value, 1)):
             raise ValueError(f"A bit cannot be {value!s:.40}. {USE_VALUES}")
         super().__setitem__(index, value)
+
+
+def has_values(space: Space) -> bool:
+    return isinstance(space, GeneSpace) and space.length > len(space.coding.genes)
+
+
+def editable(genomes: Array, space: Space) -> list[Any]:
+    """As a user's own operator receives them."""
+    return [each.view(BitArray) if has_values(space) else each for each in map(space.editable, genomes)]
 
 
 def on_values(function: Callable[..., Any]) -> Operator[GeneSpace]:

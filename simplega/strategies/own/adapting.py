@@ -8,10 +8,11 @@ from dataclasses import replace
 from typing import Any, NoReturn
 
 from ...support.names import name_of
-from .conventions import is_required, meaning_of, parameter_lists
+from .calling import PARENTS, operator_styles
 from .hooks import Own, OwnFitness, OwnImprover, OwnPenalty, OwnReplacement, OwnScaling, wants_run
-from .operators import PARENTS, OwnCrossover, OwnMutation, WithMemory, operator_conventions
-from .selection import USUAL, OwnSelection, ShowingRun, selection_conventions
+from .operators import OwnCrossover, OwnMutation, WithMemory
+from .selection import USUAL, OwnSelection, ShowingRun, selection_styles
+from .styles import is_required, meaning_of, parameters_of
 
 EXAMPLES = {
     "selection": "Tournament(3)", "scaling": "SigmaScaling()", "crossover": "NPoint(1)", "mutation": "BitFlip(0.01)",
@@ -29,12 +30,12 @@ def adapted(place: str, given: Any) -> Any:
     if not callable(given):
         raise TypeError(f"{place} must be such as {EXAMPLES[place]}, or a function; not {given!r}.")
     if place == "selection":
-        return OwnSelection(given) if selection_conventions(given) else _refuse(given, USUAL)
+        return OwnSelection(given) if selection_styles(given) else _refuse(given, USUAL)
     if place in HOOKS:
         arguments = HOOKS[place].arguments + ("run",) * (place in ("fitness", "scaling") and wants_run(given))
         return HOOKS[place](given) if _fits(given, arguments) else _refuse(given, arguments)
     kind = OwnCrossover if place == "crossover" or (place == "variation" and _has_two_parents(given)) else OwnMutation
-    if not operator_conventions(given, kind.parents):
+    if not operator_styles(given, kind.parents):
         _refuse(given, (*PARENTS[kind.parents], "rng"))
     return WithMemory(kind(given)) if wants_run(given) else kind(given)
 
@@ -48,13 +49,13 @@ def shown_the_population(selection: object, scaling: Any, penalty: Any, fitness:
 
 def _has_two_parents(function: Callable[..., Any]) -> bool:
     """Among the steps of a "variation", this tells a crossover from a mutation."""
-    parameters = [each for each in next(parameter_lists(function, PARENTS[1])) if is_required(each)]
+    parameters = [each for each in parameters_of(function, PARENTS[1]) if is_required(each)]
     unnamed = [each for each in parameters if meaning_of(each) not in ("rng", "run", "rate")]
     return len(unnamed) > 1 and not (len(parameters) == 2 and unnamed[1].name in GENERATOR_NICKNAMES)
 
 
 def _fits(function: Callable[..., Any], arguments: tuple[str, ...]) -> bool:
-    parameters = next(parameter_lists(function, arguments))
+    parameters = parameters_of(function, arguments)
     return sum(map(is_required, parameters)) <= len(arguments) <= len(parameters)
 
 

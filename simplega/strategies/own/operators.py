@@ -2,127 +2,33 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
+import warnings
+from collections.abc import Callable
 from dataclasses import dataclass
-from inspect import Parameter
 from typing import Any
 
 import numpy as np
 
 from ...core.bits import BitSpace
-from ...core.encoding import GeneSpace
 from ...core.kernels import Array
 from ...core.run import Learner, Run, new_state
 from ...core.space import Space
 from ...core.variation import Operator
 from ...permutations.space import Permutation
 from ...support.names import name_of
-from ..genes.values import USE_VALUES, BitArray
-from .conventions import FORMS, Convention, best_of, is_required, likely_forms, meaning_of, parameter_lists, readings
+from ..genes.values import USE_VALUES, editable, has_values
+from .calling import Trial, children_of, operator_styles
 from .hooks import Notes
+from .styles import Merit
 
-PARENTS = {1: ("chromosome",), 2: ("mother", "father")}
-#: A convention is tried on this many positions in all, so that even a rate of 0.001 shows what it does.
-TRIED_POSITIONS = 20_000
-#: The merit of a convention that runs, but under which a crossover's children do not share their parents' bits.
-LOSES_BITS = 0.999
-
-
-def operator_conventions(function: Callable[..., Any], parents: int) -> list[Convention]:
-    """The likeliest first. One that `returns` "nothing" edits its parents into the children."""
-    found = [
-        convention
-        for parameters in parameter_lists(function, (*PARENTS[parents], "rng"))
-        if len(parameters) >= parents
-        and not any(meaning_of(each) in ("rng", "run", "rate") for each in parameters[1:parents])
-        for convention in readings(
-            function, parameters, [*([name] for name in PARENTS[parents]), *map(_options, parameters[parents:])]
-        )
-    ]
-    return [
-        each._replace(form=form, returns=returns)
-        for returns in ("children", "nothing")
-        for each in found
-        for form in likely_forms(each)
-    ]
-
-
-def _options(parameter: Parameter) -> Sequence[str | None]:
-    meaning = meaning_of(parameter)
-    if meaning in ("rng", "run"):
-        return [meaning]
-    if is_required(parameter):
-        return ["rate"] if meaning == "rate" else ["rng", "rate"]
-    return ["own rate"] if meaning == "rate" else ["rng", None] if parameter.default is None else [None]
-
-
-def children_of(convention: Convention, parents: Sequence[Any], given: dict[str, Any]) -> list[Any]:
-    """As many as there are `parents`, which are as `Space.editable` made them. A lone child's call is made twice."""
-    copies = [FORMS[convention.form](each.copy()) if isinstance(each, np.ndarray) else each for each in parents]
-    returned = convention.call(given | dict(zip(PARENTS[len(parents)], copies)))
-    if returned is None and convention.returns == "nothing":
-        return [_as_numbers(child) for child in copies]
-    is_family = isinstance(returned, tuple | list | np.ndarray) and _holds_chromosomes(returned)
-    children = [_as_numbers(child) for child in (returned if is_family else [returned])]
-    if len(children) < len(parents) and "lone" not in given:
-        children += children_of(convention, parents[::-1], given | {"lone": True})
-    return children
-
-
-def _holds_chromosomes(returned: Any) -> bool:
-    def is_symbol(item: Any) -> bool:
-        return isinstance(item, int | float | np.generic) or (isinstance(item, str) and len(item) == 1)
-
-    return 1 <= len(returned) <= 2 and not any(map(is_symbol, returned))
-
-
-def _as_numbers(child: Any) -> Any:
-    is_characters = isinstance(child, list | tuple) and any(isinstance(symbol, str) for symbol in child)
-    return "".join(map(str, child)) if is_characters else child
-
-
-def chosen_convention(conventions: Sequence[Convention], space: Space) -> Convention:
-    """By trying each on random chromosomes."""
-    parents = 2 if conventions[0].takes("father") else 1
-    rng = np.random.default_rng(0)
-    tries = max(TRIED_POSITIONS // space.length // parents, 3)
-    families = space.random(tries * parents, rng).reshape(tries, parents, -1)
-    given = {"rng": rng, "rate": 0.5, "own rate": 0.5}
-
-    def merit(convention: Convention) -> float:
-        changes, keeps_bits = False, True
-        for done, family in enumerate(families):
-            try:
-                children = space.from_editable(children_of(convention, [*map(space.editable, family)], given))
-                changes |= (children != family).any()
-            except Exception:
-                return done / tries
-            keeps_bits &= not _loses_bits(family, children, space)
-        return 0 if convention.returns == "nothing" and not changes else 1 if keeps_bits or parents == 1 else LOSES_BITS
-
-    usable = [each for each in conventions if isinstance(space, BitSpace) or each.form in ("arrays", "lists")]
-    return best_of(usable, merit)
-
-
-def _loses_bits(parents: Array, children: Array, space: Space) -> bool:
-    """As when slices are swapped, which copies those of lists but not those of arrays."""
-    if not isinstance(space, BitSpace) or len(parents) % 2:
-        return False
-    return bool((parents[0::2] + parents[1::2] != children[0::2] + children[1::2]).any())
+SAY_THE_FORM = "To say what it should be given, annotate the chromosome as list[int], np.ndarray, str or list[str]."
 
 
 class OwnMutation(Operator[Space]):
-    """Its choices cannot be seen from outside, so the children stand in for them.
-
-    A function of arrays and the generator is called as it stands, unless that goes wrong.
-    Any other is first tried in each of its conventions.
-    """
+    """Its choices cannot be seen from outside, so the children stand in for them."""
 
     def __init__(self, function: Callable[..., Any]) -> None:
         self.function = function
-        self.conventions = operator_conventions(function, self.parents)
-        self.convention = self.conventions[0]
-        self.is_settled = self.convention.takes("run")
 
     def __repr__(self) -> str:
         return f"{type(self).__name__}(function={self.function!r})"
@@ -130,46 +36,45 @@ class OwnMutation(Operator[Space]):
     def title(self) -> str:
         return name_of(self.function)
 
+    def check(self, space: Space) -> None:
+        """Settle the style. A function that takes the generator is called as it stands, unless that goes wrong."""
+        styles = operator_styles(self.function, self.parents, space)
+        self.trial = Trial(styles, self.parents, space)
+        if styles[0].takes("run") or not isinstance(space, BitSpace | Permutation):
+            styles[0].merit = Merit.RIGHT
+        elif not styles[0].takes("rng"):
+            self.trial.try_each()
+        self.trial.style.announce()
+
     def draw(self, genomes: Array, run: Run[Space]) -> Array:
-        if not (self.convention.takes("rng") and self.convention.form == "arrays"):
-            self._settle(run.space)
-        before = run.rng.bit_generator.state
-        try:
-            children = self._children(genomes, run)
-            if self.parents == 1 or not _loses_bits(genomes, children, run.space) or not self._settle(run.space):
-                return children
-        except (TypeError, ValueError, AttributeError):
-            if not self._settle(run.space):
-                raise
-        run.rng.bit_generator.state = before
-        return self._children(genomes, run)
-
-    def _settle(self, space: Space) -> bool:
-        """Try the conventions, once. Returns whether another than the present one proved better."""
-        earlier = self.convention
-        if not self.is_settled and isinstance(space, BitSpace | Permutation):
-            self.convention, self.is_settled = chosen_convention(self.conventions, space), True
-        return self.convention is not earlier
-
-    def _children(self, genomes: Array, run: Run[Space]) -> Array:
-        space = run.space
-        parents = [space.editable(genome) for genome in genomes]
-        if has_values := isinstance(space, GeneSpace) and space.length > len(space.coding.genes):
-            parents = [parent.view(BitArray) for parent in parents]
+        space, style = run.space, self.trial.style
         # The GA has already decided which pairs cross. A mutation's rate is the textbook's, 1/L.
         given = {"rng": run.rng, "run": run, "rate": 1.0 if self.parents == 2 else 1 / (space.length or 1)}
-        children = [
-            child
-            for first in range(0, len(parents), self.parents)
-            for child in children_of(self.convention, parents[first : first + self.parents], given)
-        ]
+        families = np.split(genomes, len(genomes) // self.parents)
+        returned = [child for family in families for child in self._children(family, given)]
+        if self.trial.style.returns == "nothing":
+            self.trial.insist()
         try:
-            if len(children) != len(parents):
+            if len(returned) != len(genomes):
                 raise ValueError("A mutation returns one.")
-            return space.from_editable(children)
+            children = space.from_editable(returned)
         except (TypeError, ValueError) as error:
-            hint = f" {USE_VALUES}" if has_values else ""
+            hint = f" {USE_VALUES}" if has_values(space) else ""
             raise ValueError(f"{self.title()} must return valid chromosomes. {error}{hint}") from None
+        if self.trial.style is not style:
+            self.trial.style.announce()
+        elif self.trial.is_one_way(style, genomes, children):
+            warnings.warn(f"{style}. It flips bits one way only. {SAY_THE_FORM}", stacklevel=1)
+        return children
+
+    def _children(self, family: Array, given: dict[str, Any]) -> list[Any]:
+        """At a low rate, the trial may have seen no change. Then the run's own calls go on with it."""
+        while (style := self.trial.style).merit is Merit.UNTOLD:
+            children = self.trial.attempt(style, family, given)
+            if style.merit >= Merit.UNTOLD:
+                return children
+            self.trial.try_each()
+        return children_of(style, editable(family, self.trial.space), given)
 
     def apply(self, genomes: Array, choices: Array, space: Space) -> Array:
         return choices
@@ -197,6 +102,9 @@ class WithMemory(Operator[Space], Learner[Notes]):
 
     def explain(self, choices: Any, index: int, space: Space) -> str:
         return self.operator.explain(choices, index, space)
+
+    def check(self, space: Space) -> None:
+        self.operator.check(space)
 
     def learn(self, survived: Array) -> None:
         self.operator.learn(survived)

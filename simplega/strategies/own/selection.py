@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import numbers
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from inspect import Parameter
 from typing import Any
 
@@ -16,33 +16,26 @@ from ...core.run import Run
 from ...core.selection import Roulette
 from ...support.names import name_of
 from ..parts import Wrapper
-from .conventions import FORMS, Convention, best_of, is_required, likely_forms, meaning_of, parameter_lists, readings
+from .styles import NUMERIC_FORMS, Merit, Style, is_required, meaning_of, styles_of
 
 USUAL = ("fitness", "n", "rng")
-TRIES = 20
 
 
 class BadPicks(ValueError):
     """What is wrong with a selection's answer, and the answer."""
 
 
-def selection_conventions(function: Callable[..., Any]) -> list[Convention]:
-    found = [
-        convention
-        for parameters in parameter_lists(function, USUAL)
-        for convention in readings(function, parameters, [_options(each, parameters) for each in parameters])
-        if convention.takes("fitness")
-    ]
+def selection_styles(function: Callable[..., Any]) -> list[Style]:
+    """The likeliest first."""
     return [
-        each._replace(form=form, returns=returns)
-        for each in found
-        for returns in (("individuals", "indices") if each.takes("population") else ("indices",))
-        for form in likely_forms(each)
-        if form in ("arrays", "lists")
+        replace(style, returns=returns)
+        for style in styles_of(function, USUAL, _options, NUMERIC_FORMS)
+        for returns in (("individuals", "indices") if style.takes("population") else ("indices",))
+        if style.takes("fitness")
     ]
 
 
-def _options(parameter: Parameter, parameters: Sequence[Parameter]) -> Sequence[str | None]:
+def _options(place: int, parameter: Parameter) -> Sequence[str | None]:
     """A `k` may be the count of picks, or the size of a tournament."""
     meaning = meaning_of(parameter)
     if meaning in ("rng", "run", "n"):
@@ -51,38 +44,35 @@ def _options(parameter: Parameter, parameters: Sequence[Parameter]) -> Sequence[
         return [None, "n"] if meaning == "size" else [None]
     if meaning == "size":
         return ["n", "size"]
-    if parameter is parameters[0]:
-        return ["population", "fitness"] if meaning == "population" and len(parameters) > 1 else ["fitness"]
+    if place == 0:
+        return ["population", "fitness"] if meaning == "population" else ["fitness"]
     return [meaning] if meaning in ("fitness", "population") else USUAL
 
 
-def picks_of(convention: Convention, fitness: Array, individuals: Sequence[Any], n: int, **given: Any) -> Array:
+def picks_of(style: Style, fitness: Array, individuals: Sequence[Any], n: int, **given: Any) -> Array:
     """A function that is not told the count is called until there are enough."""
     picks: list[int] = []
     while len(picks) < n:
-        population = [
-            FORMS[convention.form](each.copy()) if isinstance(each, np.ndarray) else each for each in individuals
-        ]
+        population = [style.copy_of(each) for each in individuals]
         places = {id(each): place for place, each in enumerate(population)}
         shown = np.array(population) if population and isinstance(population[0], np.ndarray) else list(population)
-        returned = convention.call(
-            {"fitness": FORMS[convention.form](fitness.copy()), "population": shown, "n": n, **given}
-        )
-        more = returned if convention.returns == "indices" else _places(returned, individuals, places)
-        picks += _checked(more, n if convention.takes("n") else None, len(fitness), returned)
+        returned = style.call({"fitness": style.copy_of(fitness), "population": shown, "n": n, **given})
+        more = returned if style.returns == "indices" else _places(returned, individuals, places)
+        picks += _checked(more, n if style.takes("n") else None, len(fitness), returned)
     return np.array(picks[:n])
 
 
 def _places(returned: Any, individuals: Sequence[Any], places: dict[int, int]) -> list[int]:
-    def place_of(individual: Any) -> int | None:
-        equals = (place for place, each in enumerate(individuals) if np.array_equal(each, individual))
-        return places[id(individual)] if id(individual) in places else next(equals, None)
+    def place_of(individual: Any) -> int:
+        if id(individual) in places:
+            return places[id(individual)]
+        for place, each in enumerate(individuals):
+            if np.array_equal(each, individual):
+                return place
+        raise BadPicks("must return members of the population, or their indices.", returned)
 
     is_several = isinstance(returned, list | tuple | np.ndarray) and len(returned) and not np.isscalar(returned[0])
-    found = [place_of(each) for each in (returned if is_several else [returned])]
-    if None in found:
-        raise BadPicks("must return members of the population, or their indices.", returned)
-    return [place for place in found if place is not None]
+    return [place_of(each) for each in (returned if is_several else [returned])]
 
 
 def _checked(picks: Any, n: int | None, size: int, returned: Any) -> list[int]:
@@ -97,21 +87,17 @@ def _checked(picks: Any, n: int | None, size: int, returned: Any) -> list[int]:
     return list(picks)
 
 
-def chosen_convention(conventions: Sequence[Convention], size: int) -> Convention:
-    """By trying each on a small population, with room for tournaments of this `size`."""
+def chosen_style(styles: Sequence[Style], size: int) -> Style:
+    """The first that makes three picks from a small population, with room for tournaments of this `size`."""
     count = max(size + 2, 12)
-    individuals = numbered_individuals(count)
-    rng = np.random.default_rng(0)
-
-    def merit(convention: Convention) -> float:
-        for done in range(TRIES):
-            try:
-                picks_of(convention, np.arange(1.0, count + 1), individuals, 3, rng=rng, size=size)
-            except Exception as error:
-                return (done + 0.5 * isinstance(error, BadPicks)) / TRIES
-        return 1
-
-    return best_of(conventions, merit)
+    individuals, rng = numbered_individuals(count), np.random.default_rng(0)
+    for style in styles:
+        try:
+            picks_of(style, np.arange(1.0, count + 1), individuals, 3, rng=rng, size=size)
+            return style
+        except Exception as error:
+            style.merit = Merit.INVALID if isinstance(error, BadPicks) else Merit.RAISES
+    return max(styles, key=lambda style: style.merit)
 
 
 def numbered_individuals(count: int) -> list[Array]:
@@ -122,44 +108,37 @@ class OwnSelection:
     """`function(fitness, n, rng)` gets fitness as it is. One written as the books do never gets a negative one."""
 
     def __init__(self, function: Callable[..., Any]) -> None:
-        self.function = function
-        self.conventions = selection_conventions(function)
-        self.convention = self.conventions[0]
-        self.is_usual = self.convention.positional[:2] == USUAL[:2] and self.convention.takes("rng")
-        if not self.is_usual and not self.convention.takes("run"):
-            self.convention = chosen_convention(self.conventions, Tournament().size)
+        self.styles = selection_styles(function)
+        first = self.styles[0]
+        is_usual = first.positional[:2] == USUAL[:2] and first.takes("rng")
+        self.is_from_a_book = not is_usual and not first.takes("run")
+        self.style = chosen_style(self.styles, Tournament().size) if self.is_from_a_book else first
+        self.style.announce()
+        #: The usual signature is called as it stands, unless that goes wrong.
+        self.is_untried = is_usual
         #: Set before each selection, if the function wants to see it.
         self.run: Run[Any] | None = None
 
     @property
     def needs_run(self) -> bool:
-        return self.convention.takes("run") or self.convention.takes("population")
+        return self.style.takes("run") or self.style.takes("population")
 
     def __call__(self, fitness: Array, n: int, rng: np.random.Generator) -> Array:
-        before = rng.bit_generator.state
+        run, style, before = self.run, self.style, rng.bit_generator.state
+        individuals = [*map(run.space.editable, run.population.genomes)] if run and style.takes("population") else []
+        shown = _never_negative(fitness) if self.is_from_a_book else fitness
         try:
-            return self._picks(fitness, n, rng)
-        except (TypeError, ValueError, AttributeError):
-            if (
-                not self.is_usual
-                or (better := chosen_convention(self.conventions, Tournament().size)) is self.convention
-            ):
-                raise
-        self.convention = better  # It was written for lists.
-        rng.bit_generator.state = before
-        return self._picks(fitness, n, rng)
-
-    def _picks(self, fitness: Array, n: int, rng: np.random.Generator) -> Array:
-        run = self.run
-        individuals = (
-            [*map(run.space.editable, run.population.genomes)] if run and self.convention.takes("population") else []
-        )
-        if not self.is_usual and not self.convention.takes("run"):
-            fitness = _never_negative(fitness)
-        try:
-            return picks_of(self.convention, fitness, individuals, n, rng=rng, run=run, size=Tournament().size)
+            return picks_of(style, shown, individuals, n, rng=rng, run=run, size=Tournament().size)
         except BadPicks as fault:
-            raise ValueError(f"{name_of(self.function)} {fault.args[0]} It returned {fault.args[1]!r:.200}.") from None
+            raise ValueError(f"{name_of(style.function)} {fault.args[0]} It returned {fault.args[1]!r:.200}.") from None
+        except (TypeError, ValueError, AttributeError):
+            if self.is_untried:
+                self.style, self.is_untried = chosen_style(self.styles, Tournament().size), False
+            if self.style is style:
+                raise
+        self.style.announce()
+        rng.bit_generator.state = before
+        return self(fitness, n, rng)
 
 
 def _never_negative(fitness: Array) -> Array:
