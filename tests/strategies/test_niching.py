@@ -69,3 +69,51 @@ def test_trees_need_a_distance_of_the_users():
     assert (
         len(sg.maximize(sg.program_size, trees, algorithm=sg.GA(40, scaling=by_size), generations=2, seed=1).peaks) > 1
     )
+
+
+def six_peaks(u, v):
+    """On the unit square they stand at u = 1/6, 1/2, 5/6 and v = 1/4, 3/4."""
+    return np.sin(3 * np.pi * u) ** 2 + np.sin(2 * np.pi * v) ** 2
+
+
+def share_of(variable, x):
+    low, x, high = (
+        np.log([variable.low, x, variable.high]) if getattr(variable, "log", 0) else (variable.low, x, variable.high)
+    )
+    return (x - low) / (high - low)
+
+
+def crowded_peaks(crossover=None, **space):
+    """Crossover between peaks lets some of them drift away."""
+
+    def shares(x):
+        return [share_of(space[name], x[name]) for name in "uv"]
+
+    algorithm = sg.GA(120, crossover=crossover, mutation=sg.Gaussian(deviation=0.05), replacement=sg.Crowding())
+    result = sg.maximize(lambda **x: six_peaks(*shares(x)), space, algorithm=algorithm, generations=80, seed=1)
+    return np.array([shares(peak.x) for peak in result.peaks])
+
+
+@pytest.mark.parametrize(
+    "space",
+    [
+        {"u": sg.Real(0, 1), "v": sg.Real(0, 1000)},
+        {"v": sg.Real(0, 1000), "u": sg.Real(0, 1)},
+        {"u": sg.Real(5000, 5001), "v": sg.Real(-1e-6, 0)},
+        {"u": sg.Real(0, 1, bits=6), "v": sg.Real(0, 1000, bits=70)},
+        {"u": sg.Real(0, 1, step=1 / 18), "v": sg.Integer(0, 12)},
+        {"u": sg.Real(0, 1), "v": sg.Integer(0, 12)},
+        {"u": sg.Real(1e-6, 1e6, log=True), "v": sg.Real(0, 1)},
+        {"u": sg.Real(0, 1), "v": sg.Real(0, 1000), "colour": sg.Choice(["red", "blue"])},
+    ],
+    ids=["units", "order", "shift", "bits", "steps", "integer", "log", "choice"],
+)
+def test_the_default_radius_finds_the_same_peaks_in_any_units_and_on_any_grid(space):
+    found = crowded_peaks(**space)
+    true = np.array([(u, v) for u in (1 / 6, 1 / 2, 5 / 6) for v in (1 / 4, 3 / 4)])
+    assert len(found) == 6 and np.linalg.norm(found[:, None] - true, axis=2).min(axis=0).max() < 0.03
+
+
+def test_crowding_makes_the_same_run_in_other_units():
+    plain, stretched = (crowded_peaks(sg.GeneUniform(), u=sg.Real(0, 1), v=sg.Real(0, high)) for high in (1, 1024))
+    assert plain.tolist() == stretched.tolist()

@@ -4,11 +4,11 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any
 
 import numpy as np
 
-from ...chromosomes.chromosome import Chromosome
 from ...core.encoding import GeneSpace, Integer
 from ...core.kernels import Array
 from ...core.population import Population
@@ -17,6 +17,8 @@ from ...core.space import Space
 
 #: Coordinates compared at once, which bounds the memory.
 COMPARED = 2**21
+#: The default radius is this share of the space's diagonal; and at least so many steps, to take in the neighbours.
+RADIUS_SHARE, RADIUS_STEPS = 0.05, 1.5
 
 
 @dataclass(frozen=True)
@@ -33,36 +35,30 @@ class Distance:
         if not self.function and not self.space.length:
             raise ValueError("Trees have no distance of their own. Give distance=, a function of two programs.")
 
-    @property
-    def variables(self) -> list[Real | Integer]:
-        """None, unless all are numbers."""
-        genes = self.space.coding.genes if isinstance(self.space, Chromosome) else [self.space]
-        numbers = [gene for gene in genes if isinstance(gene, Real | Integer)]
-        return numbers if len(numbers) == len(genes) else []
-
-    @property
-    def diameter(self) -> float:
-        return float(np.linalg.norm([float(gene.high - gene.low) for gene in self.variables])) or self.space.length
-
-    @property
-    def least(self) -> float:
-        """A radius that takes in the nearest neighbours, where there are such."""
-        return 0 if any(isinstance(gene, Real) for gene in self.variables) else 1.5
+    @cached_property
+    def is_number(self) -> Array:
+        """For each gene, or each position of a chromosome that has none."""
+        if isinstance(self.space, GeneSpace):
+            return np.array([isinstance(gene, Real | Integer) for gene in self.space.coding.genes])
+        return np.zeros(self.space.length, dtype=bool)
 
     def points(self, population: Population) -> Array:
-        space, genomes = self.space, population.genomes
         if self.function:
             return np.fromiter(population.x, dtype=object)
-        if self.variables:
-            values = space.decode_all(genomes)
-            return np.column_stack(list(values.values()) if space.named else [values]).astype(float)
+        if not self.is_number.all():
+            return self.symbols(population)
+        values = self.space.decode_all(population.genomes)
+        return np.column_stack(list(values.values()) if self.space.named else [values]).astype(float)
+
+    def symbols(self, population: Population) -> Array:
+        space, genomes = self.space, population.genomes
         return space.coding.numbers(genomes) if isinstance(space, GeneSpace) else genomes[:, : space.length]
 
     def between(self, these: Array, those: Array) -> Array:
         """For points that broadcast against each other."""
         if self.function:
             return np.frompyfunc(self.function, 2, 1)(these, those).astype(float)
-        if self.variables:
+        if self.is_number.all():
             return np.linalg.norm(these - those, axis=-1)
         return np.count_nonzero(these != those, axis=-1)
 
@@ -71,3 +67,22 @@ class Distance:
         points = self.points(population)
         rows = COMPARED // points.size + 1
         return (self.between(points[first : first + rows, None], points) for first in range(0, len(points), rows))
+
+
+class RelativeDistance(Distance):
+    """In default radii. Each number counts by its place in its own range, so that units play no part.
+
+    It is the straight line between the numbers, plus the count of other genes that differ.
+    """
+
+    def points(self, population: Population) -> Array:
+        symbols = self.symbols(population)
+        if not isinstance(self.space, GeneSpace):
+            return symbols
+        diagonals = np.sqrt(self.is_number.sum()) * self.space.coding.last.astype(float)
+        return symbols.astype(float) / np.maximum(RADIUS_SHARE * diagonals, RADIUS_STEPS)
+
+    def between(self, these: Array, those: Array) -> Array:
+        line = np.linalg.norm(these[..., self.is_number] - those[..., self.is_number], axis=-1)
+        differing = np.count_nonzero((these != those) & ~self.is_number, axis=-1)
+        return line + differing / max(RADIUS_SHARE * len(self.is_number), RADIUS_STEPS)

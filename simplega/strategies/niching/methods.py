@@ -19,7 +19,7 @@ from ...core.selection import Roulette, comparable
 from ...core.space import Space
 from ...core.variation import Step, mates_of
 from ..one_to_one import OneToOne, Shuffled
-from .distances import Distance
+from .distances import Distance, RelativeDistance
 
 
 def _check_radius(radius: float) -> None:
@@ -64,7 +64,8 @@ class Sharing(Scaling):
 class Crowding(OneToOne):
     """Deterministic crowding (Mahfoud 1992): each of two children competes with the parent that it is nearer to.
 
-    Unless the GA names a selection, everyone mates once, at random. The `radius` only tells `result.peaks` apart.
+    Nearness is measured in shares of each variable's range. Unless the GA names a selection, everyone mates once, at
+    random. The `radius`, in the variables' own units, only tells `result.peaks` apart.
     """
 
     radius: float | None = None
@@ -91,7 +92,7 @@ class Crowding(OneToOne):
 
     def _rivals(self, everyone: Population, picks: Array, steps: Sequence[Step], size: int) -> Array:
         """Of the two ways to match a pair's children with its parents, the one with the smaller sum of distances."""
-        distance = Distance(everyone.space, self.distance)
+        distance = Distance(everyone.space, self.distance) if self.distance else RelativeDistance(everyone.space)
         points = distance.points(everyone)
         mates = mates_of(steps, len(picks))[:size]
         mothers = picks[:size]

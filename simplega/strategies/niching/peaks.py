@@ -9,11 +9,8 @@ from ...core.kernels import as_floats, ranks
 from ...core.population import Population
 from ..algorithm import GA
 from ..islands import Islands
-from .distances import Distance
+from .distances import Distance, RelativeDistance
 from .methods import Crowding, Sharing
-
-#: Crowding has no radius of its own, and peaks nearer than this share of the space's diameter count as one.
-NEAREST_PEAKS = 0.05
 
 
 def _niching_in(algorithm: GA | Islands | str) -> Sharing | Crowding | None:
@@ -29,22 +26,18 @@ def peaks_of(
     if (best := best_ever.best) is None:
         return []
     niching = _niching_in(algorithm)
-    distance = Distance(population.space, niching.distance if niching else None)
     if radius is None and not niching:
         raise ValueError("Nothing here says how far apart two peaks are. Use result.peaks_within(radius).")
-    radius = radius or (niching and niching.radius) or max(NEAREST_PEAKS * distance.diameter, distance.least)
+    if radius := radius or (niching and niching.radius):
+        distance = Distance(population.space, niching.distance if niching else None)
+    else:
+        distance, radius = RelativeDistance(population.space), 1
     keys = best_ever.goal.standing(population)
     heights = ranks(*map(as_floats, keys), -np.arange(len(population)))
-    summits, company = np.concatenate(
-        [
-            [np.where(rows < radius, heights, 0).max(axis=1), (rows < radius).sum(axis=1)]
-            for rows in distance.table(population)
-        ],
-        axis=1,
-    )
-    from_best = distance.between(
-        distance.points(population), distance.points(Population(best.space, best.genomes, np.empty(1)))
-    )
+    neighbours = (heights[row < radius] for rows in distance.table(population) for row in rows)
+    is_summit = [len(near) > 1 and near.max() == height for near, height in zip(neighbours, heights)]
+    leader = Population(best.space, best.genomes, np.empty(1))
+    from_best = distance.between(distance.points(population), distance.points(leader))
     is_sound = population.feasible & (keys[0] > -np.inf)
-    rows = np.flatnonzero((summits == heights) & (company > 1) & (from_best >= radius) & is_sound)
+    rows = np.flatnonzero(is_summit & (from_best >= radius) & is_sound)
     return [best, *(Solution.of(population, row, keys, generation) for row in rows[np.argsort(-heights[rows])])]
