@@ -28,7 +28,7 @@ def peaks_of(
     niching = _niching_in(algorithm)
     if radius is None and not niching:
         raise ValueError("Nothing here says how far apart two peaks are. Use result.peaks_within(radius).")
-    if radius := radius or (niching and niching.radius):
+    if radius := radius or (niching.radius if niching else None):
         distance = Distance(population.space, niching.distance if niching else None)
     else:
         distance, radius = RelativeDistance(population.space), 1

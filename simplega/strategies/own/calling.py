@@ -119,21 +119,20 @@ class Trial:
     def attempt(self, style: Style, family: Array, given: dict[str, Any]) -> list[Any]:
         """One call. A fault is not raised, but counts against the style, and its draws from `rng` are taken back."""
         self.calls[style.form] += 1
-        bit_generator = given["rng"].bit_generator
-        before, returned, merit = bit_generator.state, [], Merit.RAISES
+        generator = given["rng"].bit_generator
+        before, returned, merit = generator.state, [], Merit.RAISES
         with suppress(Exception):
             returned = children_of(style, editable(family, self.space), given)
             merit = Merit.INVALID
             merit = self._merit(style, family, returned)
-        if merit is Merit.RIGHT and style.form == "arrays" and self.flips_bits and not self.turns["arrays"][1:3].all():
-            # An array turns a "0" that is written into it into a number. With the same draws, a list shows it.
-            after, bit_generator.state = bit_generator.state, before
-            merit = self._merit_on_a_list(style, family, given) if style.takes("rng") else Merit.UNTOLD
-            bit_generator.state = after
+        if merit is Merit.RIGHT and style.form == "arrays" and self.flips_bits:
+            after, generator.state = generator.state, before
+            merit = self._merit_of_arrays(style, family, given)
+            generator.state = after
+        if merit < Merit.UNTOLD:
+            generator.state = before
         if merit is not Merit.UNTOLD:
             style.merit = merit
-        if merit < Merit.UNTOLD:
-            bit_generator.state = before
         return returned
 
     def _merit(self, style: Style, family: Array, returned: list[Any]) -> Merit:
@@ -149,7 +148,16 @@ class Trial:
             return Merit.LOSES_BITS
         return Merit.RIGHT if (children != family).any() else Merit.UNTOLD
 
-    def _merit_on_a_list(self, style: Style, family: Array, given: dict[str, Any]) -> Merit:
+    def _merit_of_arrays(self, style: Style, family: Array, given: dict[str, Any]) -> Merit:
+        """An array turns a "0" that is written into it into a number, and so hides code for characters.
+
+        Flips both ways rule that out. So does a call with the same draws on a list, if the draws are ours.
+        """
+        _, ups, downs, _ = self.turns["arrays"]
+        if ups and downs:
+            return Merit.RIGHT
+        if not style.takes("rng"):
+            return Merit.UNTOLD
         with suppress(Exception):
             (child,) = children_of(replace(style, form="lists"), [*family], given)
             if any(isinstance(symbol, str) for symbol in child):
