@@ -17,8 +17,9 @@ class OrderOperator(Operator[Permutation]):
     works_on = Permutation
 
 
-def _mates(pairs: Array) -> Array:
-    return pairs.reshape(-1, 2, pairs.shape[1])[:, ::-1].reshape(pairs.shape)
+def mates_in(pairs: Array) -> Array:
+    """Rows 1, 0, 3, 2, ...: each one's mate in its place."""
+    return pairs[np.arange(len(pairs)) ^ 1]
 
 
 class SegmentCrossover(OrderOperator):
@@ -54,9 +55,8 @@ class OrderCrossover(SegmentCrossover):
         in_segment = _between(choices, length)
         is_kept = np.empty(genomes.size, dtype=bool)
         is_kept[flat(genomes)] = in_segment
-        from_the_cut = np.arange(length) + choices[:, 1:].repeat(2, axis=0)
-        from_the_cut = flat(np.where(from_the_cut >= length, from_the_cut - length, from_the_cut))
-        offered = _mates(genomes).take(from_the_cut)
+        from_the_cut = flat((np.arange(length) + choices[:, 1:].repeat(2, axis=0)) % length)
+        offered = mates_in(genomes).take(from_the_cut)
         children = genomes.copy()
         children.ravel()[from_the_cut[~in_segment.take(from_the_cut)]] = offered[~is_kept.take(flat(offered))]
         return children
@@ -73,7 +73,7 @@ class PartiallyMapped(SegmentCrossover):
     """
 
     def apply(self, genomes: Array, choices: Array, space: Permutation) -> Array:
-        in_segment, mates = _between(choices, space.length), _mates(genomes)
+        in_segment, mates = _between(choices, space.length), mates_in(genomes)
         place_in_mate = places_of(mates)
         children = np.where(in_segment, mates, genomes)
         rows, columns = np.nonzero(~in_segment)
@@ -101,7 +101,7 @@ class CycleCrossover(OrderOperator):
         return None
 
     def apply(self, genomes: Array, choices: None, space: Permutation) -> Array:
-        mates, places = _mates(genomes), places_of(genomes)
+        mates, places = mates_in(genomes), places_of(genomes)
         in_cycle = np.zeros(genomes.shape, dtype=bool)
         rows = np.arange(len(genomes))
         position = (genomes != mates).argmax(axis=1)
@@ -124,7 +124,7 @@ class EdgeCrossover(OrderOperator):
         return run.rng.random((len(genomes), run.space.length))
 
     def apply(self, genomes: Array, choices: Array, space: Permutation) -> Array:
-        families = zip(genomes.tolist(), _mates(genomes).tolist(), choices.tolist())
+        families = zip(genomes.tolist(), mates_in(genomes).tolist(), choices.tolist())
         return np.array([_along_edges(*family) for family in families], dtype=genomes.dtype)
 
 

@@ -4,61 +4,53 @@ from __future__ import annotations
 
 from abc import abstractmethod
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 
-from ...core.checks import check_number, check_probability, check_whole
-from ...core.crossover import MaskCrossover, after_odd_cuts, different_cuts
+from ...core.checks import check_number, check_probability
+from ...core.crossover import NPoint, Uniform, after_odd_cuts, different_cuts
 from ...core.encoding import GeneCoding, GeneSpace
 from ...core.kernels import Array
 from ...core.run import Run
 from ...core.space import Space
+from ...permutations.crossover import mates_in
 from .numbers import GeneOperator, moved
 
 
-@dataclass(frozen=True)
-class GeneNPoint(MaskCrossover[GeneSpace]):
+class GeneNPoint(NPoint):
     """`NPoint`, with cuts only between genes."""
 
-    points: int = 1
     works_on = GeneSpace
-
-    def __post_init__(self) -> None:
-        check_whole("The number of crossover points", self.points, 1)
 
     def check(self, space: Space) -> None:
-        super().check(space)
         if isinstance(space, GeneSpace) and self.points >= (genes := len(space.coding.genes)):
             raise ValueError(f"{genes} gene(s) have no room for {self!r}. Use fewer points, or GeneUniform().")
+        super().check(space)
 
-    def draw(self, genomes: Array, run: Run[GeneSpace]) -> Array:
+    def draw(self, genomes: Array, run: Run[Any]) -> Array:
         return different_cuts(len(genomes) // 2, self.points, len(run.space.coding.genes), run.rng)
 
-    def mask(self, choices: Array, space: GeneSpace) -> Array:
+    def mask(self, choices: Array, space: Any) -> Array:
         return after_odd_cuts(choices, len(space.coding.genes)).repeat(space.coding.lengths, axis=1)
 
-    def explain(self, choices: Array, index: int, space: GeneSpace) -> str:
-        return "cut after gene " + ", ".join(map(str, sorted(choices[index // 2])))
+    def explain(self, choices: Array, index: int, space: Space) -> str:
+        return super().explain(choices, index, space).replace("after", "after gene")
 
 
-@dataclass(frozen=True)
-class GeneUniform(MaskCrossover[GeneSpace]):
+class GeneUniform(Uniform):
     """Exchange each gene on its own, with probability `swap_rate`."""
 
-    swap_rate: float = 0.5
     works_on = GeneSpace
 
-    def __post_init__(self) -> None:
-        check_probability("GeneUniform's swap_rate", self.swap_rate)
-
-    def draw(self, genomes: Array, run: Run[GeneSpace]) -> Array:
+    def draw(self, genomes: Array, run: Run[Any]) -> Array:
         return (run.rng.random((len(genomes) // 2, len(run.space.coding.genes))) < self.swap_rate).view(np.uint8)
 
-    def mask(self, choices: Array, space: GeneSpace) -> Array:
+    def mask(self, choices: Array, space: Any) -> Array:
         return choices.repeat(space.coding.lengths, axis=1)
 
-    def explain(self, choices: Array, index: int, space: GeneSpace) -> str:
-        return "gene mask " + "".join(map(str, choices[index // 2]))
+    def explain(self, choices: Array, index: int, space: Space) -> str:
+        return "gene " + super().explain(choices, index, space)
 
 
 class Mixing(GeneOperator):
@@ -71,9 +63,8 @@ class Mixing(GeneOperator):
         """w, with a row for each child."""
 
     def children(self, parents: Array, coding: GeneCoding, rng: np.random.Generator) -> Array:
-        pairs, genes = len(parents) // 2, parents.shape[1]
-        mates = parents.reshape(pairs, 2, genes)[:, ::-1].reshape(parents.shape)
-        return moved(parents, self.weights(pairs, genes, rng) * (mates - parents).astype(float), coding, rng)
+        weights = self.weights(len(parents) // 2, len(coding.genes), rng)
+        return moved(parents, weights * (mates_in(parents) - parents).astype(float), coding, rng)
 
 
 @dataclass(frozen=True)
