@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+from functools import partial
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -47,15 +48,13 @@ class Animation(Film):
         images = []
         axes = canvas.figure.subplots()
         dots = self.has_ground and draw_population(self.frames[0].population, self.draw_ground(axes))
+        draw = bit_matrix if self.map is None else partial(tour, cities=self.map)
         for generation in self.frames:
             if dots:
                 dots.set_offsets(places(generation.population).T)
-            elif self.map is not None:
-                axes.clear()
-                tour(generation, self.map, axes)
             else:
                 axes.clear()
-                bit_matrix(generation, axes)
+                draw(generation, axes=axes)
             is_unfinished = self.is_cut_short and generation is self.frames[-1]
             axes.set_title(
                 f"Generation {generation.number - is_unfinished}" + "; the next was cut short" * is_unfinished

@@ -116,16 +116,16 @@ class Film(Watcher):
 
     def draw_ground(self, axes: Axes) -> Axes:
         """The landscape where that is free or was asked for, and otherwise the points that the run evaluated."""
-        ground = self._survey() if self.landscape or all(fingerprints(self.latest.setup.caller)) else None
+        ground = self._survey()
         return draw_ground(ground, axes) if ground else draw_evaluated(join(self.evaluated), axes)
 
     def _survey(self) -> Survey | None:
         setup = self.latest.setup
         dimensions = len(landscape_variables(setup.space))
-        affordable = SURVEY_SECONDS * self.latest.evaluations / max(time.time() - self.started, 1e-6)
         points = SURVEY_POINTS[dimensions]
         if not all(fingerprints(setup.caller)):
-            points = min(points, int(affordable ** (1 / dimensions)))
+            affordable = SURVEY_SECONDS * self.latest.evaluations / max(time.time() - self.started, 1e-6)
+            points = min(points, int(affordable ** (1 / dimensions))) if self.landscape else 0
         try:
             return survey(setup.caller, setup.constraints, points) if points >= FEWEST_POINTS else None
         except Exception:  # The function fails somewhere that the run never went.

@@ -47,18 +47,21 @@ class Observed(Selection):
 
     def told(self) -> dict[str, list[Any]]:
         """For each place in the pool, how it was filled: a column with its heading, if there is anything to tell."""
-        if self.draws is None or not (self.spins_a_wheel or self.draws.ndim == 2):
+        if self.draws is None:
             return {}
         if self.spins_a_wheel:
             return {"spin": self.draws.round(6).tolist()}
-        return {"contestants": [" v ".join(map(str, row)) for row in (self.draws + 1).tolist()]}
+        return {"contestants": [" v ".join(map(str, row)) for row in self.draws + 1]} if self.draws.ndim == 2 else {}
 
 
-def observe_selection(setup: Setup) -> None:
-    """The run stays the same, draw for draw."""
-    parts = setup.parts[0]
-    if isinstance(parts.selection, Selection) and not isinstance(parts.selection, Observed):
-        setup.parts[0] = parts._replace(selection=Observed(parts.selection))
+def observe_selection(setup: Setup) -> Observed | None:
+    """The run stays the same, draw for draw. A plain function cannot be observed."""
+    selection = setup.parts[0].selection
+    if not isinstance(selection, Selection):
+        return None
+    observed = selection if isinstance(selection, Observed) else Observed(selection)
+    setup.parts[0] = setup.parts[0]._replace(selection=observed)
+    return observed
 
 
 @dataclass(frozen=True, eq=False)

@@ -89,23 +89,21 @@ class SchemaWatch(Watcher):
     def start(self, setup: Setup) -> None:
         super().start(setup)
         self.rows = []
-        space = setup.space
-        algorithm = setup.algorithm
-        parts = setup.parts[0]
+        space, selection = setup.space, setup.parts[0].selection
         if not isinstance(space, BitSpace) or space.length != len(self.schema.pattern):
             raise ValueError(f"The schema needs one symbol for each bit, and this space has {space.length}.")
-        assert isinstance(algorithm, GA)
-        crossover, mutation = algorithm.given().get("crossover"), algorithm.given().get("mutation")
-        is_canonical = crossover in (NPoint(1), None) and isinstance(mutation, BitFlip | None)
-        has_more = algorithm.given().keys() & {"variation", "replacement", "improver"} or setup.repair
-        if not is_canonical or has_more or not isinstance(parts.selection, Selection):
+        assert isinstance(setup.algorithm, GA)
+        settings = setup.algorithm.given()
+        crossover, mutation = settings.get("crossover"), settings.get("mutation") or BitFlip(0)
+        is_canonical = crossover in (NPoint(1), None) and isinstance(mutation, BitFlip)
+        has_more = settings.keys() & {"variation", "replacement", "improver"} or setup.repair
+        if not is_canonical or has_more or not isinstance(selection, Selection):
             raise ValueError(
                 "The schema theorem is about one-point crossover, bit flips and whole generations. Use algorithm=GA()."
             )
-        self.selection = parts.selection
-        self.crossover_rate = algorithm.given()["crossover_rate"] if crossover else 0.0
-        per_bit_rate = mutation.per_bit_rate if mutation else 0.0
-        self.per_bit_rate = 1 / space.length if per_bit_rate is None else per_bit_rate
+        self.selection = selection
+        self.crossover_rate = settings["crossover_rate"] if crossover else 0.0
+        self.per_bit_rate = 1 / space.length if mutation.per_bit_rate is None else mutation.per_bit_rate
 
     def __call__(self, generation: Generation) -> None:
         population = generation.population

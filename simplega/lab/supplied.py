@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
-from functools import partial
 from itertools import compress
 from typing import Any
 
@@ -28,12 +27,17 @@ from ..strategies.genes.crossover import GeneNPoint
 from .given import Crossed, Given, Observed
 
 
+def _check_each(name: str, numbers: Any, last: int, first: int = 1) -> None:
+    for number in np.ravel(numbers).tolist():
+        check_whole(name, number, first, last)
+
+
 def given_selection(settings: GA, name: str, values: Any, count: int) -> Any:
-    selection, size = settings.selection, settings.population_size or 0
+    selection, pool_size = settings.selection, count + count % 2
     if name == "spins" and isinstance(selection, StochasticUniversal) and len(values) == 1:
-        check_number("The first pointer", values[0], 0, 1 / (count + count % 2))
-        values = (values[0] + np.arange(count + count % 2) / (count + count % 2)).tolist()
-    if len(values) not in (count, count + count % 2):
+        check_number("The first pointer", values[0], 0, 1 / pool_size)
+        values = (values[0] + np.arange(pool_size) / pool_size).tolist()
+    if len(values) not in (count, pool_size):
         raise ValueError(f"The mating pool has {count} places, so give that many {name}.")
     if name == "spins":
         if not isinstance(selection, Selection) or not Observed(selection).spins_a_wheel:
@@ -45,16 +49,13 @@ def given_selection(settings: GA, name: str, values: Any, count: int) -> Any:
         raise ValueError(
             "Each row of contestants is one tournament. Give algorithm=GA(selection=Tournament(their count))."
         )
-    for member in np.ravel(values).tolist():
-        check_whole("A member of the population", member, 1, size)
+    _check_each("A member of the population", values, settings.population_size or 0)
     members = np.array(values) - 1
     if not isinstance(selection, Selection):
         return lambda fitness, n, rng: np.resize(members, n)
-    return (
-        Observed(selection, given_picks=members)
-        if name == "picks"
-        else Observed(selection, given_draws=members.reshape(len(members), -1))
-    )
+    if name == "picks":
+        return Observed(selection, given_picks=members)
+    return Observed(selection, given_draws=members.reshape(len(members), -1))
 
 
 def given_crossover(
@@ -75,13 +76,15 @@ def given_crossover(
     if not pieces:
         return steps
     name, values = pieces
-    first = [] if draws is None else steps
+    steps = [] if draws is None else steps
     if name == "crossed":
         if len(values) != pool_size:
             raise ValueError(f"The mating pool has {pool_size} places, so give that many crossed strings.")
-        return [*first, Given(Crossed(), slice(None), space.encode_each(values))]
-    given = _given_mask if name == "masks" else partial(_given_cut, crossover=settings.crossover)
-    return [*first, *(given(pair, each, space) for pair, each in _by_pair(name, values, crossing, pool_size).items())]
+        return [*steps, Given(Crossed(), slice(None), space.encode_each(values))]
+    for pair, each in _by_pair(name, values, crossing, pool_size).items():
+        operator, choices = _masked(each, space) if name == "masks" else _cut(each, space, settings.crossover)
+        steps.append(Given(operator, np.array(pair) - 1, choices))
+    return steps
 
 
 def _by_pair(name: str, values: Any, crossing: Array | None, pool_size: int) -> dict[tuple[int, int], Any]:
@@ -97,20 +100,19 @@ def _by_pair(name: str, values: Any, crossing: Array | None, pool_size: int) -> 
     for pair in values:
         if np.shape(pair) != (2,) or pair[0] == pair[1]:
             raise ValueError(f"A crossover takes two different places in the pool, not {pair}.")
-        for place in pair:
-            check_whole("A place in the pool", place, 1, pool_size)
+        _check_each("A place in the pool", pair, pool_size)
     return dict(values)
 
 
-def _given_cut(pair: tuple[int, int], cut: Any, space: Space, crossover: object) -> Variation:
+def _cut(cut: Any, space: Space, crossover: object) -> tuple[Operator[Any], Array]:
     sites = np.ravel(cut).tolist()
     if len(set(sites)) != len(sites):
         raise ValueError(f"A crossover takes different cuts, not {cut}.")
-    return Given(_cutting_at(sites, space, crossover), np.array(pair) - 1, np.array([sorted(sites)]))
+    return _cutting_at(sites, space, crossover), np.sort([sites])
 
 
-def _given_mask(pair: tuple[int, int], mask: Any, space: Space) -> Variation:
-    return Given(Uniform(), np.array(pair) - 1, Bits(space.length).from_editable([mask]))
+def _masked(mask: Any, space: Space) -> tuple[Operator[Any], Array]:
+    return Uniform(), Bits(space.length).from_editable([mask])
 
 
 def given_mutation(settings: GA, flips: Any, count: int, space: Space) -> list[Variation]:
@@ -125,15 +127,12 @@ def _cutting_at(sites: list[int], space: Space, crossover: object) -> Operator[A
     if isinstance(space, Permutation):
         if not isinstance(crossover, SegmentCrossover) or len(sites) != 2:
             raise ValueError("On orders, give two cuts for each pair, under OrderCrossover() or PartiallyMapped().")
-        for site in sites:
-            check_whole("The position to cut after", site, 0, space.length)
+        _check_each("The position to cut after", sites, space.length, first=0)
         return crossover
     if isinstance(crossover, GeneNPoint) and isinstance(space, GeneSpace):
-        for site in sites:
-            check_whole("The gene to cut after", site, 1, len(space.coding.genes) - 1)
+        _check_each("The gene to cut after", sites, len(space.coding.genes) - 1)
         return GeneNPoint(len(sites))
-    for site in sites:
-        check_whole("The bit to cut after", site, 1, space.length - 1)
+    _check_each("The bit to cut after", sites, space.length - 1)
     return NPoint(len(sites))
 
 
@@ -144,8 +143,7 @@ def _given_positions(mutation: object, flip: Any, count: int, length: int) -> Va
         )
     place, *positions = flip
     check_whole("A place in the pool", place, 1, count)
-    for position in positions:
-        check_whole("A position", position, 1, length)
+    _check_each("A position", positions, length)
     return Given(mutation, np.array([place - 1]), np.array([positions]) - 1)
 
 

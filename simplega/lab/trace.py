@@ -3,8 +3,7 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Sequence
-from dataclasses import replace
+from itertools import repeat
 from pathlib import Path
 from typing import Any
 
@@ -12,6 +11,7 @@ import numpy as np
 
 from ..core.bits import Bits
 from ..core.checks import check_name, check_whole
+from ..core.kernels import Array
 from ..core.loop import Breeding
 from ..core.penalties import PenaltyMethod
 from ..core.population import Population
@@ -48,7 +48,6 @@ class Trace(Watcher):
         check_whole("The generations to trace", generations, 1)
         self.limit = generations
         self.untraced = 0
-        self.has_elites = False
         #: For each generation traced: selection, variation, and the totals before and after.
         self.generations: list[tuple[Table, Table, Table]] = []
         #: In a worked generation: the arguments that were left out, by what was drawn in their place; and the seed.
@@ -57,7 +56,7 @@ class Trace(Watcher):
 
     def start(self, setup: Setup) -> None:
         super().start(setup)
-        observe_selection(setup)
+        self.observed = observe_selection(setup)
         self.generations, self.untraced = [], 0
         self.has_elites = isinstance(setup.parts[0].replacement, Elitism)
 
@@ -68,21 +67,19 @@ class Trace(Watcher):
             self.untraced += 1
             return
         number = generation.number
-        selection = generation.setup.parts[0].selection
-        observed = selection if isinstance(selection, Observed) else None
         stages = retell(breeding, generation.setup.repair is not None)
         self.generations.append((
-            _selection_table(f"Generation {number}: selection from generation {number - 1}", breeding, observed),
-            self._variation_table(f"Generation {number}: mating pool and offspring", breeding, observed, stages),
+            _selection_table(f"Generation {number}: selection from generation {number - 1}", breeding, self.observed),
+            self._variation_table(f"Generation {number}: mating pool and offspring", breeding, stages),
             _totals_table(f"Generation {number}: before and after", breeding, generation.population),
         ))  # fmt: skip
 
-    def _variation_table(self, title: str, breeding: Breeding, observed: Observed | None, stages: list[Stage]) -> Table:
+    def _variation_table(self, title: str, breeding: Breeding, stages: list[Stage]) -> Table:
         """A row for each child, and for each elite."""
         space = breeding.parents.space
         pool = breeding.parents.genomes[breeding.picks]
         columns: dict[str, Any] = {"#": range(1, len(pool) + 1)}
-        columns |= self._marked("selection", observed.told() if observed else {})
+        columns |= self._marked("selection", self.observed.told() if self.observed else {})
         columns["parent"] = (breeding.picks + 1).tolist()
         columns["mating pool"] = [space.text(genome) for genome in pool]
         columns["mate"] = [mate + 1 if mate >= 0 else None for mate in mates_of(breeding.steps, len(pool)).tolist()]
@@ -98,8 +95,8 @@ class Trace(Watcher):
                 f"Not supplied, and so drawn with seed {self.seed}: {', '.join(dict.fromkeys(self.drawn.values()))}."
             )
             notes += ["For no mutation, give no flips: flips=[]."] * ("flips" in self.drawn.values())
-        table = _table(title, columns | _described(breeding.children, "offspring"), " ".join(notes))
-        return replace(table, rows=[*table.rows, *_elite_rows(breeding, table.header)]) if self.has_elites else table
+        rows = _rows(columns | _described(breeding.children, "offspring"))
+        return Table.of_rows(title, rows + _elite_rows(breeding) if self.has_elites else rows, " ".join(notes))
 
     def _marked(self, kind: str, columns: dict[str, Any]) -> dict[str, Any]:
         if kind not in self.drawn:
@@ -144,9 +141,9 @@ class Trace(Watcher):
         write_text(path, start + getattr(self, FORMATS[ending])() + "\n")
 
 
-def _table(title: str, columns: dict[str, Any], note: str = "") -> Table:
+def _rows(columns: dict[str, Any]) -> list[dict[str, Any]]:
     lists = [column.tolist() if isinstance(column, np.ndarray) else column for column in columns.values()]
-    return Table(title, list(columns), list(zip(*lists)), note)
+    return [dict(zip(columns, row)) for row in zip(*lists)]
 
 
 def _described(population: Population, name: str) -> dict[str, Any]:
@@ -161,14 +158,14 @@ def _described(population: Population, name: str) -> dict[str, Any]:
 
 def _selection_table(title: str, breeding: Breeding, observed: Observed | None) -> Table:
     parents, fitness, run = breeding.parents, breeding.fitness, breeding.run
-    notes = []
+    note = ""
     columns: dict[str, Any] = {"#": range(1, len(parents) + 1), **_described(parents, "string")}
     if isinstance(run.penalty, PenaltyMethod):
         with np.errstate(invalid="ignore"):
             columns["penalty"] = run.goal.merit(parents) - run.fitness
     if observed and isinstance(observed.selection, Roulette) and (shift := observed.selection.shift(fitness)):
         fitness = fitness + shift
-        notes.append(f"Some fitness was negative, so {shift:.7g} has been added to all.")
+        note = f"Some fitness was negative, so {shift:.7g} has been added to all."
     if not np.array_equal(fitness, parents.objective):
         columns["fitness"] = fitness
     if observed:
@@ -179,7 +176,7 @@ def _selection_table(title: str, breeding: Breeding, observed: Observed | None) 
             columns["interval"] = [f"{low:.4f} to {high:.4f}" for low, high in zip(edges, edges[1:])]
         columns["expected"] = (chances * len(breeding.picks)).round(3)
     columns["actual"] = np.bincount(breeding.picks, minlength=len(parents))
-    return _table(title, columns, " ".join(notes))
+    return Table.of_rows(title, _rows(columns), note)
 
 
 def _spare_mate(columns: dict[str, Any]) -> str:
@@ -189,15 +186,13 @@ def _spare_mate(columns: dict[str, Any]) -> str:
     return f"Place {len(columns['#'])} of the pool ({facts}) is only a mate: the population has no room for its child."
 
 
-def _elite_rows(breeding: Breeding, header: Sequence[str]) -> list[list[Any]]:
-    elites = breeding.survivors[breeding.survivors < len(breeding.parents)]
-    cells = {
-        "#": ["elite"] * len(elites),
-        "parent": elites + 1,
-        **_described(breeding.parents.take(elites), "offspring"),
-    }
-    table = _table("", cells)
-    return [[dict(zip(table.header, row)).get(name) for name in header] for row in table.rows]
+def _kept(breeding: Breeding) -> Array:
+    return breeding.survivors[breeding.survivors < len(breeding.parents)]
+
+
+def _elite_rows(breeding: Breeding) -> list[dict[str, Any]]:
+    elites = _kept(breeding)
+    return _rows({"#": repeat("elite"), "parent": elites + 1, **_described(breeding.parents.take(elites), "offspring")})
 
 
 def _totals_table(title: str, breeding: Breeding, after: Population) -> Table:
@@ -207,6 +202,6 @@ def _totals_table(title: str, breeding: Breeding, after: Population) -> Table:
     for name, population in (("before", breeding.parents), ("after", after)):
         scores = [score for score in goal.scores(population)[0].tolist() if score == score] or [np.nan]
         rows.append([name, sign * sum(scores), sign * sum(scores) / len(scores), sign * max(scores)])
-    kept = np.sort(breeding.survivors[breeding.survivors < len(breeding.parents)]) + 1
+    kept = np.sort(_kept(breeding)) + 1
     note = f"Kept from the old population: {', '.join(map(str, kept))}." if len(kept) else ""
     return Table(title, ["f", "sum", "mean", "maximum" if sign > 0 else "minimum"], rows, note)

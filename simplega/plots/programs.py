@@ -36,7 +36,7 @@ def _layout(nodes: Sequence[Node]) -> tuple[list[float], list[int], list[list[in
             depths[index] = depths[parent] + 1
         open_nodes += [index] * arity(node)
         across[index] = leaves
-        leaves = leaves + (not arity(node))
+        leaves += not arity(node)
     for index in reversed(range(len(nodes))):
         if children[index]:
             across[index] = (across[children[index][0]] + across[children[index][-1]]) / 2
@@ -57,23 +57,11 @@ def _draw(trees: Sequence[Sequence[Node]], axes: Axes | None, titles: Sequence[s
     left = 0.0
     for number, (nodes, (across, depths, children)) in enumerate(zip(trees, layouts)):
         for index, node in enumerate(nodes):
+            x, y = left + across[index], -depths[index]
             for child in children[index]:
-                axes.plot(
-                    [left + across[index], left + across[child]],
-                    [-depths[index], -depths[child]],
-                    color=GREY,
-                    linewidth=1,
-                )
+                axes.plot([x, left + across[child]], [y, y - 1], color=GREY, linewidth=1)
             box = {"boxstyle": "round,pad=0.3", "facecolor": "#cfe6f5" if arity(node) else "#fbe7bd", "edgecolor": GREY}
-            axes.text(
-                left + across[index],
-                -depths[index],
-                literal(label_of(node)),
-                ha="center",
-                va="center",
-                size=size,
-                bbox=box,
-            )
+            axes.text(x, y, literal(label_of(node)), ha="center", va="center", size=size, bbox=box)
         if titles:
             axes.text(left + across[0], 0.55, titles[number], ha="center", va="center", size=size)
         left += max(across) + 1.5

@@ -2,9 +2,7 @@
 
 from __future__ import annotations
 
-import math
 import numbers
-from collections import Counter
 from collections.abc import Callable
 from typing import Any
 
@@ -21,7 +19,7 @@ from ...permutations.mutation import OrderMutation
 from ...strategies.own.styles import Style
 from ...support.names import name_of
 from .orders import check_order_operator
-from .student import OperatorStudent, Student, is_off
+from .student import OperatorStudent, Student, binomial, is_off
 
 TRIALS, LENGTH = 3000, 8
 #: A mutation's style shows sooner on longer strings.
@@ -83,15 +81,12 @@ def _compare_crossings(student: OperatorStudent, length: int, rate: float, like:
 
 
 def _compare_cuts(student: Student, children: Array, cuts: Array, points: int) -> None:
-    made = cuts.sum(axis=1)
-    places = cuts.shape[1]
-    if len(wrong := np.flatnonzero(made != points)):
+    made, places = cuts.sum(axis=1), cuts.shape[1]
+    if (wrong := made != points).any():
+        count, child = made[wrong][0], children[wrong][0]
         too_few = " A cut before the first bit, after the last, or twice at one place changes nothing."
-        hint = too_few if made[wrong[0]] < points else ""
-        student.fail(
-            f"makes {made[wrong[0]]} cut(s) and not {points} in {len(wrong) / TRIALS:.0%} of calls.{hint}",
-            children[wrong[0]],
-        )
+        hint = too_few if count < points else ""
+        student.fail(f"makes {count} cut(s) and not {points} in {wrong.mean():.0%} of calls.{hint}", child)
     counts = cuts.sum(axis=0).tolist()
     if 0 in counts:
         place = counts.index(0) + 1
@@ -142,40 +137,36 @@ def check_mutation(
 
 
 def _compare_flips(student: Student, flips: Array, rate: float) -> None:
-    trials = len(flips)
-    per_bit = flips.sum(axis=0).tolist()
-    per_string = Counter(flips.sum(axis=1).tolist())
-    changed = trials - per_string[0]
-    if rate >= 0.01 and is_off(changed, trials, 1 - (1 - rate) ** LENGTH) and not is_off(changed, trials, rate):
+    trials, total, per_bit = len(flips), flips.sum(), flips.sum(axis=0).tolist()
+    # By the count of flips in one string: how often it came, and how likely it is.
+    seen, chances = np.bincount(flips.sum(axis=1), minlength=LENGTH + 1), binomial(LENGTH, rate)
+    changed = trials - seen[0]
+    if rate >= 0.01 and is_off(seen[0], trials, chances[0]) and not is_off(changed, trials, rate):
         student.fail(
             f"applies the rate per string, not per bit: it changes {changed / trials:.0%} of the strings, "
-            f"where {1 - (1 - rate) ** LENGTH:.0%} should change. Draw a new random number for every bit."
+            f"where {1 - chances[0]:.0%} should change. Draw a new random number for every bit."
         )
-    if max(per_string) == 1 and is_off(
-        0, trials, 1 - (1 - rate) ** LENGTH - LENGTH * rate * (1 - rate) ** (LENGTH - 1)
-    ):
+    if total and total == changed and is_off(0, trials, sum(chances[2:])):
         student.fail("never flips more than one bit. Does it stop, by a break or a return, after the first flip?")
-    if rate < 0.01 and is_off(sum(per_bit), flips.size, rate):
+    if rate < 0.01 and is_off(total, flips.size, rate):
         student.fail(
-            f"flips {sum(per_bit) / flips.size:.2%} of the bits at a rate of {rate}. "
+            f"flips {flips.mean():.2%} of the bits at a rate of {rate}. "
             "Whole per cents are too coarse for such a rate: compare it with a random number in [0, 1)."
         )
-    for place, count in enumerate(per_bit):
+    for place, count in enumerate(per_bit, start=1):
         if is_off(count, trials, rate):
-            if sum(per_bit) and not (sum(per_bit[::2]) and sum(per_bit[1::2])):
-                student.fail(f"never turns a {int(sum(per_bit[::2]) > 0)} into a {int(not sum(per_bit[::2]))}.")
-            if sum(per_bit) and 0 in per_bit:
+            for bit in (0, 1):
+                if total and not any(per_bit[bit::2]):
+                    student.fail(f"never turns a {bit} into a {1 - bit}.")
+            if total and 0 in per_bit:
                 student.fail(f"never flips bit {per_bit.index(0) + 1} of {LENGTH}.")
-            halved = not is_off(sum(per_bit), flips.size, rate / 2)
+            halved = not is_off(total, flips.size, rate / 2)
             hint = " Drawing a new random bit leaves it unchanged half of the time; flip it." if halved else ""
-            student.fail(f"flips bit {place + 1} with probability {count / trials:.3f}, not {rate}.{hint}")
-    for count in range(LENGTH + 1):
-        if is_off(
-            per_string[count], trials, chance := math.comb(LENGTH, count) * rate**count * (1 - rate) ** (LENGTH - count)
-        ):
+            student.fail(f"flips bit {place} with probability {count / trials:.3f}, not {rate}.{hint}")
+    for count, (times, chance) in enumerate(zip(seen, chances)):
+        if is_off(times, trials, chance):
             student.fail(
-                f"does not flip bits independently: {per_string[count] / trials:.0%} "
-                f"of calls flip {count}, not {chance:.0%}."
+                f"does not flip bits independently: {times / trials:.0%} of calls flip {count}, not {chance:.0%}."
             )
 
 

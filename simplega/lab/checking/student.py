@@ -38,6 +38,11 @@ def is_off(count: int, trials: int, chance: float) -> bool:
     return surprise > math.log(2 / FALSE_ALARM)
 
 
+def binomial(n: int, chance: float) -> list[float]:
+    """The chances of 0, 1, ..., n successes."""
+    return [math.comb(n, count) * chance**count * (1 - chance) ** (n - count) for count in range(n + 1)]
+
+
 class Endless(BaseException):
     """A student's `except Exception` must not catch it."""
 

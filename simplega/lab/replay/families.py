@@ -10,7 +10,6 @@ from typing import Any
 import numpy as np
 
 from ...core.crossover import MaskCrossover
-from ...core.kernels import Array
 from ...core.loop import Breeding
 from ...core.variation import Step, mates_of
 from ...gep.karva import Karva
@@ -23,7 +22,7 @@ from ...programs.space import ProgramSpace
 from ...running.result import Generation
 from ..steps import Turn, places_in, turns_of
 from .frames import improved
-from .rows import shown_rows
+from .rows import cut, shown_rows
 
 #: A larger tree could not be read in a page's pane, and is given as text alone; longer text is cut.
 MAX_NODES, MAX_TEXT = 200, 3000
@@ -59,15 +58,12 @@ class Families:
         return {"families": groups, "programs": self.programs}
 
     def _number(self, genome: Any) -> int:
-        key = genome if isinstance(genome, bytes) else genome.tobytes()
+        key = bytes(genome)
         if key not in self.numbers:
             program = self.space.program(genome)
             nodes = [[label_of(node), arity(node)] for node in program.nodes] if program.size <= MAX_NODES else None
-            text = str(program)
             self.numbers[key] = len(self.programs)
-            self.programs.append(
-                {"text": text[:MAX_TEXT] + "\u2026" * (len(text) > MAX_TEXT), "size": program.size, "nodes": nodes}
-            )
+            self.programs.append({"text": cut(str(program), MAX_TEXT), "size": program.size, "nodes": nodes})
             self.positions.append(
                 self.space.positions(genome) if isinstance(self.space, Karva) else [*range(program.size)]
             )
@@ -149,10 +145,10 @@ def _spliced(step: Step, index: int, turn: Turn, sources: list[Sources], place: 
 
 def _compared(before: Any, after: Any, sources: Sources, space: Any) -> Sources:
     """What stands unchanged in its place is kept. If a tree has another size, all of it is new."""
-    old: Array = (
-        np.frombuffer(before, dtype=f"V{NODE.itemsize}") if isinstance(before, bytes) else before[: space.length]
+    old, new = (
+        np.frombuffer(each, dtype=f"V{NODE.itemsize}") if isinstance(each, bytes) else each[: space.length]
+        for each in (before, after)
     )
-    new: Array = np.frombuffer(after, dtype=f"V{NODE.itemsize}") if isinstance(after, bytes) else after[: space.length]
     if len(old) != len(new):
         return [NEW] * len(new)
     return [source if same else NEW for source, same in zip(sources, (old == new).tolist())]

@@ -17,7 +17,7 @@ from ...running.result import Generation
 from ...tables.table import cell_text
 from ..given import Observed
 from ..steps import Stage, retell
-from .rows import members, shown_rows, texts
+from .rows import cut, members, shown_rows, texts
 
 #: What a phase's button says, where that is not its kind.
 VERBS = {
@@ -40,11 +40,9 @@ def improved(breeding: Breeding, generation: Generation) -> Array:
     return (bred != population.genomes).reshape(len(bred), -1).any(axis=1)
 
 
-def breeding_frame(breeding: Breeding, generation: Generation) -> dict[str, Any]:
+def breeding_frame(breeding: Breeding, generation: Generation, observed: Observed | None) -> dict[str, Any]:
     setup = generation.setup
     rows, _ = shown_rows(breeding.children, setup.goal)
-    selection = setup.parts[0].selection
-    observed = selection if isinstance(selection, Observed) else None
     stages = retell(breeding, setup.repair is not None, rows)
     told = observed.told() if observed else {}
     return {
@@ -80,7 +78,8 @@ def _wheel(breeding: Breeding, observed: Observed | None, rows: Array) -> dict[s
 def _stage(stage: Stage, breeding: Breeding, rows: Array) -> dict[str, Any]:
     space = breeding.parents.space
     before, after = texts(space, stage.before[rows]), texts(space, stage.after[rows])
-    if stage.exchanged is not None and isinstance(space, BitSpace):
+    exchanges = stage.exchanged is not None and isinstance(space, BitSpace)
+    if stage.exchanged is not None and exchanges:
         marks = texts(space, stage.exchanged[rows])
         meaning = "Each string keeps its own blue bits, and takes the underlined orange bits from its mate."
     elif space.length:
@@ -100,7 +99,7 @@ def _stage(stage: Stage, breeding: Breeding, rows: Array) -> dict[str, Any]:
         )
         for row in rows
     ]
-    if stage.exchanged is not None and isinstance(space, BitSpace):
+    if exchanges:
         notes = ["" if note.startswith("mask") else note for note in notes]  # The colours say it.
     operators = "" if stage.kind == "repair" else " by " + ", ".join(stage.notes)
     caption = DIFFERENTIAL if stage.kind == "differential variation" else f"{stage.kind.capitalize()}{operators}."
@@ -110,10 +109,10 @@ def _stage(stage: Stage, breeding: Breeding, rows: Array) -> dict[str, Any]:
         "caption": f"{caption} {meaning}",
         "after": after,
         "marks": marks,
-        "exchanges": stage.exchanged is not None and isinstance(space, BitSpace),
+        "exchanges": exchanges,
         "mates": np.where(stage.mates >= 0, breeding.picks[stage.mates] + 1, 0)[rows].tolist(),
         "draws": stage.draws and [cell_text(np.round(stage.draws[row], 3).tolist()) for row in rows],
-        "notes": [note if len(note) <= MAX_NOTE else note[:MAX_NOTE] + "\u2026" for note in notes],
+        "notes": [cut(note, MAX_NOTE) for note in notes],
     }
 
 

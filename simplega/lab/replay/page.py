@@ -63,7 +63,7 @@ class Replay(Film):
 
     def start(self, setup: Setup) -> None:
         super().start(setup)
-        observe_selection(setup)
+        self.observed = observe_selection(setup)
 
     def __call__(self, generation: Generation) -> None:
         if (breeding := generation.breeding) and self.line is not None:
@@ -98,7 +98,7 @@ class Replay(Film):
         if isinstance(setup.space, ProgramSpace):
             frame |= Families(generation, setup.space).frame()
         # In the order of events, each list of strings is much like the one before it, and so compresses well.
-        return (breeding_frame(breeding, generation) if breeding else {}) | frame
+        return (breeding_frame(breeding, generation, self.observed) if breeding else {}) | frame
 
     def _caption(self, generation: Generation) -> str:
         number = generation.number

@@ -38,14 +38,14 @@ def plottable(values: Array) -> list[float | None]:
     return [float(f"{value:.9g}") if math.isfinite(value) else None for value in values.astype(float).tolist()]
 
 
-def cut(text: str) -> str:
-    return text if len(text) <= MAX_SYMBOLS else text[:MAX_SYMBOLS] + "\u2026"
+def cut(text: str, most: int = MAX_SYMBOLS) -> str:
+    return text if len(text) <= most else text[:most] + "\u2026"
 
 
 def texts(space: Space, genomes: Array) -> list[str]:
-    if isinstance(space, Karva):  # The arrays of constants would push the later genes out of sight.
-        return [cut(re.sub(r"\{.*?\}", "", space.text(genome))) for genome in genomes]
-    return [cut(space.text(genome)) for genome in genomes]
+    """Without Karva's arrays of constants, which would push the later genes out of sight."""
+    shown = map(space.text, genomes)
+    return [cut(re.sub(r"\{.*?\}", "", text) if isinstance(space, Karva) else text) for text in shown]
 
 
 def members(population: Population, goal: Goal) -> dict[str, Any]:
@@ -63,7 +63,7 @@ def members(population: Population, goal: Goal) -> dict[str, Any]:
             cell_text(each) if math.isfinite(each) else "undefined" for each in shown.violation.tolist()
         ]
     if isinstance(space, GeneSpace | Karva) or (isinstance(space, Permutation) and space.items):
-        columns["x"] = [cut(cell_text(x.tolist() if isinstance(x, np.ndarray) else x)) for x in shown.x]
+        columns["x"] = [cut(cell_text(x)) for x in shown.x]
     if landscape_variables(space):
         columns["place"] = [plottable(row) for row in places(shown)]
     return columns
