@@ -83,14 +83,14 @@ class Trial:
 
     def __init__(self, styles: list[Style], parents: int, space: Space) -> None:
         self.styles, self.parents, self.space = styles, parents, space
+        self.style = styles[0]
         self.rng = np.random.default_rng(0)
         self.flips_bits = parents == 1 and isinstance(space, BitSpace) and len({each.form for each in styles}) > 1
         #: By form: the calls, and how often a bit went from 0 to 0, 0 to 1, 1 to 0 and 1 to 1.
         self.calls = dict.fromkeys(FORMS, 0)
         self.turns = {form: np.zeros(4) for form in FORMS}
 
-    @property
-    def style(self) -> Style:
+    def _best(self) -> Style:
         """The best so far. Code that looks for "0" among numbers may never do anything, so idle styles take turns."""
 
         def rank(style: Style) -> tuple[Merit, int]:
@@ -133,6 +133,7 @@ class Trial:
             generator.state = before
         if merit is not Merit.UNTOLD:
             style.merit = merit
+        self.style = self._best()
         return returned
 
     def _merit(self, style: Style, family: Array, returned: list[Any]) -> Merit:

@@ -7,8 +7,6 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
 
-import numpy as np
-
 from ...core.bits import BitSpace
 from ...core.kernels import Array
 from ...core.run import Learner, Run, new_state
@@ -50,7 +48,7 @@ class OwnMutation(Operator[Space]):
         space, style = run.space, self.trial.style
         # The GA has already decided which pairs cross. A mutation's rate is the textbook's, 1/L.
         given = {"rng": run.rng, "run": run, "rate": 1.0 if self.parents == 2 else 1 / (space.length or 1)}
-        families = np.split(genomes, len(genomes) // self.parents)
+        families = genomes.reshape(-1, self.parents, *genomes.shape[1:])
         returned = [child for family in families for child in self._children(family, given)]
         if self.trial.style.returns == "nothing":
             self.trial.insist()
