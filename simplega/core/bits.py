@@ -10,7 +10,7 @@ from typing import Any
 import numpy as np
 
 from .checks import check_whole
-from .kernels import Array, coin_flips, row_bytes, count_ones
+from .kernels import Array, coin_flips, count_ones, row_bytes
 from .space import Space
 
 MAX_BITS = 10_000_000

@@ -88,15 +88,14 @@ def test_one_failure_does_not_sink_the_rest_and_only_it_is_done_again(tmp_path):
         return x
 
     objective = Counted(flaky)
-    objective.__class__.__repr__ = lambda self: "counted"
     arguments = (sg.Problem("line", objective, sg.Integer(0, 99)), {"GA": sg.GA(10)}, 4)
     assert sg.compare(*arguments, generations=1, folder=tmp_path).errors().rows == [
         ["line", "GA", 1, "RuntimeError: licence server down"]
     ]
-    calls = len(objective.arguments) + 1  # One call checks that the function is the same.
+    calls = len(objective.arguments) + 20  # A few more check that the function is the same.
     assert (
         not sg.compare(*arguments, generations=1, folder=tmp_path).errors().rows
-        and len(objective.arguments) == calls + 20
+        and 1 <= len(objective.arguments) - calls <= 7
     )
     with pytest.raises(ValueError, match="other settings"):
         sg.compare(*arguments, generations=2, folder=tmp_path)

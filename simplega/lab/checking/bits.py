@@ -2,9 +2,7 @@
 
 from __future__ import annotations
 
-import math
 import numbers
-from collections import Counter
 from collections.abc import Callable
 from typing import Any
 
@@ -18,12 +16,14 @@ from ...core.kernels import Array
 from ...core.reals import Real
 from ...permutations.crossover import OrderOperator
 from ...permutations.mutation import OrderMutation
-from ...strategies.own.conventions import Convention
+from ...strategies.own.styles import Style
 from ...support.names import name_of
 from .orders import check_order_operator
-from .student import OperatorStudent, Student, is_off
+from .student import OperatorStudent, Student, binomial, is_off
 
 TRIALS, LENGTH = 3000, 8
+#: A mutation's style shows sooner on longer strings.
+TRIAL_LENGTH = 64
 #: The books' own rates are among these: De Jong's 0.001, and Goldberg's 0.6 for crossover.
 MUTATION_RATES, CROSSOVER_RATES = (0.2, 0.02, 0.001, 0.0, 1.0), (0.6, 0.0)
 #: A low rate is tried until this many flips are expected, within a limit of calls.
@@ -52,18 +52,16 @@ def check_crossover(
         _compare_cuts(student, children, cuts, like.points)
     for rate in CROSSOVER_RATES if student.takes_rate else ():
         _compare_crossings(student, length, rate, like)
-    return f"{name_of(function)} behaves like {like!r} on {student.convention.form}."
+    return f"{name_of(function)} behaves like {like!r} on {student.style.form}."
 
 
 def _first_child(student: OperatorStudent, mother: list[int], father: list[int], rate: float = 1.0) -> list[int]:
     """Once the children have been found to be made of the parents' bits."""
-    returned = student.children([mother, father], rate, lone=True)
+    returned = student.children([mother, father], rate)
     children = [student.bits(child, len(mother)) for child in returned]
     for place, (a, b, *own) in enumerate(zip(mother, father, *children), start=1):
         if sum(own) != a + b if len(own) == 2 else own[0] not in (a, b):
-            hint = " Slices of an array share its memory, so copy before you swap." * (
-                student.convention.form == "arrays"
-            )
+            hint = " Slices of an array share its memory, so copy before you swap." * (student.style.form == "arrays")
             have = " and ".join(map(str, own))
             student.fail(
                 f"loses a bit: at position {place} the parents have {a} and {b}, but the children {have}.{hint}",
@@ -83,15 +81,12 @@ def _compare_crossings(student: OperatorStudent, length: int, rate: float, like:
 
 
 def _compare_cuts(student: Student, children: Array, cuts: Array, points: int) -> None:
-    made = cuts.sum(axis=1)
-    places = cuts.shape[1]
-    if len(wrong := np.flatnonzero(made != points)):
+    made, places = cuts.sum(axis=1), cuts.shape[1]
+    if (wrong := made != points).any():
+        count, child = made[wrong][0], children[wrong][0]
         too_few = " A cut before the first bit, after the last, or twice at one place changes nothing."
-        hint = too_few if made[wrong[0]] < points else ""
-        student.fail(
-            f"makes {made[wrong[0]]} cut(s) and not {points} in {len(wrong) / TRIALS:.0%} of calls.{hint}",
-            children[wrong[0]],
-        )
+        hint = too_few if count < points else ""
+        student.fail(f"makes {count} cut(s) and not {points} in {wrong.mean():.0%} of calls.{hint}", child)
     counts = cuts.sum(axis=0).tolist()
     if 0 in counts:
         place = counts.index(0) + 1
@@ -128,7 +123,7 @@ def check_mutation(
     if like:
         return check_order_operator(function, like, lists)
     check_probability("The rate", rate or 0)
-    student = OperatorStudent(function, 1, Bits(LENGTH), lists)
+    student = OperatorStudent(function, 1, Bits(TRIAL_LENGTH), lists)
     if not student.takes_rate and rate is None:
         raise TypeError(
             f"{name_of(function)} takes no rate, so say which it uses: check_mutation(function, rate=0.01)."
@@ -138,53 +133,47 @@ def check_mutation(
         trials = min(max(TRIALS, int(EXPECTED_FLIPS / LENGTH / chance)), MOST_TRIALS) if 0 < chance < 1 else 50
         children = [student.bits(child, LENGTH) for _ in range(trials) for child in student.children([bits], chance)]
         _compare_flips(student, np.array(children) != bits, chance)
-    return f"{name_of(function)} flips each bit on its own, at the rate asked for."
+    return f"{name_of(function)} flips each bit on its own, at the rate asked for, on {student.style.form}."
 
 
 def _compare_flips(student: Student, flips: Array, rate: float) -> None:
-    trials = len(flips)
-    per_bit = flips.sum(axis=0).tolist()
-    per_string = Counter(flips.sum(axis=1).tolist())
-    changed = trials - per_string[0]
-    if rate >= 0.01 and is_off(changed, trials, 1 - (1 - rate) ** LENGTH) and not is_off(changed, trials, rate):
+    trials, total, per_bit = len(flips), flips.sum(), flips.sum(axis=0).tolist()
+    # By the count of flips in one string: how often it came, and how likely it is.
+    seen, chances = np.bincount(flips.sum(axis=1), minlength=LENGTH + 1), binomial(LENGTH, rate)
+    changed = trials - seen[0]
+    if rate >= 0.01 and is_off(seen[0], trials, chances[0]) and not is_off(changed, trials, rate):
         student.fail(
             f"applies the rate per string, not per bit: it changes {changed / trials:.0%} of the strings, "
-            f"where {1 - (1 - rate) ** LENGTH:.0%} should change. Draw a new random number for every bit."
+            f"where {1 - chances[0]:.0%} should change. Draw a new random number for every bit."
         )
-    if max(per_string) == 1 and is_off(
-        0, trials, 1 - (1 - rate) ** LENGTH - LENGTH * rate * (1 - rate) ** (LENGTH - 1)
-    ):
+    if total and total == changed and is_off(0, trials, sum(chances[2:])):
         student.fail("never flips more than one bit. Does it stop, by a break or a return, after the first flip?")
-    if rate < 0.01 and is_off(sum(per_bit), flips.size, rate):
+    if rate < 0.01 and is_off(total, flips.size, rate):
         student.fail(
-            f"flips {sum(per_bit) / flips.size:.2%} of the bits at a rate of {rate}. "
+            f"flips {flips.mean():.2%} of the bits at a rate of {rate}. "
             "Whole per cents are too coarse for such a rate: compare it with a random number in [0, 1)."
         )
-    for place, count in enumerate(per_bit):
+    for place, count in enumerate(per_bit, start=1):
         if is_off(count, trials, rate):
-            if sum(per_bit) and not (sum(per_bit[::2]) and sum(per_bit[1::2])):
-                student.fail(f"never turns a {int(sum(per_bit[::2]) > 0)} into a {int(not sum(per_bit[::2]))}.")
-            if sum(per_bit) and 0 in per_bit:
+            for bit in (0, 1):
+                if total and not any(per_bit[bit::2]):
+                    student.fail(f"never turns a {bit} into a {1 - bit}.")
+            if total and 0 in per_bit:
                 student.fail(f"never flips bit {per_bit.index(0) + 1} of {LENGTH}.")
-            halved = not is_off(sum(per_bit), flips.size, rate / 2)
+            halved = not is_off(total, flips.size, rate / 2)
             hint = " Drawing a new random bit leaves it unchanged half of the time; flip it." if halved else ""
-            student.fail(f"flips bit {place + 1} with probability {count / trials:.3f}, not {rate}.{hint}")
-    for count in range(LENGTH + 1):
-        if is_off(
-            per_string[count], trials, chance := math.comb(LENGTH, count) * rate**count * (1 - rate) ** (LENGTH - count)
-        ):
+            student.fail(f"flips bit {place} with probability {count / trials:.3f}, not {rate}.{hint}")
+    for count, (times, chance) in enumerate(zip(seen, chances)):
+        if is_off(times, trials, chance):
             student.fail(
-                f"does not flip bits independently: {per_string[count] / trials:.0%} "
-                f"of calls flip {count}, not {chance:.0%}."
+                f"does not flip bits independently: {times / trials:.0%} of calls flip {count}, not {chance:.0%}."
             )
 
 
 def check_encoding(encode: Callable[..., Any], decode: Callable[..., Any], like: Integer | Real) -> str:
     """`encode(value)` and `decode(bits)` must agree with those of the variable `like`. Bits may be text or a list."""
     __tracebackhide__ = True
-    encoder, decoder = (
-        Student(each, [Convention(each, ("given",), {})], None, "one argument") for each in (encode, decode)
-    )
+    encoder, decoder = (Student(each, [Style(each, ("given",), {})], None, "one argument") for each in (encode, decode))
     step = (like.high - like.low) / like.last if isinstance(like, Real) else 1
     for number in sorted({like.last * part // 300 for part in range(301)} | {min(1, like.last)}):
         right = format(number ^ (number >> 1) if like.gray else number, f"0{like.length}b")
@@ -207,5 +196,5 @@ def check_encoding(encode: Callable[..., Any], decode: Callable[..., Any], like:
 
 
 def _called(student: Student, given: Any) -> Any:
-    with student.calling({"given": repr(given)}):
-        return student.convention.call({"given": given})
+    with student.calling(given=repr(given)):
+        return student.style.call({"given": given})

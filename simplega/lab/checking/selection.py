@@ -12,15 +12,9 @@ from ...core.checks import check_instance
 from ...core.kernels import Array
 from ...core.ordinal_selection import OrdinalSelection, Tournament
 from ...core.selection import Roulette, Selection, StochasticUniversal
-from ...strategies.own.selection import (
-    BadPicks,
-    chosen_convention,
-    numbered_individuals,
-    picks_of,
-    selection_conventions,
-)
+from ...strategies.own.selection import chosen_style, numbered_individuals, picks_of, selection_styles
 from ...support.names import name_of
-from .student import Student, is_off
+from .student import Student, binomial, is_off
 
 #: The last has ties.
 FITNESS_EXAMPLES = ([1.0, 2.0, 3.0, 4.0], [9.0, 1.0, 5.0, 0.0, 2.0], [0.2, 0.1, 0.05], [2.0, 5.0, 1.0, 5.0, 2.0])
@@ -37,8 +31,9 @@ def check_selection(function: Callable[..., Any], like: Selection | None = None,
     check_instance("like", like)
     model = like or Roulette()
     size = model.size if isinstance(model, Tournament) else Tournament().size
-    student = Student(function, selection_conventions(function), lists, "(fitness, n)")
-    student.settle(lambda conventions: chosen_convention(conventions, size))
+    student = Student(function, selection_styles(function), lists, "(fitness, n)")
+    with student.calling():
+        student.style = chosen_style(student.styles, size)
     for fitness in FITNESS_EXAMPLES:
         fitness = [*fitness, *(max(fitness) + np.arange(1, size + 2 - len(fitness))).tolist()]  # Room for a tournament.
         copies = {n: np.array([_copies(student, fitness, n, size) for _ in range(CALLS)]) for n in COUNTS}
@@ -53,36 +48,29 @@ def check_selection(function: Callable[..., Any], like: Selection | None = None,
         if not is_even:
             _compare_luck(student, copies[max(COUNTS)], chances, model)
     model = StochasticUniversal() if is_even and not like else model
-    return f"{name_of(function)} behaves like {model!r}."
+    return f"{name_of(function)} behaves like {model!r} on {student.style.form}."
 
 
 def _copies(student: Student, fitness: list[float], n: int, size: int) -> Array:
     """How often one call picks each individual."""
     individuals = numbered_individuals(len(fitness))
-    shown = {"fitness": fitness, "n": n, "size": size, "population": "population"}
-    try:
-        with student.calling(shown, expected=BadPicks):
-            picks = picks_of(student.convention, np.array(fitness), individuals, n, rng=student.rng, size=size)
-    except BadPicks as fault:
-        student.fail(*fault.args)
+    with student.calling(fitness=fitness, n=n, size=size):
+        picks = picks_of(student.style, np.array(fitness), individuals, n, rng=student.rng, size=size)
     return np.bincount(picks, minlength=len(fitness))
 
 
 def _compare_chances(student: Student, copies: dict[int, Array], fitness: Array, like: Selection) -> Array:
     """Returns the chances that it was found to follow."""
-    counts = sum(each.sum(axis=0) for each in copies.values())
-    assert isinstance(counts, np.ndarray)
-    chances = like.probabilities(fitness)
-    if not isinstance(like, OrdinalSelection):
-        if _fits(counts, chances):
-            return chances
-    else:
-        for by_rank in _chances_by_rank(like, len(fitness)):
-            if _fits_ranks(counts, fitness, by_rank):
-                return counts / counts.sum()
-    _compare_luck(student, copies[max(COUNTS)], counts / counts.sum(), like)
+    counts = np.concatenate([*copies.values()]).sum(axis=0)
+    shares, chances = counts / counts.sum(), like.probabilities(fitness)
+    if isinstance(like, OrdinalSelection):
+        if any(_fits_ranks(counts, fitness, by_rank) for by_rank in _chances_by_rank(like, len(fitness))):
+            return shares
+    elif _fits(counts, chances):
+        return chances
+    _compare_luck(student, copies[max(COUNTS)], shares, like)
     student.fail(
-        f"is biased. It picks in the shares {(counts / counts.sum()).round(3).tolist()}, "
+        f"is biased. It picks in the shares {shares.round(3).tolist()}, "
         f"where {like!r} gives {chances.round(3).tolist()}. {_hint(counts, chances, fitness)}"
     )
 
@@ -134,14 +122,13 @@ def _is_evenly_spaced(copies: dict[int, Array], chances: Array) -> bool:
 
 def _compare_luck(student: Student, copies: Array, chances: Array, like: Selection) -> None:
     """Independent picks give the likeliest individual a binomial count. Tournaments may spread theirs more evenly."""
-    n, chance = max(COUNTS), float(chances.max())
+    n, chance = max(COUNTS), chances.max()
     seen = np.bincount(copies[:, chances.argmax()], minlength=n + 1)
-    binomial = [math.comb(n, count) * chance**count * (1 - chance) ** (n - count) for count in range(n + 1)]
     if chance < 0.9 and (copies.max(axis=1) == n).all():
         student.fail("makes one pick, and repeats it. Draw new random numbers for every pick.")
-    for count, (times, expected) in enumerate(zip(seen, binomial)):
+    for count, (times, expected) in enumerate(zip(seen, binomial(n, chance))):
         is_clumped = count in (0, n) and times > CALLS * expected
-        if (is_clumped or not isinstance(like, OrdinalSelection)) and is_off(int(times), CALLS, expected):
+        if (is_clumped or not isinstance(like, OrdinalSelection)) and is_off(times, CALLS, expected):
             student.fail(
                 f"does not pick independently: index {chances.argmax()} gets {count} of {n} picks in "
                 f"{times / CALLS:.0%} of calls, not {expected:.0%}. Draw new random numbers for every pick."
