@@ -60,17 +60,17 @@ def refuse_a_wrap(evaluator: Evaluator, best: Solution, lowest: Solution, calls:
         return np.nan * _numbers(suspect)
 
     suspect, wide, integers = best, again(best, object), object
-    if calls > 1:
+    if calls > 1 and not _differ(wide, _numbers(best)).any():  # In a list, NumPy makes Python's integers its own again.
         floats = again(best, float)
-        # Floats round what integers hold exactly, so they only speak where integers cannot.
-        if np.isnan(wide).all() or (_differ(floats, _numbers(best)) & (np.abs(floats) > LARGE)).any():
+        if np.isnan(wide).all() or _differ(floats, _numbers(best)).any():
             wide, integers = floats, float
     if calls > 2 and not _differ(wide, _numbers(best)).any():
         suspect, wide = lowest, again(lowest, integers)
     narrow = _numbers(suspect)
     is_wrapped = _differ(wide, narrow)
-    for kind, first in [(None, narrow), (integers, wide)] * CONFIRMATIONS:
-        if is_wrapped.any():  # Noise would not repeat itself.
+    # Noise would not repeat itself, and nor would the rounding of floats in floats of another size.
+    for kind, first in [(None, narrow), (np.float32 if integers is float else object, wide)] * CONFIRMATIONS:
+        if is_wrapped.any():
             is_wrapped &= BEYOND_NOISE * np.abs(again(suspect, kind) - first) < np.abs(wide - narrow)
         if (is_wrapped & (np.abs(wide - narrow) > LARGE)).any():
             break

@@ -180,3 +180,9 @@ def test_application_rates_give_each_child_exactly_one_operator(seed):
 def test_an_empty_setting_is_refused(part):
     with pytest.raises(TypeError, match="must be a number"):
         part("")
+
+
+def test_plus_gives_a_tie_to_the_child():
+    algorithm = sg.GA(3, sg.Everyone(), variation=sg.BitFlip(1), replacement=sg.Plus())
+    _, second = sg.evolve(lambda bits: 0, sg.Bits(2), algorithm=algorithm, initial=["00"] * 3, generations=1)
+    assert second.population.bits == ["11"] * 3

@@ -226,3 +226,12 @@ def test_feasibility_rules_keep_debs_order_at_any_scale(offset, unit, rng):
     keys = [(-amount, 0 if amount else each) for each, amount in zip(merit, violation)]
     fitness = feasible_first(merit, violation)
     assert all((fitness[i] > fitness[j]) == (keys[i] > keys[j]) for i in range(40) for j in range(40))
+
+
+@pytest.mark.parametrize("unit", [1e-6, 1, 1e6])
+def test_with_no_weight_a_typical_violation_never_pays(unit):
+    limit = sg.Constraint(lambda x: unit * x, upper=unit * 3)
+    options = {"algorithm": sg.GA(8, penalty=sg.Penalty()), "initial": range(8), "generations": 1}
+    _, second = sg.evolve(lambda x: x, sg.Integer(0, 7), constraints=limit, **options)
+    # By hand: the objective spreads over 7, and the median of the violations 1, 2, 3 and 4 is 2.5.
+    assert second.breeding.fitness == pytest.approx([x - 10 * 7 * max(x - 3, 0) / 2.5 for x in range(8)])

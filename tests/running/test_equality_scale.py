@@ -56,3 +56,21 @@ def test_the_scale_waits_for_a_batch_with_values(resumed, tmp_path):
 def test_an_output_whose_scale_cannot_be_seen_needs_a_tolerance():
     with pytest.raises(ValueError, match="Give it a tolerance"):
         sg.minimize(lambda x: {"objective": 0, "h": 0}, SPACE, constraints=sg.Constraint("h", equals=0), repair=abs)
+
+
+@pytest.mark.parametrize("seed", range(4))
+@pytest.mark.parametrize("acid, unit", [(1e-8, 1), (1e-8, 1e6), (0.01, 1)])
+def test_on_a_log_grid_the_scale_is_that_of_the_answer(acid, unit, seed):
+    space = {"h": sg.Real(1e-14 * unit, unit, log=True), "oh": sg.Real(1e-14 * unit, unit, log=True)}
+    water = sg.Constraint(lambda h, oh: h * oh, equals=1e-14 * unit**2)
+    charge = sg.Constraint(lambda h, oh: h - oh - acid * unit, equals=0)
+    result = sg.minimize(lambda h, oh: 0, space, constraints=[water, charge], target=0, seed=seed)
+    assert result.feasible
+    assert result.x["h"] / unit == pytest.approx((acid + math.sqrt(acid**2 + 4e-14)) / 2, rel=1e-4)
+
+
+def test_an_output_on_a_log_grid_needs_a_tolerance():
+    with pytest.raises(ValueError, match="log grid.*Give it a tolerance"):
+        sg.minimize(
+            lambda x: {"objective": 0, "h": x}, sg.Real(1e-9, 1, log=True), constraints=sg.Constraint("h", equals=0)
+        )

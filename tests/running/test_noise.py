@@ -100,3 +100,38 @@ def test_an_interrupted_search_or_contest_resumes_exactly(calls, tmp_path, monke
     assert_same_run(run(resume=tmp_path / "run", checkpoint=tmp_path / "run"), whole)
     assert len(made) == 600
     assert sg.load(tmp_path / "run").standard_error == whole.standard_error
+
+
+def test_rare_failures_do_not_hand_the_answer_to_luck(rng):
+    def flaky(values):
+        return np.where(rng.random(len(values)) < 0.01, np.nan, values + rng.normal(size=len(values)))
+
+    for result in noisy(sg.minimize, lambda X: flaky(10 + (X**2).sum(axis=1)), PLANE):
+        assert result.value == pytest.approx(10 + result.x @ result.x, abs=4 * result.standard_error)
+        assert result.standard_error < 0.1
+    limit = sg.Constraint(flaky, upper=5)
+    assert all(4.3 < each.x <= 5 for each in noisy(sg.maximize, lambda x: x, sg.Real(0, 10), constraints=limit))
+
+
+def test_the_contest_keeps_to_a_cheap_constraint(rng):
+    objective = Counted(lambda x: x + rng.normal())
+    limit = sg.Constraint(lambda x: x, upper=3, cheap=True)
+    noisy(
+        sg.maximize,
+        objective,
+        sg.Real(0, 10),
+        vectorized=False,
+        constraints=limit,
+        algorithm=sg.GA(),
+        max_evaluations=400,
+    )
+    assert max(objective.arguments) <= 3
+
+
+def test_the_value_comes_from_measurements_that_chose_nothing(rng):
+    objective = Counted(lambda x: rng.normal())
+    (result,) = noisy(sg.maximize, objective, sg.Integer(0, 999), [1], vectorized=False, max_evaluations=1600)
+    fresh = len(list(itertools.takewhile(result.x.__eq__, reversed(objective.arguments))))
+    # The last round may have ended on the winner too, so its measurements may lie just before the fresh ones.
+    assert any(result.value == pytest.approx(np.mean(objective.values[-count:])) for count in range(100, fresh + 1))
+    assert result.standard_error > 0.08  # Of about a hundred measurements, and not of all the winner's.

@@ -327,3 +327,14 @@ def test_a_large_population_comes_in_plain_blocks(batch_size, sizes, rng):
     )
     assert set(blocks) == {(np.ndarray, size) for size in sizes}
     assert result.population.objective == pytest.approx(result.population.genomes @ weights)
+
+
+def test_a_result_with_a_front_can_be_pickled():
+    result = sg.minimize(sg.Pareto(lambda x: x, lambda x: -x), sg.Choice([1, 5, 2]), generations=2, seed=1)
+    assert [each.x for each in pickle.loads(pickle.dumps(result)).front] == [1, 2, 5]
+
+
+@pytest.mark.parametrize("items", ["aabb", [[1], [1], [2], [2]]], ids=str)
+def test_the_top_holds_no_order_twice_where_items_repeat(items):
+    result = sg.maximize(lambda order: order[0] == items[0], sg.Permutation(items), keep=10, seed=1)
+    assert len({str(each.x) for each in result.top}) == len(result.top) == 6

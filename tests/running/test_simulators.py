@@ -3,12 +3,16 @@
 import gc
 import os
 import pickle
+import sqlite3
 import subprocess
 import sys
 import threading
 import time
+import warnings
+from collections import namedtuple
 
 import numpy as np
+import pandas
 import pytest
 from support import Counted, assert_same_run
 
@@ -210,3 +214,107 @@ def test_a_forgotten_optimizer_leaves_no_thread():
     gc.collect()
     thread.join(10)
     assert not thread.is_alive()
+
+
+def test_a_vectorised_simulator_that_fails_keeps_to_the_budget():
+    for batch_size in (None, 8):
+        counted = Counted(fragile)
+        result = sg.minimize(counted, SPACE, vectorized=True, catch=True, batch_size=batch_size, max_evaluations=500)
+        assert sum(map(len, counted.arguments)) == result.evaluations == 500 and result.x[0] <= 4
+
+
+def test_an_undefined_objective_needs_no_other_output():
+    result = sg.minimize(
+        lambda x: {"objective": np.nan} if x[0] > 4 else simulate(x),
+        SPACE,
+        constraints=LIMITS,
+        max_evaluations=200,
+        seed=1,
+    )
+    assert result.feasible and result.history.undefined[0] > 0
+
+
+def test_a_namedtuple_is_told_to_be_a_dict():
+    with pytest.raises(TypeError, match='{"objective": mass, "stress": stress}'):
+        sg.minimize(lambda x: namedtuple("Beam", "objective stress")(1, 2), SPACE, constraints=LIMITS[0])
+
+
+def test_an_optimizer_is_a_guest_on_the_callers_thread():
+    database, threads, seen = sqlite3.connect(":memory:"), set(), []
+
+    def noted(value):
+        threads.add(threading.current_thread())
+        return database.execute("select 1") and value
+
+    limits = [
+        sg.Constraint(lambda x: noted(x[0]), upper=4, cheap=True),
+        sg.Constraint(lambda x: noted(x[1] - 2), equals=0),
+    ]
+    search = sg.Optimizer(
+        SPACE,
+        "minimize",
+        repair=noted,
+        target=lambda x: noted(False),
+        max_evaluations=100,
+        seed=1,
+        constraints=limits,
+        watch=lambda generation: seen.append(noted(search.result.evaluations)),
+    )
+    with warnings.catch_warnings():
+        for step in range(100):
+            if step == 6:
+                warnings.filterwarnings("error", message="mesh")
+            if not search.done:
+                search.tell([x @ x for x in search.ask()])
+        assert any(pattern and pattern.pattern == "mesh" for _, pattern, *_ in warnings.filters)
+    database.close()
+    assert threads == {threading.current_thread()} and seen[-1] == 100
+
+
+@pytest.fixture
+def asked():
+    search = sg.Optimizer({"n": sg.Integer(0, 9), "r": sg.Real(0, 1)}, "minimize", algorithm=sg.GA(6), seed=1)
+    table = pandas.DataFrame(search.ask())
+    return search, table.assign(cost=table.n + table.r)
+
+
+@pytest.mark.parametrize(
+    "told",
+    [
+        lambda table: (table.cost,),
+        lambda table: (table.sort_values("cost").cost, table.sort_values("cost")),
+        lambda table: (table.cost.sort_values(), table[["r", "n"]]),
+        lambda table: (table.rename(columns={"cost": "objective"})[::-1], table),
+        lambda table: (table.cost.tolist(), table.to_dict("list")),
+    ],
+)
+def test_results_are_matched_by_their_index(told, asked):
+    search, table = asked
+    search.tell(*told(table))
+    assert search.result.population.objective.tolist() == table.cost.tolist()
+
+
+@pytest.mark.parametrize(
+    "told",
+    [
+        lambda table: dict(table.cost),
+        lambda table: set(table.cost),
+        lambda table: table.cost.sort_values(),
+        lambda table: table.rename(columns={"cost": "objective"})[::-1],
+        lambda table: {"objective": dict(table.cost)},
+        lambda table: table.cost.to_dict().keys(),
+    ],
+)
+def test_results_in_an_order_of_their_own_are_refused(told, asked):
+    search, table = asked
+    with pytest.raises((TypeError, ValueError), match="order"):
+        search.tell(told(table))
+    assert len(search.ask()) == 6
+
+
+def test_a_batch_that_is_partly_told_has_a_best(tmp_path):
+    search = sg.Optimizer(SPACE, "minimize", checkpoint=tmp_path / "run", seed=1)
+    some = pandas.DataFrame(search.ask()[:3])
+    search.tell([5, 2, 7], some)
+    for result in (search.result, sg.load(tmp_path / "run")):
+        assert (result.value, result.x.tolist(), result.evaluations) == (2, some.loc[1].tolist(), 3)

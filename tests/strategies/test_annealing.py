@@ -77,3 +77,23 @@ def test_a_few_integers_are_still_searched_as_amounts():
 
     options = {"vectorized": True, "max_evaluations": 30_000, "target": 3e-12, "seed": 1}
     assert sg.minimize(miss, [sg.Integer(12, 60)] * 4, **options).stop_reason == "target"
+
+
+def walker_after(objective, space, **options):
+    algorithm = sg.GA(20, improver=sg.Annealing())
+    *_, last = sg.evolve(objective, space, algorithm=algorithm, vectorized=True, seed=1, **options)
+    return last.setup.parts[0].improvers[0].state
+
+
+def test_it_goes_on_cooling_in_a_small_population():
+    walker = walker_after(lambda bits: bits.sum(axis=1), sg.Bits(40), max_evaluations=8000)
+    assert walker.elapsed < walker.cycle + 100 and walker.cycle > 400 and len(walker.worsenings) < 500
+
+
+def test_the_weight_of_a_limit_rises_while_it_is_broken_and_falls_while_it_holds():
+    limits = sg.Constraint(lambda bits: np.column_stack([bits[:, 0] + 1, bits[:, 1]]), upper=[0, 5])
+    early, late = (
+        walker_after(lambda bits: bits.sum(axis=1), sg.Bits(20), constraints=limits, max_evaluations=budget).weights
+        for budget in (100, 2000)
+    )
+    assert late[0] > 2 * early[0] and late[1] < early[1]

@@ -71,3 +71,15 @@ def test_climbs_follow_the_penalty():
     few = [sg.Constraint(np.sum, upper=5)]
     result = sg.maximize(np.sum, sg.Bits(40), constraints=few, algorithm=algorithm, generations=1, seed=1)
     assert "1" * 40 in result.population.bits
+
+
+def test_settled_bits_spare_the_climbs_on_a_trap(monkeypatch):
+    def cost():
+        problem, algorithm = sg.problems.trap(60, 5, shuffle=1), sg.GA(4, improver=sg.OptimalMixing(0))
+        return sum(
+            problem.solve(algorithm=algorithm, target=problem.optimum, seed=seed).evaluations for seed in range(4)
+        )
+
+    with_them = cost()
+    monkeypatch.setattr("simplega.strategies.mixing.pyramid.SETTLED_SHARE", 1)
+    assert with_them < 0.8 * cost()
