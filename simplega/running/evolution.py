@@ -32,7 +32,7 @@ from .setup import Setup, points_in
 from .state import State, unlike_members
 from .stopping import RULES, Stopped, Stopping
 from .watching import ProgressBar, Watcher, as_watchers
-from .wrapping import CHECKS, InWideNumbers, can_wrap, refuse_a_wrap
+from .wrapping import CHECKS, InWideNumbers, WrapCheck, can_wrap
 
 if TYPE_CHECKING:
     from .calling.workers import Workers
@@ -59,17 +59,18 @@ class Evolution:
     ) -> None:
         """Results may be `told` by an `Optimizer`, and a `listener` hears of every batch."""
         rules, options = _rules_of(setup), setup.options
-        #: The calls that are kept from the budget, to check that the answer rests on no wrap.
-        self.checks = CHECKS if not told and can_wrap(setup) else 0
-        if self.checks and rules.max_evaluations:
-            self.checks = min(self.checks, rules.max_evaluations - 1)
-            rules.max_evaluations -= self.checks
-            setup = setup if self.checks else setup._replace(caller=InWideNumbers(**vars(setup.caller)))
+        checks = CHECKS if not told and can_wrap(setup) else 0
+        if checks and rules.max_evaluations:
+            checks = min(checks, rules.max_evaluations - 1)
+            rules.max_evaluations -= checks
+            setup = setup if checks else setup._replace(caller=InWideNumbers(**vars(setup.caller)))
+        self.wrap_check = WrapCheck(setup.goal, checks) if checks else None
+        listeners = [each for each in (listener, self.wrap_check and self.wrap_check.note) if each]
         self.setup, self.is_told = setup, bool(told)
         self.state = state = _first_state(setup, rules_for_the_search(rules) if setup.noisy else rules)
         self.checkpoint = self._checkpoint()
         self.workers = self._workers()
-        self.evaluator = Evaluator(setup, state, self.checkpoint, told or self.workers, listener)
+        self.evaluator = Evaluator(setup, state, self.checkpoint, told or self.workers, listeners)
         self.noise = Noise(self.evaluator, rules) if setup.noisy else None
         self.watchers = as_watchers(options.get("watch", ()), setup)
         self.watching = [*map(told.relayed, self.watchers)] if told else self.watchers
@@ -79,7 +80,7 @@ class Evolution:
         #: Whether a generation can need no evaluation, so that no budget might ever end the run.
         self.can_idle = "generations" not in options and bool(state.cache or any(self.evaluator.is_cheap))
         #: Only some runs will try their functions again.
-        self.keeps_samples = bool(self.checks or self.checkpoint or listener)
+        self.keeps_samples = bool(self.checkpoint or listener)
 
     def _checkpoint(self) -> Checkpoint | None:
         if not (self.is_told or self.setup.options.keys() & {"checkpoint", "resume"}):
@@ -203,8 +204,8 @@ class Evolution:
         lucky = state.best_ever.best
         state.answer = self.noise.answer(reason, generation) if self.noise and lucky else None
         state.count_untaken_answers()
-        if self.checks and lucky and lucky.evaluation:
-            refuse_a_wrap(self.evaluator, lucky, next(iter(state.samples), lucky), self.checks)
+        if self.wrap_check and lucky and lucky.evaluation:
+            self.wrap_check.refuse_a_wrap(lucky, self.evaluator)
         state.stop_reason = reason
 
     def _never_defined(self) -> ValueError:

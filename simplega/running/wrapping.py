@@ -4,12 +4,14 @@ from __future__ import annotations
 
 import math
 from contextlib import suppress
+from functools import partial
 
 import numpy as np
 
-from ..core.best import Solution
+from ..core.best import Goal, Solution
 from ..core.encoding import GeneSpace
-from ..core.kernels import Array
+from ..core.kernels import Array, as_floats
+from ..core.population import Population
 from .calling.caller import Caller, Returned
 from .evaluating.evaluator import Evaluator
 from .setup import Setup
@@ -19,7 +21,7 @@ CHECKS = 3
 #: A wrap changes a value by more than rounding does, and by this many times what noise does.
 ROUNDING, BEYOND_NOISE = 1e-6, 1000
 #: A difference this large is a wrap. A smaller one must repeat this often, as noise in whole numbers may by chance.
-LARGE, CONFIRMATIONS = 2**62, 4
+LARGE, CONFIRMATIONS = 2**62, 8
 
 
 def can_wrap(setup: Setup) -> bool:
@@ -45,41 +47,55 @@ class InWideNumbers(Caller):
         return returned
 
 
-@np.errstate(all="ignore")
-def refuse_a_wrap(evaluator: Evaluator, best: Solution, lowest: Solution, calls: int) -> None:
-    """Evaluate the answer again in Python's own integers and in floats; and a low score, which may hide a high one.
+class WrapCheck:
+    """It follows the lowest score too: a wrap may hide the highest there, and leave an answer whose value is right."""
 
-    A function that takes neither kind of number cannot be checked.
-    """
+    def __init__(self, goal: Goal, calls: int) -> None:
+        self.goal, self.calls = goal, calls
+        self.lowest: Solution | None = None
 
-    def again(suspect: Solution, integers: type | None) -> Array:
-        evaluator.state.evaluations += 1
-        with suppress(Exception):
-            measured = evaluator.apart(suspect.genomes, integers)
-            return np.append(measured.objective, measured.constraints).astype(float).reshape(_numbers(suspect).shape)
-        return np.nan * _numbers(suspect)
+    def note(self, batch: Population) -> None:
+        scores = as_floats(self.goal.scores(batch)[0])
+        row = int(np.where(np.isfinite(scores), scores, np.inf).argmin())
+        if np.isfinite(scores[row]) and (self.lowest is None or scores[row] < self.lowest.score):
+            self.lowest = Solution.of(batch, row, self.goal.standing(batch), 0)
 
-    suspect, wide, integers = best, again(best, object), object
-    if calls > 1 and not _differ(wide, _numbers(best)).any():  # In a list, NumPy makes Python's integers its own again.
-        floats = again(best, float)
-        if np.isnan(wide).all() or _differ(floats, _numbers(best)).any():
-            wide, integers = floats, float
-    if calls > 2 and not _differ(wide, _numbers(best)).any():
-        suspect, wide = lowest, again(lowest, integers)
-    narrow = _numbers(suspect)
-    is_wrapped = _differ(wide, narrow)
-    # Noise would not repeat itself, and nor would the rounding of floats in floats of another size.
-    for kind, first in [(None, narrow), (np.float32 if integers is float else object, wide)] * CONFIRMATIONS:
+    @np.errstate(all="ignore")
+    def refuse_a_wrap(self, best: Solution, evaluator: Evaluator) -> None:
+        """Python's own integers are exact; but some functions refuse them, and in a list NumPy makes them its own.
+
+        So floats are tried too. A function that takes neither cannot be checked.
+        """
+        again = partial(_again, evaluator)
+        suspect, integers, wide = best, object, again(best, object)
+        if self.calls > 1 and not _differ(wide, _numbers(best)).any():
+            suspect = best if np.isnan(wide).all() else self.lowest or best
+            integers, wide = np.float32, again(suspect, float)
+        narrow = _numbers(suspect)
+        gap, is_wrapped = np.abs(wide - narrow), _differ(wide, narrow)
+        if self.calls > 2 and not is_wrapped.any():
+            again(best, None)  # A function that leaves files behind leaves those of the answer.
+        # Noise would not repeat itself, and nor would the rounding of floats in floats of another size.
+        for kind, first in [(None, narrow), (integers, wide)] * CONFIRMATIONS:
+            if is_wrapped.any():
+                is_wrapped &= BEYOND_NOISE * np.abs(again(suspect, kind) - first) < gap
+            if (is_wrapped & (gap > LARGE)).any():
+                break
         if is_wrapped.any():
-            is_wrapped &= BEYOND_NOISE * np.abs(again(suspect, kind) - first) < np.abs(wide - narrow)
-        if (is_wrapped & (np.abs(wide - narrow) > LARGE)).any():
-            break
-    if is_wrapped.any():
-        raise OverflowError(
-            f"At x = {suspect.x!s:.200}, your function gives {narrow[is_wrapped][0]:.10g} in NumPy's 64-bit integers, "
-            f"which wrap round, and {wide[is_wrapped][0]:.10g} in wider numbers. Begin it with x = x.astype(object) "
-            "for unlimited integers, or x.astype(float); or, if 64 bits are what you want, x.astype(np.int64)."
-        )
+            raise OverflowError(
+                f"At x = {suspect.x!s:.200}, your function gives {narrow[is_wrapped][0]:.10g} in NumPy's 64-bit "
+                f"integers, which wrap round, and {wide[is_wrapped][0]:.10g} in wider numbers. Begin it with "
+                "x = x.astype(object) for unlimited integers, or x.astype(float); or, if 64 bits are what you want, "
+                "x.astype(np.int64)."
+            )
+
+
+def _again(evaluator: Evaluator, suspect: Solution, integers: type | None) -> Array:
+    evaluator.state.evaluations += 1
+    with suppress(Exception):
+        measured = evaluator.apart(suspect.genomes, integers)
+        return np.append(measured.objective, measured.constraints).astype(float).reshape(_numbers(suspect).shape)
+    return np.nan * _numbers(suspect)
 
 
 def _differ(wide: Array, narrow: Array) -> Array:

@@ -54,7 +54,7 @@ class Islands(Learner[Census]):
     def populations(self, space: Space, constrained: bool) -> list[Parts]:
         """The loop's arguments for each island. The limits on size hold for all of them together."""
         assert self.algorithm
-        size, arrivals = self.algorithm.population_size or 0, self.migrants * len(self._sources(0))
+        size, arrivals = self.algorithm.parts(space, constrained).size, self.migrants * len(self._sources(0))
         if arrivals >= size:
             raise ValueError(f"{arrivals} arrivals would replace a whole island. Send fewer migrants.")
         check_whole("The individuals on all islands", self.count * size, 1, MAX_POPULATION)

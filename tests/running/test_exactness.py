@@ -38,6 +38,9 @@ def test_a_vectorised_power(space, power):
 def test_a_wrap_that_hides_the_optimum_or_passes_a_limit_is_refused():
     with pytest.raises(OverflowError):  # 3 wraps below 2, whose own value is right.
         sg.maximize(lambda x: x**40, sg.Integer(0, 3), vectorized=True, seed=1)
+    for seed in range(5):  # Only products near the optimum wrap, and most of those to below zero.
+        with pytest.raises(OverflowError):
+            sg.maximize(np.prod, [sg.Integer(1, 82)] * 10, max_evaluations=3000, seed=seed)
     with pytest.raises(OverflowError):
         sg.maximize(sum, [sg.Integer(1, 100)] * 12, constraints=sg.Constraint(np.prod, upper=10**9), generations=30)
 

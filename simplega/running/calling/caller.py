@@ -106,13 +106,12 @@ class Caller:
         """All the functions are called on one individual before the next."""
         first, *others = self.functions
         widths: dict[int, int] = {}
+        plain, is_timed = PLAIN_TYPES if first.role == "objective" else (), until < math.inf
         for row in zip(*streams) if others else streams[0]:
-            if others:
-                row = [*map(checked, row, self.functions, repeat(widths))]
-            elif type(row) not in PLAIN_TYPES or first.role != "objective":
-                row = checked(row, first, widths)
+            if type(row) not in plain:
+                row = [*map(checked, row, self.functions, repeat(widths))] if others else checked(row, first, widths)
             rows.append(row)
-            if until < math.inf and time.time() >= until:
+            if is_timed and time.time() >= until:
                 return
 
     def _returned(self, rows: list[Any]) -> Returned:
