@@ -79,7 +79,8 @@ from .strategies.half_uniform import HalfUniform as HalfUniform
 from .strategies.immigrants import Immigrants as Immigrants
 from .strategies.inverse_tournament import InverseTournament as InverseTournament
 from .strategies.islands import Islands as Islands
-from .strategies.local.projection import Projection as Projection
+from .strategies.local.covariance import CovarianceSearch as CovarianceSearch
+from .strategies.local.projection import Landing as Landing, Projection as Projection
 from .strategies.local.search import LocalSearch as LocalSearch
 from .strategies.mixing.optimal_mixing import OptimalMixing as OptimalMixing
 from .strategies.niching.methods import Crowding as Crowding, Sharing as Sharing

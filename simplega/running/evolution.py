@@ -15,7 +15,7 @@ from ..core.best import BestEver
 from ..core.checks import check_whole
 from ..core.loop import Breeding, genetic_algorithm
 from ..core.population import Population
-from ..strategies.defaults.patience import default_stop
+from ..strategies.defaults.patience import Agreement, stall_in_generations
 from ..strategies.islands import Islands
 from ..strategies.objectives import Pareto
 from ..support.functions import KnownFunction
@@ -28,11 +28,12 @@ from .judge import Judge
 from .noise import Noise, rules_for_the_search
 from .records import HallOfFame
 from .result import Generation, Result, attach_partial_result
+from .samples import unlike_members
 from .setup import Setup, points_in
-from .state import State, unlike_members
+from .state import State
 from .stopping import RULES, Stopped, Stopping
 from .watching import ProgressBar, Watcher, as_watchers
-from .wrapping import CHECKS, InWideNumbers, WrapCheck, can_wrap
+from .wrapping import KINDS, InWideNumbers, can_wrap, refuse_a_wrap
 
 if TYPE_CHECKING:
     from .calling.workers import Workers
@@ -41,8 +42,6 @@ if TYPE_CHECKING:
 
 #: With a cache or a cheap constraint, a run that has needed no evaluation for this many children is over.
 IDLE_CHILDREN = 20_000
-#: A random solution shows each bit either way half of the time, and the best of many does better. So few show all.
-SAMPLES = 4
 
 
 def known_seed(seed: int | None) -> int:
@@ -55,22 +54,29 @@ class Evolution:
     """Making it checks the arguments; iterating over it does the work."""
 
     def __init__(
-        self, setup: Setup, told: Handover | None = None, listener: Callable[[Population], object] | None = None
+        self,
+        setup: Setup,
+        told: Handover | None = None,
+        listener: Callable[[Population], object] | None = None,
+        keeps_samples: bool = False,
     ) -> None:
-        """Results may be `told` by an `Optimizer`, and a `listener` hears of every batch."""
+        """Results may be `told` by an `Optimizer`, and a `listener` hears of every batch.
+
+        A run `keeps_samples` if its functions may have to be tried again.
+        """
         rules, options = _rules_of(setup), setup.options
-        checks = CHECKS if not told and can_wrap(setup) else 0
-        if checks and rules.max_evaluations:
-            checks = min(checks, rules.max_evaluations - 1)
-            rules.max_evaluations -= checks
-            setup = setup if checks else setup._replace(caller=InWideNumbers(**vars(setup.caller)))
-        self.wrap_check = WrapCheck(setup.goal, checks) if checks else None
-        listeners = [each for each in (listener, self.wrap_check and self.wrap_check.note) if each]
+        self.budget = rules.max_evaluations or math.inf
+        #: The calls that are kept from the budget, to check that the answer rests on no wrap.
+        self.checks = len(KINDS) if not told and can_wrap(setup) else 0
+        if self.checks and rules.max_evaluations:
+            self.checks = max(min(self.checks, rules.max_evaluations - len(options.get("initial") or [None])), 0)
+            rules.max_evaluations -= self.checks
+            setup = setup._replace(caller=InWideNumbers(**vars(setup.caller))) if self.budget == 1 else setup
         self.setup, self.is_told = setup, bool(told)
         self.state = state = _first_state(setup, rules_for_the_search(rules) if setup.noisy else rules)
         self.checkpoint = self._checkpoint()
         self.workers = self._workers()
-        self.evaluator = Evaluator(setup, state, self.checkpoint, told or self.workers, listeners)
+        self.evaluator = Evaluator(setup, state, self.checkpoint, told or self.workers, listener)
         self.noise = Noise(self.evaluator, rules) if setup.noisy else None
         self.watchers = as_watchers(options.get("watch", ()), setup)
         self.watching = [*map(told.relayed, self.watchers)] if told else self.watchers
@@ -79,8 +85,7 @@ class Evolution:
             self.initial = initial_genomes(options["initial"], setup.caller, setup.constraints)
         #: Whether a generation can need no evaluation, so that no budget might ever end the run.
         self.can_idle = "generations" not in options and bool(state.cache or any(self.evaluator.is_cheap))
-        #: Only some runs will try their functions again.
-        self.keeps_samples = bool(self.checkpoint or listener)
+        self.keeps_samples = bool(self.checkpoint or keeps_samples)
 
     def _checkpoint(self) -> Checkpoint | None:
         if not (self.is_told or self.setup.options.keys() & {"checkpoint", "resume"}):
@@ -176,9 +181,9 @@ class Evolution:
         """A generation is whole."""
         state = self.state
         state.count_untaken_answers()
-        if state.generation < 0 and self.keeps_samples:
-            state.samples = unlike_members(population, self.setup.goal, SAMPLES)
         state.population, state.generation = population, state.generation + 1
+        if self.keeps_samples and state.generation.bit_count() <= 1:  # Ever more seldom, as the population converges.
+            state.samples = unlike_members([state.samples, population], self.setup)
         self._add_history(state.generation)
         if self.checkpoint:
             self.checkpoint.after_generation()
@@ -204,8 +209,8 @@ class Evolution:
         lucky = state.best_ever.best
         state.answer = self.noise.answer(reason, generation) if self.noise and lucky else None
         state.count_untaken_answers()
-        if self.wrap_check and lucky and lucky.evaluation:
-            self.wrap_check.refuse_a_wrap(lucky, self.evaluator)
+        if self.checks and lucky and lucky.evaluation:
+            refuse_a_wrap(lucky, self.evaluator, int(min(self.checks, self.budget - state.evaluations)))
         state.stop_reason = reason
 
     def _never_defined(self) -> ValueError:
@@ -234,13 +239,19 @@ class Evolution:
             first_failure=state.first_failure,
             noisy=setup.noisy,
             is_default=setup.is_default,
+            starts=Agreement(setup.parts).count(best_ever.best),
         )
 
 
 def _rules_of(setup: Setup) -> Stopping:
     rules: dict[str, Any] = {name: setup.options[name] for name in RULES if name in setup.options}
     if rules.keys() <= {"target"}:
-        rules |= default_stop(setup.space, setup.parts[0], "target" in rules)
+        has_starts = (agreement := Agreement(setup.parts)).starts and not setup.noisy
+        rules |= (
+            {"agreement": agreement}
+            if has_starts
+            else stall_in_generations(setup.space, setup.parts[0], "target" in rules)
+        )
     objective = setup.caller.functions[0].call
     if isinstance(objective, KnownFunction) and not setup.objectives:  # One made by `Cases` knows its perfect score.
         rules.setdefault("target", objective.perfect_value(setup.direction))

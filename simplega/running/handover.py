@@ -19,6 +19,9 @@ from ..core.kernels import Array
 from ..support.names import name_of
 from .calling.caller import Returned
 
+#: What is wanted while one of the user's functions, such as a watcher, is being called.
+NOTHING = np.empty((0, 0))
+
 
 class Abandoned(BaseException):
     """Nobody is left to answer."""
@@ -81,7 +84,7 @@ class Handover:
                 self.reply(self.latest)
         if isinstance(self.latest, BaseException):
             raise self.latest
-        return self.latest
+        return self.latest if not callable(self.latest) else NOTHING
 
     def reply(self, answer: Callable[[], Any]) -> None:
         outcome = _outcome(answer)

@@ -63,7 +63,7 @@ def _means_and_errors(values: Array, groups: list[list[int]]) -> tuple[Array, Ar
     means, errors = [], []
     for rows in groups:
         own = values[rows]
-        is_known, floats = own == own, own.astype(float)
+        is_known = np.isfinite(floats := own.astype(float))
         count = is_known.sum(axis=0)
         mean = np.where(is_known, floats, 0).sum(axis=0) / count
         varies = (own != own[0]).any(axis=0)

@@ -82,6 +82,8 @@ class Result:
     #: Under `catch` or `timeout`: how many evaluations failed, and the first of them in words.
     failures: int = 0
     first_failure: str = ""
+    #: How many of the independent starts of its searches and restarts ended at `x`, and how many they made.
+    starts: tuple[int, int] = (0, 0)
 
     x = _OfTheBest[Any](None)
     #: In the user's own sign, and never penalised. Under noise, a mean, with its `standard_error`.
@@ -147,10 +149,18 @@ class Result:
             *rows,
             ("algorithm", self._algorithm_in_brief()),
             ("found in", f"generation {self.generation:,} of {max(len(self.history) - 1, 0):,}"),
+            *self._agreement(),
             ("evaluations", f"{self.evaluations:,}"),
             ("stopped by", self.stop_reason),
             ("seed", str(self.seed)),
         ]
+
+    def _agreement(self) -> list[tuple[str, str]]:
+        hits, starts = self.starts
+        if not starts or self.noisy or self.front or self.stop_reason in ("target", "exhausted"):
+            return []
+        once = "only once, so a longer run might do better"
+        return [("reached", f"from {hits:,} of {starts:,} independent starts" if hits > 1 else once)]
 
     def _algorithm_in_brief(self) -> str:
         """The names of its parts, without their settings."""

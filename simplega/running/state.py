@@ -3,12 +3,11 @@
 from __future__ import annotations
 
 from collections import defaultdict
-from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
 
-from ..core.best import BestEver, Goal, Solution
+from ..core.best import BestEver
 from ..core.kernels import Array
 from ..core.population import Population, join
 from .cache import Cache
@@ -59,8 +58,8 @@ class State:
     #: The last whole generation; -1 while there is at most a part of the first population.
     generation: int = -1
     population: Population | None = None
-    #: A few unlike members of the first population, on which the functions can be tried again.
-    samples: Sequence[Solution] = ()
+    #: A few unlike members of the populations so far, on which the functions can be tried again.
+    samples: Population | None = None
     evaluations: int = 0
     #: The last generation that needed an evaluation.
     last_paid: int = 0
@@ -76,23 +75,3 @@ class State:
             self.best_ever.consider(self.journal.answers[0], self.generation + 1)
             self.evaluations += self.journal.left
             self.journal.left = 0
-
-
-def unlike_rows(genomes: Array, first: int, most: int) -> list[int]:
-    """After the `first`, each shows the most symbols that none before it has shown in the same position."""
-    rows, symbols = [first], genomes.reshape(len(genomes), -1)
-    is_new = symbols != symbols[first]
-    while len(rows) < most and is_new.any():
-        rows.append(int(is_new.sum(axis=1).argmax()))
-        is_new &= symbols != symbols[rows[-1]]
-    return rows
-
-
-def unlike_members(population: Population | None, goal: Goal, most: int) -> list[Solution]:
-    """Of those that were evaluated and defined, beginning with the lowest score."""
-    if population is None:
-        return []
-    keys = goal.standing(population)
-    usable = np.flatnonzero((keys[0] > -np.inf) & (population.evaluation > 0))
-    rows = unlike_rows(population.genomes[usable], int(keys[1][usable].argmin()), most) if len(usable) else []
-    return [Solution.of(population, usable[row], keys, 0) for row in rows]

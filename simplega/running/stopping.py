@@ -8,12 +8,10 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import Any
 
-import numpy as np
-
 from ..core.best import Solution
 from ..core.checks import check_number, check_whole
 from ..core.population import Population
-from ..strategies.defaults.patience import LEAST_GAIN, UNMET_PATIENCE
+from ..strategies.defaults.patience import Agreement
 from .calling.returns import as_typed
 from .history import History
 
@@ -39,13 +37,12 @@ class Stopping:
     target: float | Callable[[Any], bool] | None = None
     #: Generations without a better best-ever.
     stall: int | None = None
-    #: Evaluations without a gain, though never fewer than the best took to find. For generations of uneven cost.
-    patience: float = math.inf
+    #: With no other rule, the run ends when it has waited as long as its independent starts suggest.
+    agreement: Agreement | None = None
     #: +1 when maximising and -1 when minimising.
     sign: float = 1.0
     started: float = field(default_factory=time.time)
     _tested: tuple[Solution | None, bool] = (None, False)
-    _not_before: float = 0
 
     def __post_init__(self) -> None:
         for name, least in (("generations", 0), ("max_evaluations", 1), ("stall", 1)):
@@ -75,7 +72,10 @@ class Stopping:
             return "generations"
         if self.stall is not None and generation - (best.generation if best else 0) >= self.stall:
             return "stall"
-        return "stall" if evaluations >= max(self.patience, self._not_before) and self._is_stuck(history) else None
+        if self.agreement:
+            counts, scores = history["evaluations"], self.sign * history["best_ever"]
+            return "stall" if self.agreement.has_waited(counts, scores, best, self.target is not None) else None
+        return None
 
     def urgent(self, evaluations: int, best: Solution | None) -> str | None:
         """The rules that do not wait for a generation to end."""
@@ -86,14 +86,6 @@ class Stopping:
         if self.max_seconds is not None and self.seconds >= self.max_seconds:
             return "max_seconds"
         return None
-
-    def _is_stuck(self, history: History) -> bool:
-        scores, counts = self.sign * history["best_ever"], history["evaluations"]
-        if np.isnan(best := scores.item(-1)):
-            return counts[-1] >= self.patience * (UNMET_PATIENCE if self.target is None else 1)
-        found_at = counts[((scores == best) | (scores >= best - LEAST_GAIN * abs(best))).argmax()]
-        self._not_before = found_at + max(self.patience, found_at)
-        return counts[-1] >= self._not_before
 
     def on_target(self, best: Solution) -> bool:
         tested, reached = self._tested

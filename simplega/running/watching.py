@@ -58,7 +58,7 @@ class ProgressBar:
         self.due, rules = time.time() + PROGRESS_SECONDS, self.rules
         done = generation.evaluations if rules.max_evaluations else generation.number
         if self.bar is None:
-            has_end = not rules.stall and rules.patience == math.inf
+            has_end = not rules.stall
             total = rules.max_evaluations or (rules.generations if has_end else None)
             self.bar = progress_bar(
                 "evaluations" if rules.max_evaluations else "generations", total, done=done, delay=0

@@ -8,20 +8,20 @@ from functools import partial
 
 import numpy as np
 
-from ..core.best import Goal, Solution
+from ..core.best import Solution
 from ..core.encoding import GeneSpace
-from ..core.kernels import Array, as_floats
-from ..core.population import Population
+from ..core.kernels import Array
 from .calling.caller import Caller, Returned
+from .calling.returns import LARGE, WIDEN
 from .evaluating.evaluator import Evaluator
 from .setup import Setup
 
-#: The calls that are kept from the budget.
-CHECKS = 3
+#: The calls that are kept from the budget, by the numbers that each is made in.
+KINDS = (object, float, None)
 #: A wrap changes a value by more than rounding does, and by this many times what noise does.
 ROUNDING, BEYOND_NOISE = 1e-6, 1000
-#: A difference this large is a wrap. A smaller one must repeat this often, as noise in whole numbers may by chance.
-LARGE, CONFIRMATIONS = 2**62, 8
+#: A difference that is not huge must repeat this often, as noise in whole numbers may by chance.
+CONFIRMATIONS = 8
 
 
 def can_wrap(setup: Setup) -> bool:
@@ -47,47 +47,26 @@ class InWideNumbers(Caller):
         return returned
 
 
-class WrapCheck:
-    """It follows the lowest score too: a wrap may hide the highest there, and leave an answer whose value is right."""
-
-    def __init__(self, goal: Goal, calls: int) -> None:
-        self.goal, self.calls = goal, calls
-        self.lowest: Solution | None = None
-
-    def note(self, batch: Population) -> None:
-        scores = as_floats(self.goal.scores(batch)[0])
-        row = int(np.where(np.isfinite(scores), scores, np.inf).argmin())
-        if np.isfinite(scores[row]) and (self.lowest is None or scores[row] < self.lowest.score):
-            self.lowest = Solution.of(batch, row, self.goal.standing(batch), 0)
-
-    @np.errstate(all="ignore")
-    def refuse_a_wrap(self, best: Solution, evaluator: Evaluator) -> None:
-        """Python's own integers are exact; but some functions refuse them, and in a list NumPy makes them its own.
-
-        So floats are tried too. A function that takes neither cannot be checked.
-        """
-        again = partial(_again, evaluator)
-        suspect, integers, wide = best, object, again(best, object)
-        if self.calls > 1 and not _differ(wide, _numbers(best)).any():
-            suspect = best if np.isnan(wide).all() else self.lowest or best
-            integers, wide = np.float32, again(suspect, float)
-        narrow = _numbers(suspect)
-        gap, is_wrapped = np.abs(wide - narrow), _differ(wide, narrow)
-        if self.calls > 2 and not is_wrapped.any():
-            again(best, None)  # A function that leaves files behind leaves those of the answer.
-        # Noise would not repeat itself, and nor would the rounding of floats in floats of another size.
-        for kind, first in [(None, narrow), (integers, wide)] * CONFIRMATIONS:
-            if is_wrapped.any():
-                is_wrapped &= BEYOND_NOISE * np.abs(again(suspect, kind) - first) < gap
-            if (is_wrapped & (gap > LARGE)).any():
-                break
-        if is_wrapped.any():
-            raise OverflowError(
-                f"At x = {suspect.x!s:.200}, your function gives {narrow[is_wrapped][0]:.10g} in NumPy's 64-bit "
-                f"integers, which wrap round, and {wide[is_wrapped][0]:.10g} in wider numbers. Begin it with "
-                "x = x.astype(object) for unlimited integers, or x.astype(float); or, if 64 bits are what you want, "
-                "x.astype(np.int64)."
-            )
+@np.errstate(all="ignore")
+def refuse_a_wrap(best: Solution, evaluator: Evaluator, calls: int) -> None:
+    """Evaluate the answer in Python's own integers, in floats, and last as it was, which shows any noise."""
+    narrow, again = _numbers(best), partial(_again, evaluator, best)
+    exact, floats, repeat = (again(kind) if made < calls else np.nan * narrow for made, kind in enumerate(KINDS))
+    wide = np.where(np.isnan(exact) | ~_differ(exact, narrow) & (np.abs(floats) > LARGE), floats, exact)
+    # Either kind alone may change what a function means, as in its text or its order of ties.
+    is_wrapped = _differ(wide, narrow) & ((np.abs(wide) > LARGE) | ~_differ(floats, wide))
+    gap = np.abs(wide - narrow)
+    is_wrapped &= ~(BEYOND_NOISE * np.abs(repeat - narrow) > gap)
+    # Noise would not repeat itself, and nor would the rounding of floats in floats of another size.
+    for kind, first in [(np.float32 if np.isnan(exact).all() else object, wide), (None, narrow)] * CONFIRMATIONS:
+        if (is_wrapped & (gap < LARGE)).any():
+            is_wrapped &= BEYOND_NOISE * np.abs(again(kind) - first) < gap
+    if is_wrapped.any():
+        raise OverflowError(
+            f"At x = {best.x!s:.200}, your function gives {narrow[is_wrapped][0]:.10g} in NumPy's 64-bit integers, "
+            f"which wrap round and cut off fractions, and {wide[is_wrapped][0]:.10g} in wider numbers. {WIDEN} "
+            "If 64-bit integers are what you want, begin it with x = x.astype(np.int64)."
+        )
 
 
 def _again(evaluator: Evaluator, suspect: Solution, integers: type | None) -> Array:

@@ -12,6 +12,7 @@ from ..core.kernels import as_floats
 from ..core.population import Population
 from ..core.run import Learner, Run, new_state
 from .parts import Improver, forget, learners_among
+from .progress import Starts, gain, is_stuck
 
 #: Looking takes two sorts, and a population does not collapse in fewer generations than this.
 LOOK_EVERY = 10
@@ -25,8 +26,8 @@ AGREEMENT, HOPELESS = 1e-12, 1e-3
 
 
 @dataclass
-class Medians:
-    """Each median is a score and a violation."""
+class Medians(Starts):
+    """Each median is a score and a violation, signed so that larger is better."""
 
     first_median: list[float] | None = None
     median: list[float] | None = None
@@ -48,14 +49,19 @@ class Restart(Improver, Learner[Medians]):
     growth: float = 1.0
     state: Medians = new_state(Medians)
 
+    survives_restart = True
+
     def __post_init__(self) -> None:
         check_number("Restart's tolerance", self.tolerance, 0)
         check_whole("Restart's patience", self.patience, 1)
         check_number("Restart's growth", self.growth, 1, 100)
 
     def __call__(self, population: Population, run: Run[Any]) -> Population:
+        self.state.see(run)
         if run.generation % LOOK_EVERY or not self._is_spent(population, run):
             return population
+        self.state.end_at(population, run)
+        self.state.first_median = self.state.median = None
         for learner in learners_among(run.parts):
             if not (isinstance(learner, Improver) and learner.survives_restart):
                 forget(learner)
@@ -71,7 +77,7 @@ class Restart(Improver, Learner[Medians]):
         middle = len(scores) // 2
         median_score = scores[-1 - middle]
         median_violation = violations[middle]
-        if self._is_stagnant([median_score, median_violation], run.generation):
+        if self._is_stagnant([median_score, -median_violation], run.generation):
             return True
         best = run.best_ever.best
         shortfall = best.score - scores[-1] if best and best.feasible else 0.0
@@ -82,10 +88,6 @@ class Restart(Improver, Learner[Medians]):
     def _is_stagnant(self, median: list[float], generation: int) -> bool:
         state = self.state
         state.first_median = state.first_median or median
-        # A move is measured against the value, or against the progress so far where a large offset hides it.
-        if state.median is None or any(
-            abs(now - before) > self.tolerance * min(abs(now), abs(now - start))
-            for now, before, start in zip(median, state.median, state.first_median)
-        ):
+        if state.median is None or max(map(gain, median, state.median, state.first_median)) > self.tolerance:
             state.median, state.median_since = median, generation
-        return generation - state.median_since >= self.patience
+        return is_stuck(generation - state.median_since, 0, self.patience)

@@ -17,9 +17,9 @@ from ..core.bits import BitSpace
 from ..core.kernels import Array
 from ..core.space import Space
 from ..running.judge import Judge, measured_apart
+from ..running.samples import unlike_rows
 from ..running.saving.same_problem import Witness, disagreement, fingerprints_differ
 from ..running.setup import Setup
-from ..running.state import unlike_rows
 from ..support.files import FilePath, patiently
 from .records import Record
 
@@ -104,7 +104,7 @@ class Journal:
         setup = setups[chosen.configuration]
         own = [record for record in doubtful if record.configuration == chosen.configuration]
         witnesses = [witness for record in own for witness in _witnesses(record, setup)]
-        rows = unlike_rows(np.concatenate([genome for genome, _ in witnesses]), 0, WITNESSES) if witnesses else []
+        rows = unlike_rows(np.concatenate([genome for genome, _ in witnesses]), WITNESSES) if witnesses else []
         measure = partial(measured_apart, setup.caller, Judge(setup.caller, setup.constraints))
         if change := disagreement([witnesses[row] for row in rows], measure, setup.goal, setup.noisy):
             raise self.refusal(chosen, f"another objective or constraint: {change}")

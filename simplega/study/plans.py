@@ -23,6 +23,7 @@ from ..support.optional import optional_module
 from .baselines import BASELINES
 from .configurations import Configuration
 from .judging import judged_by_hypervolume, judged_under_noise
+from .lambdas import known_by_trial
 from .old_journals import as_in_format_1, could_be_a_run_of, old_digest
 from .outside import Outside, on_finest_grid
 from .records import Record
@@ -65,6 +66,8 @@ class Plan:
         more |= {"optimum": self.problem.optimum, "tolerance": self.tolerance, "optimiser": self.tasks[name].outside}
         more[RAN] = setup.algorithm if setup.is_default else None
         identity = identity_of(setup) | {part: described(each) for part, each in more.items()}
+        if "<lambda>" in json.dumps([identity["algorithm"], identity["repair"]]):
+            identity |= known_by_trial(setup)
         return {part: digest(json.dumps(each, sort_keys=True))[:8] for part, each in identity.items()}
 
     def change_since(self, record: Record, settings: Mapping[str, str]) -> str | None:

@@ -33,6 +33,7 @@ COLUMNS = (
     "value", "feasible", "violation", "evaluations", "evaluations_to_target", "generation_to_target", "seconds",
     "stop_reason", "chromosome", "error",
 )  # fmt: skip
+EARLIER_DEFAULT = "an earlier release's default"
 ACROSS_PROBLEMS = ("critical_difference", "targets")
 SUMMARY_NOTE = (
     "Each problem's configurations go from the best median down, and a verdict compares one with the leader. "
@@ -113,6 +114,10 @@ class Results:
                 f"{late:,} runs come from an earlier release. Their final values are exact, but their curves and "
                 "evaluations to target may be late, and their algorithms may be known by name alone. For exact ones, "
                 "use a new folder."
+            )
+        if earlier := sorted({name for (_, name), each in self.algorithms.items() if each == EARLIER_DEFAULT}):
+            findings["Earlier default"] = (
+                f"The runs of {', '.join(earlier)} are not today's default. Use a new folder for that."
             )
         return findings
 

@@ -17,6 +17,7 @@ from .journal import Journal
 from .plans import RAN, Plan
 from .records import Record
 from .report import Study
+from .results import EARLIER_DEFAULT
 from .runs import Task, perform
 
 MAX_RUNS = 1_000_000
@@ -113,7 +114,7 @@ def _kept(
     kept = [record for record in saved if not record.error and (record.fingerprints or not plan.has_fronts)]
     for record in {str(record.settings): record for record in kept}.values():
         if (change := plan.change_since(record, settings)) == RAN:
-            plan.algorithms[record.configuration] = "an earlier release's default"
+            plan.algorithms[record.configuration] = EARLIER_DEFAULT
             if not set(seeds) <= {each.seed for each in kept}:
                 raise journal.refusal(record, "an earlier release's default, which new runs cannot join")
         elif change:

@@ -7,13 +7,11 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from ..core.best import Goal
 from ..core.kernels import Array, index_of_best
 from ..problems.problem import Problem
 from ..running.evolution import Evolution
 from ..running.result import Generation, Result
-from ..running.saving.same_problem import Witness
-from ..running.state import State, unlike_members
+from ..running.saving.same_problem import witnesses_among
 from ..strategies.objectives import Pareto
 from .meter import Meter, front_scores, thinned
 from .outside import Outside
@@ -41,7 +39,7 @@ def perform(record: Record, task: Task) -> Record:
     problem = task.problem
     setup = problem.set_up({**task.options, "seed": record.seed, "progress": False})
     meter = Meter(setup.goal, isinstance(problem.objective, Pareto))
-    evolution = Evolution(setup, listener=meter.note)
+    evolution = Evolution(setup, listener=meter.note, keeps_samples=record.seed in task.sampled)
     under_noise: dict[int, float] = {}
     try:
         if evolution.evaluator.tolerances and setup.parts[0].size < FEWEST_FOR_TOLERANCE:
@@ -63,15 +61,11 @@ def perform(record: Record, task: Task) -> Record:
     _note_answer(record, result, sign)
     record.curve = np.array([*under_noise.items()]).reshape(-1, 2).T if under_noise else meter.scores.table(sign)
     _note_progress(record, meter, task, sign)
-    record.samples = _samples(evolution.state, setup.goal) if record.seed in task.sampled else None
+    samples = witnesses_among(evolution.state.samples, setup.goal)
+    record.samples = [(setup.space.to_bytes(genome)[0].hex(), numbers) for genome, numbers in samples] or None
     if not task.outside:
         _note_generations(record, result, evolution.state.generation, task.room)
     return record
-
-
-def _samples(state: State, goal: Goal) -> list[tuple[str, Sequence[float]]]:
-    solutions = [*state.samples, *unlike_members(state.population, goal, 2)]
-    return [(each.space.to_bytes(each.genomes)[0].hex(), Witness.of(each, goal).numbers) for each in solutions]
 
 
 def _note_answer(record: Record, result: Result, sign: float) -> None:

@@ -3,6 +3,8 @@
 import itertools
 import math
 import pickle
+import sys
+import zlib
 from decimal import Decimal
 from fractions import Fraction
 
@@ -83,7 +85,7 @@ CALCULATIONS = {
     "joined": (lambda x: np.concatenate([np.sort(x), [2]]).prod(), 2 * 10**24),
     "shifted": (lambda x: (1 << x).max(), 2**100),
     "in place": (lambda x: x.__ipow__(10).sum(), 12 * 10**20),
-    "entries in a list": (lambda x: np.prod([x[0] ** 4, x[1] ** 4, x[2] ** 4]) / 1e20, 1e4),
+    "entries in a list": (lambda x: np.prod([x[0] ** 4, x[1] ** 4, x[2] ** 4]), 10**24),
 }
 
 
@@ -100,6 +102,39 @@ def test_no_answer_rests_on_a_wrap(name):
 def test_a_budget_of_one_is_spent_in_wide_numbers():
     assert value_at(np.prod, ALL_100) == 10**24
     assert value_at(CALCULATIONS["intermediate, in a logarithm"][0], ALL_100) == 44
+
+
+@pytest.mark.parametrize(
+    "objective, space",
+    [
+        (lambda x: np.prod(x) + np.arange(4)[x % 4].sum(), [sg.Integer(10**7, 10**8)] * 3),
+        (lambda a, b, c: np.prod([a, b, c]), dict.fromkeys("abc", sg.Integer(10**7, 10**8))),
+        (lambda bits: bits @ 3 ** np.arange(60), sg.Bits(60)),
+    ],
+)
+def test_a_wrap_that_no_other_numbers_can_show_is_told_by_its_size(objective, space):
+    with pytest.raises(OverflowError, match="astype"):
+        sg.maximize(objective, space, max_evaluations=200, catch=True, seed=1)
+
+
+@pytest.mark.parametrize(
+    "objective",
+    [
+        lambda x: "".join(map(str, x)).count("0"),
+        lambda x: int(np.argsort(x) @ np.arange(40)),
+        lambda x: (x[0] > 3) + (x[1] > 3) + (x[2] > 3),
+        lambda x: zlib.crc32(x.tobytes()),
+        lambda x: np.where(x[0] > 3, -sys.maxsize, x.sum()),
+    ],
+)
+def test_a_function_that_only_minds_the_type_is_no_wrap(objective):
+    result = sg.maximize(objective, [sg.Integer(0, 9)] * 40, max_evaluations=300, seed=1)
+    assert (result.value, result.evaluations) == (objective(result.x), 300)
+
+
+def test_the_check_takes_no_call_from_the_initial_solutions():
+    options = {"algorithm": sg.GA(4), "initial": [[0, 0], [1, 1], [3, 3], [2, 2]], "max_evaluations": 4}
+    assert sg.maximize(sum, [sg.Integer(0, 3)] * 2, **options).value == 6
 
 
 def test_arithmetic_that_only_floats_would_round_is_no_wrap():

@@ -1,6 +1,7 @@
 """Files that earlier releases wrote."""
 
 import shutil
+from dataclasses import replace
 
 import pytest
 import released_runs
@@ -82,3 +83,21 @@ def test_new_runs_join_those_of_a_journal(folder, tmp_path):
     assert first.runs().rows == second.runs().rows and len({len(each.chromosome) for each in first.records}) == 1
     with pytest.raises(ValueError, match="other settings"):
         sg.compare(sg.problems.g08(), {"textbook": sg.GA(12)}, 3, **options)
+
+
+def test_an_earlier_default_is_not_kept_for_another_direction_or_limit(journal):
+    problem = sg.Problem("own", released_runs.rugged, sg.Bits(20), "maximize", [released_runs.LIMIT])
+    changes = [{"direction": "minimize"}, {"constraints": [sg.Constraint(sum, lower=10)]}]
+    for change in changes if b'"version": 3' in (journal / "runs.jsonl").read_bytes() else ():
+        with pytest.raises(ValueError, match="other settings"):
+            sg.compare(
+                replace(problem, **change), {"default": None}, 2, max_evaluations=300, tolerance=50, folder=journal
+            )
+    study = sg.compare(problem, {"default": None}, 2, max_evaluations=300, tolerance=50, folder=journal)
+    assert "not today's default" in repr(study)
+
+
+def test_a_checkpoint_of_format_2_refuses_another_ga():
+    problem, _, _ = RUNS["first_population"]
+    with pytest.raises(ValueError, match="different algorithm"):
+        problem.solve(algorithm=sg.GA(20), resume=DATA / "format_2/first_population.zip")

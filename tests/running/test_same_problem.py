@@ -31,6 +31,75 @@ def test_a_dearer_item_that_was_left_out_is_noticed(item, algorithm, tmp_path):
         sg.maximize((VALUES + 100 * (np.arange(12) == item)).dot, sg.Bits(12), resume=tmp_path / "run", **options)
 
 
+@pytest.mark.parametrize("penalty", [1e15, 2**63 - 1])
+def test_a_huge_penalty_hides_no_change(penalty, tmp_path):
+    sg.minimize(
+        lambda x: penalty if x > 2 else x * x, sg.Real(-5, 5), max_evaluations=200, seed=1, checkpoint=tmp_path / "r"
+    )
+    with pytest.raises(ValueError, match="different objective"):
+        sg.minimize(lambda x: penalty if x > 2 else (x - 1) ** 2 + 3, sg.Real(-5, 5), resume=tmp_path / "r")
+
+
+def test_a_change_is_noticed_where_most_solutions_are_worth_nothing(tmp_path):
+    def worth(values):
+        return lambda bits: bits @ values if bits @ WEIGHTS <= 22 else 0
+
+    sg.maximize(worth(VALUES), sg.Bits(12), algorithm=sg.GA(), generations=30, seed=1, checkpoint=tmp_path / "run")
+    for item in range(12):
+        with pytest.raises(ValueError, match="different objective"):
+            sg.maximize(
+                worth(VALUES + 100 * (np.arange(12) == item)), sg.Bits(12), algorithm=sg.GA(), resume=tmp_path / "run"
+            )
+
+
+@pytest.mark.parametrize("freak", [np.inf, -50, 100])
+def test_freak_measurements_do_not_refuse_a_right_resume(freak, tmp_path, rng):
+    def measure(x):
+        return x * x + rng.normal() + (freak if rng.random() < 0.03 else 0)
+
+    for seed in range(10):
+        options = {"noisy": True, "seed": seed, "checkpoint": tmp_path / f"{seed}"}
+        sg.minimize(measure, sg.Real(-5, 5), max_evaluations=300, **options)
+        assert np.isfinite(
+            sg.minimize(measure, sg.Real(-5, 5), max_evaluations=600, resume=options["checkpoint"], **options).value
+        )
+
+
+def test_a_checkpoint_calls_no_operator_and_takes_a_count_of_calls_for_no_setting(tmp_path):
+    calls = 0
+
+    def counting(bits, rng):
+        nonlocal calls
+        calls += 1
+        return bits
+
+    counts = []
+    for options in ({}, {"checkpoint": tmp_path / "run"}):
+        before = calls
+        sg.maximize(
+            sum,
+            sg.Bits(9),
+            algorithm=sg.GA(4, mutation=lambda b, rng: counting(b, rng)),
+            generations=2,
+            seed=1,
+            **options,
+        )
+        counts.append(calls - before)
+    assert counts[0] == counts[1]
+    options = {"algorithm": sg.GA(4, mutation=counting), "checkpoint": tmp_path / "named"}
+    sg.maximize(sum, sg.Bits(9), generations=2, **options)
+    assert len(sg.maximize(sum, sg.Bits(9), generations=3, resume=tmp_path / "named", **options).history) == 4
+
+
+def test_two_lambdas_that_repair_are_not_one_configuration(tmp_path):
+    def study(repair):
+        return sg.compare(sg.problems.onemax(9), {"GA": sg.GA(4)}, 2, generations=1, repair=repair, folder=tmp_path)
+
+    study(lambda bits: bits * 0)
+    with pytest.raises(ValueError, match="other settings"):
+        study(lambda bits: bits * 0 + 1)
+
+
 def test_a_function_that_agrees_at_the_optimum_is_noticed_in_a_study(tmp_path):
     def study(function):
         problem = sg.Problem("bowl", lambda x: function(x), CUBE)
@@ -69,11 +138,11 @@ def test_an_optimizer_notices_a_changed_constraint_and_keeps_the_file(tmp_path):
 
 class Flipper:
     def __init__(self, rate):
-        self.rate, self.calls = rate, 0
+        self.chance, self.calls = rate, 0
 
     def __call__(self, bits, rng):
         self.calls += 1
-        return bits ^ (rng.random(len(bits)) < self.rate)
+        return bits ^ (rng.random(len(bits)) < self.chance)
 
 
 def flipper(rate):

@@ -18,6 +18,9 @@ from ...support.names import name_of
 
 #: A float holds every whole number below this, and not all above.
 EXACT_IN_FLOATS = 2**53
+#: Half of what 64-bit integers hold. Of the values that have wrapped round, half lie beyond it.
+LARGE = 2**62
+WIDEN = "For unlimited integers, calculate with x.astype(object); or use x.astype(float)."
 OBJECTIVE = "objective"
 STATE_THE_LIMIT = (
     "Return the quantity itself and state its limit: "
@@ -45,6 +48,10 @@ class Function(NamedTuple):
 
 class Unusable(TypeError, ValueError):
     """A mistake in what a function returns. It is not a failure of the function's, so `catch=` lets it through."""
+
+
+class Wrapped(Unusable, OverflowError):
+    """One of NumPy's integers is so large that it, or another like it, has wrapped round."""
 
 
 class BadReturn(Exception):
@@ -147,6 +154,8 @@ def _number(value: Any, role: str) -> Any:
         if role == "constraint":
             raise BadReturn(f"True or False does not say how far off a solution is. {STATE_THE_LIMIT}")
         return int(value)
+    if isinstance(value, np.int64):
+        return value
     if isinstance(value, int | np.integer):
         number: Any = int(value)
     elif isinstance(value, Fraction) or (isinstance(value, Decimal) and value.is_finite()):
@@ -180,10 +189,21 @@ def as_numbers(values: Sequence[Any] | Array) -> Array:
     is_exact = kind == "f" and type(values) is np.ndarray
     if is_exact or (kind != "O" and not (np.abs(numbers, dtype=float) >= EXACT_IN_FLOATS).any()):
         return numbers.astype(float if kind == "f" else np.int64, copy=False)
-    exact = [each.item() if isinstance(each, np.generic) else each for each in np.array(values, dtype=object).flat]
+    given = values.flat if isinstance(values, np.ndarray) else np.array(values, dtype=object).flat
+    exact = [*map(_exact, given)]
     if all(type(each) is float or (type(each) is int and abs(each) < EXACT_IN_FLOATS) for each in exact):
         return numbers.astype(float)
     return np.array(exact, dtype=object).reshape(numbers.shape)
+
+
+def _exact(number: Any) -> Any:
+    # The very ends of the range are what people write for "infinitely bad".
+    if isinstance(number, np.int64) and LARGE < abs(int(number)) < 2 * LARGE - 2**32:
+        raise Wrapped(
+            f"A function returned {number} as one of NumPy's 64-bit integers, which wrap round at about that size. "
+            f"{WIDEN} If the value is right, return int(value)."
+        )
+    return number.item() if isinstance(number, np.generic) else number
 
 
 def as_typed(number: Any) -> Any:

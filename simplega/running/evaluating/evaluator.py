@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import math
 import time
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator
 from dataclasses import replace
 from typing import TYPE_CHECKING, Any, Protocol
 
@@ -43,10 +43,10 @@ class Evaluator:
         state: State,
         checkpoint: Checkpoint | None,
         elsewhere: Elsewhere | None,
-        listeners: Sequence[Callable[[Population], object]],
+        listener: Callable[[Population], object] | None,
     ) -> None:
         self.setup, self.state = setup, state
-        self.checkpoint, self.elsewhere, self.listeners = checkpoint, elsewhere, listeners
+        self.checkpoint, self.elsewhere, self.listener = checkpoint, elsewhere, listener
         self.is_cheap = [constraint.cheap for constraint in setup.constraints]
         has_open_tolerance = any(constraint.open_tolerances().any() for constraint in setup.constraints)
         self.tolerances = Tolerances(setup, state) if has_open_tolerance else None
@@ -186,8 +186,8 @@ class Evaluator:
             population = self.tolerances.applied_to(population)
         if self.state.cache and batch.firsts:
             self.state.cache.remember(list(batch.firsts), population.take(np.array([*batch.firsts.values()])))
-        for listener in self.listeners:
-            listener(population)
+        if self.listener:
+            self.listener(population)
         return population
 
     def _keep_what_was_paid_for(self, batch: Batch, error: BaseException) -> None:
@@ -200,8 +200,8 @@ class Evaluator:
         state.population = state.population or reached
         if isinstance(error, Stopped):
             error.reached = reached
-        for listener in self.listeners:
-            listener(reached)
+        if self.listener:
+            self.listener(reached)
 
     def apart(self, genome: Array, integers: type | None = None) -> Population:
         """One call that is no part of the search, made wherever the search's are."""

@@ -26,17 +26,15 @@ from ..calling.caller import Returned
 from ..history import COLUMNS
 from ..judge import measured_apart
 from ..records import HallOfFame
+from ..samples import unlike_members
 from ..setup import Setup
-from ..state import Journal, State, unlike_members
+from ..state import Journal, State
 from . import data
 from .archive import damaged
 from .file import CheckpointFile
 from .identity import difference, identity_of
 from .old_formats import read_run
-from .same_problem import Witness, disagreement, fingerprints_differ
-
-#: Random solutions may all be worthless, so this many of the latest are tried again beside them.
-LATEST_WITNESSES = 2
+from .same_problem import Witness, disagreement, fingerprints_differ, witnesses_among
 
 
 class Snapshot(NamedTuple):
@@ -73,6 +71,10 @@ class Checkpoint:
         seed = {"seed": self.state.seed} if "seed" in self.setup.options else {}
         if change := difference({"seed": document.get("seed"), **document["settings"]}, self.identity | seed):
             raise self._another_run(change)
+        # Format 2 knew its algorithm only as printed. The default and the searches have printed otherwise since.
+        is_comparable = document["version"] == 2 and not (self.setup.is_default or self.setup.parts[0].improvers)
+        if is_comparable and document["algorithm"] != (printed := stable_repr(self.setup.algorithm)):
+            raise self._another_run(f"algorithm: {document['algorithm']:.400}, not {printed:.400}")
         try:
             self._restore(document)
         except data.MALFORMED as error:
@@ -89,9 +91,9 @@ class Checkpoint:
         setup, state, best = self.setup, self.state, self.so_far()[0].best
         if not best or all([*self.saved["fingerprints"], *setup.fingerprints]):
             return
-        latest = unlike_members(state.population or self.snapshot.journal.everything(), setup.goal, LATEST_WITNESSES)
-        solutions = {each.bits: each for each in (best, *state.samples, *latest) if each.evaluation}
-        witnesses = [Witness.of(each, setup.goal) for each in solutions.values()]
+        samples = unlike_members([state.samples, state.population, self.snapshot.journal.everything()], setup)
+        witnesses = [Witness.of(best, setup.goal)] * bool(best.evaluation) + witnesses_among(samples, setup.goal)
+        witnesses = [*{setup.space.text(each.genome[0]): each for each in witnesses}.values()]
         if self.is_told:  # Only the constraints that are functions can be called.
             is_apart = [callable(each.fn) for each in setup.constraints]
             measure = partial(measured_apart, setup.caller.only(is_apart), state.judge)
@@ -152,7 +154,7 @@ class Checkpoint:
             "algorithm": stable_repr(self.setup.algorithm), "sign": self.setup.goal.sign, "seed": now.seed,
             # The snapshot, and the journal
             "generation": then.generation, "spent": then.evaluations, "last_paid": then.last_paid,
-            "population": data.population_data(then.population), "samples": data.solutions_data(then.samples),
+            "population": data.population_data(then.population), "samples": data.population_data(then.samples),
             "best_ever": {**data.best_ever_data(then.best_ever), "thinned": thinned},
             "random_state": random_state, "learned": learned, "tolerances": tolerances,
             "cache": self._cache_data(), "journal": data.population_data(journal.everything()),
@@ -186,7 +188,7 @@ class Checkpoint:
         )
         state.failures, state.first_failure = int(document["failed"]["failures"]), document["failed"]["first_failure"]
         state.history = data.history_from(document["history"], self.setup.goal.sign)[: state.generation + 1]
-        state.samples = data.solutions_from(document["samples"], space)
+        state.samples = self._population_from(document["samples"])
         data.restore_best_ever(state.best_ever, document["best_ever"], space)
         if state.best_ever.best:
             judge.objective_width = np.size(state.best_ever.best.value)

@@ -3,27 +3,21 @@
 from __future__ import annotations
 
 import inspect
-import json
 import numbers
-import random
 from collections.abc import Callable, Mapping
 from contextlib import suppress
+from dataclasses import is_dataclass
 from functools import partial
 from typing import Any
+from weakref import WeakKeyDictionary
 
 import numpy as np
 
-from ... import __version__
-from ...core.best import BestEver
 from ...core.checks import is_number
-from ...core.kernels import Array
-from ...core.loop import genetic_algorithm
-from ...core.population import Population
 from ...strategies.objectives import Weighted
 from ...strategies.schedule import Schedule
 from ...support.functions import digest
 from ...support.names import name_of
-from ..judge import Judge
 from ..setup import CACHE_SIZE, Setup
 from .data import space_data
 
@@ -31,15 +25,15 @@ from .data import space_data
 SCHEDULED = (1, 2, 3, 5, 10, 20, 50, 100, 200, 500, 1000)
 #: Objects within objects are followed this far, which ends any circle.
 DEEPEST = 12
-#: A lambda is known by this many generations that it helps to breed. Another release may breed others.
-TRIAL_GENERATIONS, TRIAL = 3, f"lambda under simplega {__version__} and NumPy {np.__version__}"
+#: What each function held when it was first seen. A count of its calls is no setting.
+_HELD: WeakKeyDictionary[Any, Any] = WeakKeyDictionary()
 
 
 def identity_of(setup: Setup) -> dict[str, Any]:
     """The default is known as that, and by what the user changed in it. So it can be improved."""
     several, cache = setup.objectives, setup.options.get("cache", 0)
     algorithm = {"default": setup.options.get("algorithm")} if setup.is_default else setup.algorithm
-    identity = {
+    return {
         "space": space_data(setup.space),
         "direction": [setup.direction, *((several and several.directions) or ())],
         "kind of objective": [
@@ -54,18 +48,13 @@ def identity_of(setup: Setup) -> dict[str, Any]:
         "keep": setup.options.get("keep", 1),
         "algorithm": described(algorithm),
     }
-    if "<lambda>" in json.dumps(identity["algorithm"]) and (trial := _trial(setup)) == _trial(setup):
-        identity[TRIAL] = trial
-    return identity
 
 
 def difference(saved: Mapping[str, Any], now: Mapping[str, Any]) -> str | None:
     """In words, the first. What either does not hold cannot differ."""
     for name in now:
         if name in saved and saved[name] != now[name]:
-            return (
-                "lambda in its algorithm" if name == TRIAL else f"{name}: {saved[name]!s:.400}, not {now[name]!s:.400}"
-            )
+            return f"{name}: {saved[name]!s:.400}, not {now[name]!s:.400}"
     return None
 
 
@@ -81,11 +70,11 @@ def described(thing: Any, depth: int = DEEPEST) -> Any:
     if isinstance(thing, list | tuple | Mapping) and depth:
         return [*map(inner, thing.items() if isinstance(thing, Mapping) else thing)]
     return {"kind": name_of(thing)} | {
-        name: inner(each) for name, each in (_settings_of(thing) if depth else {}).items()
+        name: inner(each) for name, each in (_settings_of(thing, depth) if depth else {}).items()
     }
 
 
-def _settings_of(thing: Any) -> dict[str, Any]:
+def _settings_of(thing: Any, depth: int) -> dict[str, Any]:
     if isinstance(thing, Schedule):
         return {str(generation): _or_none(thing.step, generation) for generation in SCHEDULED}
     if isinstance(thing, partial):
@@ -95,11 +84,14 @@ def _settings_of(thing: Any) -> dict[str, Any]:
     if inspect.isfunction(thing):
         held = [_or_none(getattr, cell, "cell_contents") for cell in thing.__closure__ or ()]
         held += [*(thing.__defaults__ or ()), *(thing.__kwdefaults__ or {}).values()]
-        return {"holds": [each for each in held if isinstance(each, numbers.Real | str | tuple | partial)]}
+        plain = [each for each in held if isinstance(each, numbers.Real | str | tuple | list | dict | partial)]
+        return {"holds": _HELD.setdefault(thing, described(plain, depth - 1))}
     # A setting at its default is left out, so that a later release can add one.
     parameters = _or_none(lambda: inspect.signature(type(thing).__init__).parameters) or {}
     settings = {name: (getattr(thing, name, each.default), each.default) for name, each in parameters.items()}
-    return {name: value for name, (value, default) in settings.items() if not _is_default(value, default)}
+    rates = {name: each for name, each in getattr(thing, "__dict__", {}).items() if isinstance(each, float)}
+    named = {name: value for name, (value, default) in settings.items() if not _is_default(value, default)}
+    return named if is_dataclass(thing) else rates | named  # An argument may be kept under another name.
 
 
 def _is_default(value: Any, default: Any) -> bool:
@@ -109,29 +101,3 @@ def _is_default(value: Any, default: Any) -> bool:
 def _or_none(function: Callable[..., Any], *arguments: Any) -> Any:
     with suppress(Exception):
         return function(*arguments)
-
-
-def _trial(setup: Setup) -> str | None:
-    """All lambdas have one name, and their code is not ours to read. So: what they breed from made-up values."""
-    rng, limits = np.random.default_rng(0), Judge(setup.caller, setup.constraints).limits
-    bred: list[Any] = []
-
-    def evaluate(genomes: Array) -> Population:
-        values = rng.normal(size=(len(genomes), len(limits.names)))
-        numbers = np.arange(1, len(genomes) + 1)
-        return Population(setup.space, genomes, rng.random(len(genomes)), values.clip(0), values, numbers, limits)
-
-    as_found = random.getstate(), np.random.get_state()  # noqa: NPY002 - the books' operators draw from these
-    try:
-        random.seed(0)
-        np.random.seed(0)  # noqa: NPY002
-        parts = setup.algorithm.populations(setup.space, bool(setup.constraints))[0]._asdict()
-        loop = genetic_algorithm(evaluate, setup.space, rng, BestEver(), generations=TRIAL_GENERATIONS, **parts)
-        for population, breeding in loop:
-            bred += [" ".join(population.bits), breeding and breeding.fitness.astype(np.float32)]
-    except Exception:  # They need not work on made-up values.
-        return None
-    finally:
-        random.setstate(as_found[0])
-        np.random.set_state(as_found[1])  # noqa: NPY002
-    return digest(*bred)

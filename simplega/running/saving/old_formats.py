@@ -88,7 +88,7 @@ def _from_format_2(document: dict[str, Any]) -> dict[str, Any]:
         "journal": journal,
         "spent": document["evaluations"] - len(journal["evaluation"] if journal else ()),
         "last_paid": int(counts.searchsorted(spent)),
-        "samples": [],
+        "samples": None,
         "best_ever": {"thinned": document["thinned"], **(document["best_ever"] or document)},
     }
 

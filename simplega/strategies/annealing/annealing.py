@@ -1,62 +1,48 @@
-"""`Annealing`: how a walker shares a run with the GA."""
+"""`Annealing`: a search by one walker."""
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from dataclasses import InitVar, dataclass
 from typing import Any
 
 from ...core.bits import BitSpace
-from ...core.checks import check_number
-from ...core.kernels import fittest, index_of_best
-from ...core.population import Population
-from ...core.run import Learner, Run, new_state
+from ...core.population import Population, join
+from ...core.run import Run, new_state
 from ...core.space import Space
 from ...permutations.space import Permutation
-from ..parts import Improver
+from ..progress import best_of
+from ..search import Search
 from .walk import Walk, Walker
 
 
-@dataclass
-class Turns(Walker):
-    #: The others' evaluations that its own have not yet been set against.
-    credit: float = 0.0
-
-
 @dataclass(frozen=True)
-class Annealing(Improver, Learner[Turns]):
-    """An improver that anneals one solution, in cycles that grow longer and each begin at the best ever.
+class Annealing(Search[Walker]):
+    """A search that descends from a new start, then anneals from the best ever; in cycles that grow longer.
 
     It changes, swaps and creeps genes, or swaps, reverses and shifts items, favouring the moves that pay.
-    It gets `first_share` of the evaluations until its first descent is stuck, and `share` of them after that.
+    Real genes are held, unless there are no others.
     """
 
-    share: float = 0.65
-    first_share: float = 0.9
-    state: Turns = new_state(Turns)
-    survives_restart = True
+    least_share: float = 0.65
+    state: Walker = new_state(Walker)
+    #: Another name for `least_share`.
+    share: InitVar[float | None] = None
 
-    def __post_init__(self) -> None:
-        check_number("Annealing's share", self.share, 0.001, 0.999)
-        check_number("Annealing's first_share", self.first_share, 0.001, 0.999)
+    def __post_init__(self, share: float | None) -> None:  # type: ignore[override]
+        if share is not None:
+            object.__setattr__(self, "least_share", share)
+        super().__post_init__()
 
     def check(self, space: Space) -> None:
         if not isinstance(space, BitSpace | Permutation):
             raise ValueError(f"Annealing does not work on {type(space).__name__}. Leave it out.")
 
-    def __call__(self, population: Population, run: Run[Any]) -> Population:
-        state, best = self.state, run.best_ever.best
-        state.credit += len(population) + run.spent
-        walk = Walk(state, run)
-        if state.row is None:
-            walk.start_at(population.genomes[fittest(run.fitness_of(population), 1)])
-        found = None
-        while state.credit > 0:
+    def search(self, start: Population, allowance: int, run: Run[Any]) -> Population:
+        walk, limit, found, record = Walk(self.state, run), run.spent + allowance, [start], run.best_ever.best
+        if self.state.row is None:
+            walk.start_at(start.genomes)
+        while run.spent < limit:
             tried = walk.step()
-            share = self.share if state.cycle else self.first_share
-            state.credit -= len(tried) * (1 - share) / share
-            if run.best_ever.best is not best:
-                best, found = run.best_ever.best, tried
-        if found is None:
-            return population
-        newcomer = found.take(index_of_best(run.goal.standing(found))[None])
-        return population.replaced(fittest(-run.fitness_of(population), 1), newcomer)
+            if run.best_ever.best is not record:
+                record, found = run.best_ever.best, [start, tried]
+        return best_of(join(found), run)

@@ -15,6 +15,7 @@ from ...core.encoding import GeneSpace
 from ...core.kernels import Array
 from ...core.space import Space
 from ...permutations.space import Permutation
+from ..differential import coarse_genes
 
 #: A move edits a row in place, given three random numbers in [0, 1).
 Move = Callable[[Array, float, float, float], None]
@@ -61,14 +62,19 @@ class GeneMoves(Moves):
         self.sweep, self.rng = sweep, rng
         self.coding = coding = space.coding if isinstance(space, GeneSpace) else None
         self.sizes: list[int] = [last + 1 for last in coding.last.tolist()] if coding else [2] * space.length
-        self.length = len(self.sizes)
+        #: The genes that it changes.
+        is_free = (
+            coarse_genes(coding) if coding and coarse_genes(coding).any() else np.ones(len(self.sizes), dtype=bool)
+        )
+        self.free = np.flatnonzero(is_free)
+        self.length = len(self.free)
         self.ordered = [
-            at for at, size in enumerate(self.sizes) if coding and size > 2 and is_ordered(coding.genes[at])
+            at for at in self.free.tolist() if coding and self.sizes[at] > 2 and is_ordered(coding.genes[at])
         ]
         capped = set(self.ordered)
-        values = [min(size, NEAR_VALUES) if at in capped else size for at, size in enumerate(self.sizes)]
+        values = [min(self.sizes[at], NEAR_VALUES) if at in capped else self.sizes[at] for at in self.free.tolist()]
         self.neighbourhood = max(sum(values) - self.length, 1)
-        groups = twins_in(coding) if coding else [np.arange(self.length)]
+        groups = [each for each in twins_in(coding) if is_free[each[0]]] if coding else [self.free]
         self.twins = {gene: group for group in groups if len(group) > 1 for gene in group.tolist()}
         self.swappable = list(self.twins)
         self.kinds = [self.change, self.jump]
@@ -89,7 +95,7 @@ class GeneMoves(Moves):
         """Each gene in turn takes its next value, so nothing is tried twice before everything has been tried once."""
         sweep = self.sweep
         if sweep.genes is None or sweep.firsts is None or sweep.tried >= self.neighbourhood + self.length:
-            sweep.genes, sweep.firsts, sweep.tried = self.rng.permutation(self.length), self.rng.random(self.length), 0
+            sweep.genes, sweep.firsts, sweep.tried = self.rng.permutation(self.free), self.rng.random(self.length), 0
         lap, place = divmod(sweep.tried, self.length)
         sweep.tried += 1
         gene = sweep.genes.item(place)
@@ -101,7 +107,7 @@ class GeneMoves(Moves):
         """Two genes or more change at once; many, now and then (Doerr et al. 2017)."""
         count = min(int(2 / (1 - luck)), self.length // 2 + 1)
         for where, what in self.rng.random((count, 2)).tolist():
-            size = self.sizes[gene := int(where * self.length)]
+            size = self.sizes[gene := self.free.item(int(where * self.length))]
             row[gene] = (int(row[gene]) + 1 + int(what * (size - 1))) % size
 
     def swap(self, row: Array, where: float, other: float, luck: float) -> None:

@@ -13,6 +13,7 @@ from ...core.penalties import PenaltyMethod
 from ...core.population import Population
 from ...core.run import Run
 from ..constraint_methods import AdaptivePenalty, chosen_method
+from ..search import Effort
 from .moves import GeneMoves, Sweep, moves_for
 
 #: The worsening moves accepted in one sweep of the neighbourhood: as a cycle begins, for each position; and as it ends.
@@ -20,8 +21,8 @@ from .moves import GeneMoves, Sweep, moves_for
 HOT_PER_POSITION, COLD, HOTTEST = 0.25, 0.2, 0.02
 #: The first cycle takes this many sweeps, and each is this many times as long as the last, so any budget is served.
 FIRST_SWEEPS, LENGTHENING = 10, 1.5
-#: At first it only descends, which is all that an easy problem needs, until there is no gain in this many sweeps
-#: or in this many evaluations for each position, whichever is longer.
+#: Before each cycle it descends from a new start, which is all that an easy problem needs, until there is no gain in
+#: this many sweeps or in this many evaluations for each position, whichever is longer.
 IDLE_SWEEPS, IDLE_PER_POSITION = 2, 20
 #: The temperature is fitted to this many of the latest worsenings.
 REMEMBERED = 400
@@ -36,7 +37,7 @@ RAREST_KIND = 0.2
 
 
 @dataclass
-class Walker(Sweep):
+class Walker(Effort, Sweep):
     #: Its row, its score and its violations.
     row: Array | None = None
     score: float = 0.0
@@ -141,14 +142,23 @@ class Walk:
         if walker.unfitted > REMEMBERED // 8:
             self._cool()
 
+    def _begin(self, cycle: int, genomes: Array) -> None:
+        self.walker.elapsed, self.walker.cycle, self.walker.temperature = 0, cycle, 0.0
+        self.start_at(genomes)
+
     def _cool(self) -> None:
         walker = self.walker
         walker.unfitted = 0
         del walker.worsenings[:-REMEMBERED]
-        if walker.elapsed >= (walker.cycle or max(IDLE_SWEEPS * self.sweep, IDLE_PER_POSITION * self.moves.length)):
-            walker.elapsed, walker.cycle = 0, int(LENGTHENING * walker.cycle) or FIRST_SWEEPS * self.sweep
-            if best := self.run.best_ever.best:
-                self.start_at(best.genomes)
+        if walker.cycle and walker.elapsed >= walker.cycle:
+            self._begin(0, self.run.space.random(1, self.run.rng))
+        elif not walker.cycle and walker.elapsed >= max(
+            IDLE_SWEEPS * self.sweep, IDLE_PER_POSITION * self.moves.length
+        ):
+            assert walker.row is not None
+            walker.end_at(ended := self.run.evaluate(self.moves.genomes(walker.row[None])), self.run)
+            cycle = int(FIRST_SWEEPS * self.sweep * LENGTHENING ** (len(walker.ends) - 1))
+            self._begin(cycle, (self.run.best_ever.best or ended).genomes)
         if walker.cycle and walker.worsenings:
             hot = min(HOT_PER_POSITION * self.moves.length / self.sweep, HOTTEST)
             share = hot * min(COLD / self.sweep / hot, 0.1) ** (walker.elapsed / walker.cycle)

@@ -27,13 +27,13 @@ from ..flips import BalancedFlip, DensityShift
 from ..genes.crossover import GeneUniform, SimulatedBinary
 from ..genes.mutation import Gaussian, Polynomial, RandomReset
 from ..immigrants import Immigrants
-from ..local.projection import Projection
+from ..local.covariance import CovarianceSearch
+from ..local.projection import Landing, Projection
 from ..local.search import MAX_REAL_GENES, LocalSearch, real_genes
 from ..mixing.optimal_mixing import OptimalMixing
 from ..objectives import Pareto, SeveralGoals, Weighted
 from ..one_to_one import Everyone, OneToOne
 from ..restart import Restart
-from ..tours.learned_joins import LearnedJoins
 
 if TYPE_CHECKING:
     from ...programs.cases import Cases
@@ -54,21 +54,25 @@ MOST_CONSTRAINED_REALS = 500
 def strongest(
     space: Space, goal: Goal, *, constrained: bool, equalities: bool, noisy: bool, cases: Cases | None = None
 ) -> GA:
-    genes = space.coding.genes if isinstance(space, GeneSpace) else ()
+    """A GA for the kind of space, and the searches that it hosts."""
+    genes, reals = space.coding.genes if isinstance(space, GeneSpace) else (), real_genes(space)
     has_values = any(gene.last > 1 for gene in genes)
-    if isinstance(goal, SeveralGoals) and isinstance(goal.objectives, Pareto):
-        return _for_trade_offs() if has_values else GA(100, Tournament(2), replacement=Plus(distinct=True))
+    objectives = goal.objectives if isinstance(goal, SeveralGoals) else None
+    if isinstance(objectives, Pareto):
+        return _for_trade_offs(has_values, lands=equalities and 0 < reals <= MOST_CONSTRAINED_REALS)
     # The searches compare single values of one objective, which noise or a second objective would spoil.
-    can_search = not noisy and (not isinstance(goal, SeveralGoals) or isinstance(goal.objectives, Weighted))
+    can_search = not noisy and isinstance(objectives, Weighted | None)
     quantities = _quantities(space.coding) if isinstance(space, GeneSpace) else 0
     # The difference between two solutions of a linear equality leads to a third, so slack variables suit it too.
     suits_differences = 2 * quantities >= len(genes) or (quantities and equalities) or (noisy and has_values)
-    if isinstance(space, GeneSpace) and (real_genes(space) or suits_differences):
-        return _for_numbers(space, can_search, constrained, equalities, noisy)
+    if reals and can_search:
+        return _for_reals(len(genes), reals, constrained, equalities)
+    if genes and (reals or suits_differences):
+        return _for_amounts(can_search, equalities, noisy, has_reals=0 < reals <= MAX_REAL_GENES)
     if isinstance(space, BitSpace):
-        return _for_symbols(space, goal, can_search, constrained, noisy)
+        return _for_symbols(space, can_search, constrained, noisy, has_one_objective=not objectives)
     if isinstance(space, Permutation):
-        return _for_orders(can_search, constrained)
+        return _for_orders(can_search)
     from .programs import strongest_for_programs  # Loaded only here, so that a run on numbers does not wait for it.
 
     return strongest_for_programs(space, None if noisy else cases)
@@ -84,44 +88,24 @@ def _quantities(coding: GeneCoding) -> int:
     )
 
 
-def _for_orders(can_search: bool, constrained: bool) -> GA:
-    """One walker does best on orders, and a small GA recombines what it finds."""
-    annealing = Annealing(share=0.95)
-    improvers: list[ImproverFunction] = [annealing] if constrained else [annealing, LearnedJoins()]
-    mutations = ApplicationRates({InversionMutation(): 0.4, InsertMutation(): 0.3, SwapMutation(): 0.3})
-    variation = [Chance(OrderCrossover(), 0.5), mutations]
-    return GA(
-        30,
-        Tournament(2),
-        variation=variation,
-        replacement=Plus(distinct=True),
-        improver=improvers if can_search else None,
-    )
-
-
-def _for_trade_offs() -> GA:
-    """NSGA-II's operators, on half of its population, since the front is kept apart from that.
-
-    Differences follow variables that are linked. Wide jumps, which often end on a bound, find a front's lost pieces.
-    """
-    crossovers = ApplicationRates({SimulatedBinary(): 0.8, Differential(): 0.2})
-    mutations = ApplicationRates({Polynomial(): 0.5, Gaussian(deviation=0.7): 0.3, Reproduction(): 0.2})
-    return GA(50, Tournament(2), variation=[crossovers, mutations], replacement=Plus(distinct=True))
-
-
-def _for_numbers(space: GeneSpace, can_search: bool, constrained: bool, equalities: bool, noisy: bool) -> GA:
-    genes, reals = len(space.coding.genes), real_genes(space)
-    if not (can_search and 0 < reals <= (MOST_CONSTRAINED_REALS if constrained else MAX_REAL_GENES)):
-        return _without_slopes(can_search, equalities, noisy, has_reals=0 < reals <= MAX_REAL_GENES)
-    # Random steps seldom stay on an equality, or on the limits that a changed integer has moved.
-    is_hard_for_the_ga = equalities or (constrained and reals < genes)
-    search = LocalSearch(least_share=0.3 if is_hard_for_the_ga else 0.1) if constrained else LocalSearch()
+def _for_reals(genes: int, reals: int, constrained: bool, equalities: bool) -> GA:
+    """Random steps seldom stay on an equality, or on the limits that a changed integer has moved. Slopes do."""
+    needs_slopes = equalities or (constrained and reals < genes)
+    has_slopes = reals <= (MOST_CONSTRAINED_REALS if constrained else MAX_REAL_GENES)
+    if equalities and not has_slopes:
+        return _for_amounts(True, equalities, noisy=False, has_reals=reals <= MAX_REAL_GENES)
+    table = [
+        (has_slopes, LocalSearch(0.8 if needs_slopes else 0.3) if constrained else LocalSearch()),
+        (not equalities, CovarianceSearch()),
+        (genes - reals >= MANY_DECISIONS, Annealing(0.2) if constrained else Annealing()),
+        (True, Restart(growth=GROWTH)),
+    ]
     size = genes + (SMALLEST_CONSTRAINED if constrained else SMALLEST_POPULATION)
-    return _differential(min(size, 100), [search, Restart(growth=GROWTH)])
+    return _differential(min(size, 100), [improver for applies, improver in table if applies])
 
 
-def _without_slopes(can_search: bool, equalities: bool, noisy: bool, has_reals: bool) -> GA:
-    """An equality is then reached by forgiving it at first."""
+def _for_amounts(can_search: bool, equalities: bool, noisy: bool, has_reals: bool) -> GA:
+    """With no slopes to follow, an equality is reached by forgiving it at first."""
     improvers: list[ImproverFunction] = [Projection()] if equalities and has_reals else []
     if noisy:  # A generation costs twice as much, and its very best are only the luckiest.
         algorithm = _differential(40, [*improvers, Immigrants()], good_share=0.5)
@@ -134,29 +118,46 @@ def _differential(size: int, improvers: list[ImproverFunction], good_share: floa
     return GA(size, Everyone(), variation=Differential(good_share), replacement=OneToOne(), improver=improvers)
 
 
-def _for_symbols(space: BitSpace, goal: Goal, can_search: bool, constrained: bool, noisy: bool) -> GA:
+def _for_symbols(space: BitSpace, can_search: bool, constrained: bool, noisy: bool, has_one_objective: bool) -> GA:
     """Bits, choices and their mixtures: a varied GA, annealing for plateaus, and linkage learning for traps."""
     is_long = space.length > LONG_STRING
     variation: list[Variation] = [Uniform(), BalancedFlip()]
     if isinstance(space, GeneSpace) and space.length > len(space.coding.genes):
         # Differences serve where the values turn out to be amounts after all.
         variation = [ApplicationRates({GeneUniform(): 0.3, Differential(): 0.5, RandomReset(): 0.2})]
-    # Mixing is slow to pay, so it waits until the others are stuck.
-    mixing = OptimalMixing(patience=20 if is_long else 3, busy_share=0.05, ga_first=True)
-    annealing = Annealing(share=0.5)
-    if constrained:  # On subsets under a limit, crossover is as strong as annealing, and both beat mixing.
-        variation.append(DensityShift())
-        mixing = OptimalMixing(patience=200, busy_share=0, ga_first=True)
-        annealing = Annealing()
-    improvers: list[ImproverFunction] = [mixing, annealing] if can_search and not is_long else [mixing]
+    # On subsets under a limit, crossover is as strong as annealing, and both beat mixing.
+    table = [
+        (can_search and not is_long, Annealing(most_share=0.8) if constrained else Annealing(0.6)),
+        (not noisy and not constrained, OptimalMixing()),
+    ]
     # The best subsets lie on the edge of the feasible region, so the search is held on both sides of it.
     penalty = AdaptivePenalty(patience=1, increase=1.3, decrease=1.3, feasible_share=0.3)
     return GA(
         population_size=100,
         # Survival alone selects enough on a short string. A long one has too far to go for that.
         selection=Tournament(3 if is_long else 1),
-        variation=variation,
+        variation=[*variation, DensityShift()] if constrained else variation,
         replacement=Plus(distinct=True),
-        penalty=penalty if constrained and not isinstance(goal, SeveralGoals) else None,
-        improver=None if noisy else improvers,
+        penalty=penalty if constrained and has_one_objective else None,
+        improver=[improver for applies, improver in table if applies] or None,
     )
+
+
+def _for_orders(can_search: bool) -> GA:
+    """One walker does best on orders, and a small GA recombines what it finds."""
+    mutations = ApplicationRates({InversionMutation(): 0.4, InsertMutation(): 0.3, SwapMutation(): 0.3})
+    variation, walker = [Chance(OrderCrossover(), 0.5), mutations], Annealing(0.95) if can_search else None
+    return GA(30, Tournament(2), variation=variation, replacement=Plus(distinct=True), improver=walker)
+
+
+def _for_trade_offs(has_values: bool, lands: bool) -> GA:
+    """NSGA-II's operators, on half of its population, since the front is kept apart from that.
+
+    Differences follow variables that are linked. Wide jumps, which often end on a bound, find a front's lost pieces.
+    """
+    if not has_values:
+        return GA(100, Tournament(2), replacement=Plus(distinct=True))
+    crossovers = ApplicationRates({SimulatedBinary(): 0.8, Differential(): 0.2})
+    mutations = ApplicationRates({Polynomial(): 0.5, Gaussian(deviation=0.7): 0.3, Reproduction(): 0.2})
+    variation = [crossovers, mutations, Landing()] if lands else [crossovers, mutations]
+    return GA(50, Tournament(2), variation=variation, replacement=Plus(distinct=True))

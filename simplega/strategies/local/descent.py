@@ -8,13 +8,16 @@ from typing import NamedTuple
 import numpy as np
 
 from ...core.kernels import Array
+from ..progress import WORTHWHILE, gain
 from .projection import newton_step
 from .slopes import ON_THE_BOUND, Slice
 
 #: A descent ends when gain and violation are below this. Forward differences resolve no more than the first.
 ACCURACY, POLISHED_ACCURACY = 1e-7, 1e-12
-#: Curvature is learned in a few iterations for each gene; a descent that needs far more is lost.
-ITERATIONS, ITERATIONS_PER_GENE = 100, 5
+#: After so many slopes, a descent that has gained little since the last look ends, unless it is levelling out.
+LOOK_EVERY = 20
+#: It has levelled out when less than this share of its first slope is left.
+LEVEL = 0.01
 #: A band narrower than this share of the scale is first taken as an equality, which SLSQP follows more surely.
 THIN = 1e-3
 #: A descent that ends within this share of the scale from feasibility gets so many of Newton's steps to reach it.
@@ -45,7 +48,7 @@ class Descent:
     With `polish`, slopes are by central differences, and an equality may use the whole width of its tolerance.
     """
 
-    def __init__(self, region: Slice, polish: bool = False) -> None:
+    def __init__(self, region: Slice, origin: float, polish: bool = False) -> None:
         self.region, self.polish = region, polish
         self.accuracy = POLISHED_ACCURACY if polish else ACCURACY
         self.moves = np.zeros(len(region.start))
@@ -57,18 +60,37 @@ class Descent:
         self.units = np.ones(len(self.here))
         #: The violation in each of the latest iterations.
         self.misses: list[float] = []
+        #: The constraints' values that no real gene changes.
+        self.flat: list[int] = []
+        self.has_slopes, self.is_smooth = False, True
+        #: The score of a random solution, the count of slopes, and the score at the last look.
+        self.origin, self.iterations, self.marked = origin, 0, self.here.item(0)
 
-    def run(self) -> bool:
-        """Says whether the objective had a slope."""
-        steepest = np.zeros(1)
+    def run(self) -> None:
+        """It does not set out where most genes have no slope, or where a limit is broken that they cannot mend."""
         with suppress(Lost):
-            steepest = np.abs(self._slopes(self.moves)).max(axis=1)
-            if steepest[0] or self.region.visited[-1].violations.any():
-                self.is_flat = steepest == 0
-                self.units = np.where(self.is_flat, np.where(self.here, np.abs(self.here), 1.0), steepest)
+            slopes = np.abs(self._slopes(self.moves))
+            steepest, is_broken = slopes.max(axis=1), self.region.visited[-1].violations.ravel() > 0
+            self.is_flat, self.flat = steepest == 0, np.flatnonzero(steepest[1:] == 0).tolist()
+            self.is_smooth = bool(2 * np.count_nonzero(slopes.any(axis=0)) >= slopes.shape[1])
+            self.has_slopes = self.is_smooth and bool(steepest[0] or is_broken.any()) and not is_broken[self.flat].any()
+        if self.has_slopes:
+            self.units = np.where(self.is_flat, np.where(self.here, np.abs(self.here), 1.0), steepest)
+            with suppress(Lost):
                 self._minimize()
                 self._land()
-        return bool(steepest[0])
+            self.is_smooth = self._has_levelled_out()
+
+    def _has_levelled_out(self) -> bool:
+        """At a smooth optimum, the limits that bind account for all of the slope. At a kink it stays steep."""
+        region, limits, slopes = self.region, self.region.limits, _in_units(self.slopes, self.units[:, None])
+        if not np.isfinite(self.here).all():
+            return True
+        room = np.minimum(self.here[1:] - limits.lower, limits.upper - self.here[1:]) / self.units[1:]
+        is_free = np.minimum(self.place, region.last - self.place) > THIN * region.scale
+        normals, slope = slopes[1:][room < THIN][:, is_free].T, slopes[0, is_free]
+        left = slope - normals @ np.linalg.lstsq(normals, slope)[0]
+        return bool(np.abs(left).max(initial=0) < LEVEL or (room < -THIN).any())
 
     def _minimize(self) -> None:
         from scipy.optimize import minimize  # Loaded only here, so that the textbook GA does not wait for it.
@@ -81,7 +103,7 @@ class Descent:
             if len(rows.columns)
         ]
         method = "SLSQP" if constraints or len(bounds) <= MANY_GENES else "L-BFGS-B"
-        options = {"ftol": self.accuracy, "maxiter": ITERATIONS + ITERATIONS_PER_GENE * min(len(bounds), MANY_GENES)}
+        options = {"ftol": self.accuracy, "maxiter": 10**6}
         if method == "L-BFGS-B":
             options["gtol"] = 0  # As for SLSQP, the gain alone decides the end.
         settings = {"method": method, "bounds": bounds, "constraints": constraints, "options": options}
@@ -137,12 +159,22 @@ class Descent:
     def _slopes(self, moves: Array) -> Array:
         here = self._values(moves)
         if self.sloped_at is not self.place:
-            if not np.isfinite(here).all():
+            if not np.isfinite(here).all() or self.region.run.spent >= self.region.limit:
                 raise Lost
             self.slopes = self.region.slopes(*self.measured, central=self.polish)
             self.sloped_at = self.place
             self._notice_a_dead_end()
+            self._notice_a_crawl()
         return self.slopes
+
+    def _notice_a_crawl(self) -> None:
+        """Along a kink, SLSQP goes on for ever in tiny steps."""
+        self.iterations += 1
+        if self.iterations % LOOK_EVERY == 0:
+            lower, higher = sorted([self.marked, self.here.item(0)])
+            self.marked = self.here.item(0)
+            if gain(higher, lower, self.origin) < WORTHWHILE and not self._has_levelled_out():
+                raise Lost
 
     def _notice_a_dead_end(self) -> None:
         """SLSQP goes on for long where the constraints cannot be met, as when the held genes forbid it."""

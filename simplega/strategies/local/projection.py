@@ -11,6 +11,7 @@ from ...core.encoding import GeneSpace
 from ...core.kernels import Array, fittest
 from ...core.population import Population
 from ...core.run import Run
+from ...core.variation import Operator
 from ..parts import Improver
 from .slopes import Slice
 
@@ -38,18 +39,43 @@ class Projection(Improver):
 
     def __call__(self, population: Population, run: Run[GeneSpace]) -> Population:
         if run.generation % self.every == 0:
-            leader = population.take(fittest(run.fitness_of(population), 1))
-            region = Slice(leader.genomes, run)
-            if 0 < leader.violation[0] < np.inf and len(region.free):
-                place = region.start
-                for _ in range(self.steps):
-                    here = region.visit(place)
-                    if not 0 < region.visited[-1].violation[0] < np.inf:
-                        break
-                    place = newton_step(region, place, here, region.slopes(place, here), overshoot=1e-3)
-                else:
-                    region.visit(place)
+            landed(Slice(population.genomes[fittest(run.fitness_of(population), 1)], run), self.steps)
         return population
+
+
+@dataclass(frozen=True)
+class Landing(Operator[GeneSpace]):
+    """A last step of variation that walks each child onto the constraints. Its evaluations count."""
+
+    steps: int = 6
+
+    works_on = GeneSpace
+
+    def draw(self, genomes: Array, run: Run[GeneSpace]) -> Array:
+        """The children. Each takes over the slopes of the last, so that few need to be measured."""
+        children, slopes = genomes.copy(), None
+        for row in range(len(children)):
+            slopes = landed(region := Slice(children[row : row + 1], run), self.steps, slopes)
+            children[row] = region.visited[-1].genomes[0]
+        return children
+
+    def apply(self, genomes: Array, choices: Array, space: GeneSpace) -> Array:
+        return choices
+
+
+def landed(region: Slice, steps: int, slopes: Array | None = None) -> Array | None:
+    """Walk from the start until it is feasible, mending the slopes by Broyden's rule. Returns them, if they served."""
+    place = region.start
+    here = region.visit(place)
+    for _ in range(steps):
+        if not (0 < region.visited[-1].violation[0] < np.inf and np.isfinite(here).all() and len(place)):
+            return slopes
+        slopes = region.slopes(place, here) if slopes is None else slopes
+        there = region.visit(aim := newton_step(region, place, here, slopes, overshoot=1e-3))
+        if (move := (aim - place) / region.scale).any() and np.isfinite(there).all():
+            slopes = slopes + np.outer(there - here - slopes @ move, move) / (move @ move)
+        place, here = aim, there
+    return None
 
 
 def newton_step(region: Slice, place: Array, here: Array, slopes: Array, overshoot: float) -> Array:

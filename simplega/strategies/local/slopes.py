@@ -5,11 +5,12 @@ from __future__ import annotations
 import numpy as np
 
 from ...core.encoding import GeneSpace
-from ...core.kernels import Array, as_floats, index_of_best
+from ...core.kernels import Array, as_floats
 from ...core.population import Limits, Population, join
 from ...core.run import Run
 from ..differential import coarse_genes
 from ..genes.numbers import as_integers
+from ..progress import best_of
 
 #: A probe's distance, as a share of the scale. The root of a float's precision balances rounding against curvature.
 PROBE = 2**-26
@@ -22,8 +23,9 @@ HAIR = 2**-48
 class Slice:
     """The solutions that differ from `start` only in their fine real genes. A place is those genes' numbers."""
 
-    def __init__(self, start: Array, run: Run[GeneSpace]) -> None:
-        self.run = run
+    def __init__(self, start: Array, run: Run[GeneSpace], limit: float = np.inf) -> None:
+        """A search in it ends when the improvers have spent `limit` evaluations in this generation."""
+        self.run, self.limit = run, limit
         self.coding = run.space.coding
         self.numbers = self.coding.numbers(start)
         self.free = np.flatnonzero(~coarse_genes(self.coding))
@@ -32,7 +34,6 @@ class Slice:
         #: A length for each gene, in steps of its grid.
         self.scale = self.last
         self.visited: list[Population] = []
-        self.spent = 0
 
     @property
     def limits(self) -> Limits:
@@ -44,8 +45,7 @@ class Slice:
         return not self.visited[-1].evaluation.all()
 
     def best(self) -> Population:
-        visited = join(self.visited)
-        self.visited = [visited.take(index_of_best(self.run.goal.standing(visited))[None])]
+        self.visited = [best_of(join(self.visited), self.run)]
         return self.visited[0]
 
     def zoom_in(self) -> None:
@@ -64,7 +64,7 @@ class Slice:
 
     def visit(self, place: Array) -> Array:
         """The values at a place: the score, then what the constraints returned."""
-        self.visited.append(self._evaluated(place[None]))
+        self.visited.append(self.evaluated(place[None]))
         return self._values(self.visited[-1])[0]
 
     def slopes(self, place: Array, here: Array, central: bool = False) -> Array:
@@ -83,18 +83,20 @@ class Slice:
     def _probed_either_way(self, place: Array, moved: Array, here: Array, turn: bool = True) -> tuple[Array, Array]:
         """Each gene is moved in turn, as one batch. A probe that a cheap constraint turns away goes the other way."""
         each_gene = np.eye(len(place), dtype=bool)
-        probed = self._evaluated(np.where(each_gene, moved, place))
+        probed = self.evaluated(np.where(each_gene, moved, place))
         values = self._values(probed)
         if (away := probed.evaluation == 0).any():
             moved = np.where(away, self.inside(3 * place - 2 * moved) if turn else place, moved)
-            values[away] = self._values(self._evaluated(np.where(each_gene, moved, place)[away])) if turn else here
+            values[away] = self._values(self.evaluated(np.where(each_gene, moved, place)[away])) if turn else here
         return moved, values
 
-    def _evaluated(self, places: Array) -> Population:
+    def evaluated(self, places: Array) -> Population:
+        return self.run.evaluate(self.genomes_at(places))
+
+    def genomes_at(self, places: Array) -> Array:
         numbers = self.numbers.repeat(len(places), axis=0)
         numbers[:, self.free] = np.minimum(as_integers(places, numbers.dtype), self.coding.last[self.free])
-        self.spent += len(places)
-        return self.run.evaluate(self.coding.genomes(numbers))
+        return self.coding.genomes(numbers)
 
     def _values(self, population: Population) -> Array:
         scores = as_floats(self.run.goal.scores(population)[0])[:, None]

@@ -18,7 +18,7 @@ from ...core.population import Population
 from ...core.run import Run
 from ..constraint_methods import EpsilonLevels, chosen_method
 
-Search = Generator[int, bool, None]
+Proposals = Generator[int, bool, None]
 
 
 @dataclass
@@ -59,10 +59,11 @@ def _standing(population: Population, run: Run[BitSpace]) -> list[Array]:
     return run.goal.standing(population)
 
 
-def run_in_step(climbers: list[Climber], searches: list[Search], run: Run[BitSpace]) -> int:
-    """Evaluate one proposal from every search at a time, until all are done. Returns how many there were."""
-    active: list[tuple[Climber, Search, Any]] = [(climber, search, None) for climber, search in zip(climbers, searches)]
-    count = 0
+def run_in_step(climbers: list[Climber], searches: list[Proposals], run: Run[BitSpace]) -> None:
+    """Evaluate one proposal from every search at a time, until all are done."""
+    active: list[tuple[Climber, Proposals, Any]] = [
+        (climber, search, None) for climber, search in zip(climbers, searches)
+    ]
     while True:
         proposing, strings = [], []
         for climber, search, gained in active:
@@ -72,8 +73,7 @@ def run_in_step(climbers: list[Climber], searches: list[Search], run: Run[BitSpa
             except StopIteration:
                 continue
         if not proposing:
-            return count
-        count = count + len(strings)
+            return
         active = []
         # A repair may change a string, and then it must be read back.
         measured = run.evaluate(genomes := as_genomes(strings, run))
@@ -85,7 +85,7 @@ def run_in_step(climbers: list[Climber], searches: list[Search], run: Run[BitSpa
             active.append((climber, search, gained))
 
 
-def climb(climber: Climber, positions: list[int], length: int, passes: int) -> Search:
+def climb(climber: Climber, positions: list[int], length: int, passes: int) -> Proposals:
     """Try each bit in turn, round and round, until none has helped for a whole round."""
     since_gain = 0
     for turn in range(passes * len(positions)):
@@ -94,7 +94,7 @@ def climb(climber: Climber, positions: list[int], length: int, passes: int) -> S
         since_gain = 1 if (yield mask_of([positions[turn % len(positions)]], length)) else since_gain + 1
 
 
-def conform(climber: Climber, groups: list[list[int]], length: int) -> Search:
+def conform(climber: Climber, groups: list[list[int]], length: int) -> Proposals:
     """Flip bits that are nearly sure to help, a group at a time. Only a group that fails is tried bit by bit."""
     for group in groups:
         if not (yield mask_of(group, length)) and len(group) > 1:
@@ -102,7 +102,7 @@ def conform(climber: Climber, groups: list[list[int]], length: int) -> Search:
                 yield mask_of([position], length)
 
 
-def mix(climber: Climber, masks: list[int], donors: list[int], starts: list[int]) -> Search:
+def mix(climber: Climber, masks: list[int], donors: list[int], starts: list[int]) -> Proposals:
     """Optimal mixing: for each cluster, copy it from a donor who has it differently."""
     tried = {climber.bits}
     for mask, start in zip(masks, starts):

@@ -9,7 +9,8 @@ import numpy as np
 from ...core.bits import BitSpace
 from ...core.kernels import Array, random_below
 from ...core.run import Run
-from .climbers import Climber, Search, as_climbers, as_genomes, as_strings, climb, conform, mask_of, mix, run_in_step
+from ..search import Effort
+from .climbers import Climber, Proposals, as_climbers, as_genomes, as_strings, climb, conform, mask_of, mix, run_in_step
 from .linkage import linkage_tree
 
 #: A level keeps its latest solutions: up to this many bits in all, within these counts.
@@ -24,7 +25,7 @@ SMALLEST_BATCH, LARGEST_BATCH = 4, 32
 
 
 @dataclass
-class Levels:
+class Levels(Effort):
     #: Each level's strings, packed eight bits to a byte.
     pyramid: list[Array] = field(default_factory=list)
     #: How many strings have climbed, and how many of them ended with a 1 in each position.
@@ -38,21 +39,20 @@ class Pyramid:
     def __init__(self, state: Levels, run: Run[BitSpace]) -> None:
         self.state, self.run = state, run
         self.length = run.space.length
-        self.spent = 0
         self.levels = [as_strings(np.unpackbits(level, axis=1, count=self.length), run) for level in state.pyramid]
         self.seen = {bits for level in self.levels for bits in level}
 
     def save(self) -> None:
         self.state.pyramid = [np.packbits(as_genomes(level, self.run), axis=1) for level in self.levels]
 
-    def round(self, leader: Climber) -> list[Climber]:
+    def round(self, leader: Climber | None = None) -> list[Climber]:
         """Send a batch up the pyramid."""
         run, state = self.run, self.state
         count = min(max(state.climbs // 4, SMALLEST_BATCH), LARGEST_BATCH) if state.climbs else 1
         climbers = as_climbers(run.evaluate(run.space.random(count, run.rng)), run)
-        if not self.spent and leader.bits not in self.seen:  # What the GA has found should be mixed in too.
+        if leader and leader.bits not in self.seen:  # What the GA has found should be mixed in too.
             climbers[0] = Climber(leader.bits, leader.standing, leader.source)
-        self.spent += count + run_in_step(climbers, [self._climb(climber) for climber in climbers], run)
+        run_in_step(climbers, [self._climb(climber) for climber in climbers], run)
         state.climbs += count
         state.climbed_ones = state.climbed_ones + as_genomes([each.bits for each in climbers], run).sum(axis=0)
         rising = [climber for climber in climbers if self._add(climber, 0)] or climbers[:1]
@@ -75,7 +75,7 @@ class Pyramid:
         del self.levels[level][: -max(min(MAX_LEVEL_BITS // self.length, LARGEST_LEVEL), SMALLEST_LEVEL)]
         return True
 
-    def _climb(self, climber: Climber) -> Search:
+    def _climb(self, climber: Climber) -> Proposals:
         """Where nearly all earlier climbs ended on the same bit, this one goes there directly."""
         rng = self.run.rng
         state = self.state
@@ -97,4 +97,4 @@ class Pyramid:
         searches = [
             mix(climber, masks, shuffled, random_below(len(donors), len(masks), rng).tolist()) for climber in climbers
         ]
-        self.spent += run_in_step(climbers, searches, self.run)
+        run_in_step(climbers, searches, self.run)
