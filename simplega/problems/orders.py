@@ -10,7 +10,7 @@ from numpy.typing import ArrayLike
 from ..core.checks import check_whole
 from ..core.kernels import Array
 from ..permutations.space import Permutation
-from ..strategies.tours.distances import checked_distances
+from ..strategies.tours.distances import as_floats, checked_distances, refuse_headings
 from ..strategies.tours.two_opt import TwoOpt
 from ..support.functions import Fingerprinted
 from .problem import Problem, ready_made
@@ -75,6 +75,8 @@ def salesman(
         matrix = straight_lines(places)
     else:
         matrix = checked_distances([] if distances is None else distances)
+    if places is None and distances is not None:
+        refuse_headings(distances)
     if places is not None and len(places) != len(matrix):
         raise ValueError(f"There are {len(places)} cities, and distances for {len(matrix)}. Give both for the same.")
     space = Permutation(len(matrix))
@@ -84,10 +86,7 @@ def salesman(
 
 
 def _coordinates(cities: ArrayLike) -> Array:
-    try:
-        places = np.array(cities, dtype=float)
-    except (TypeError, ValueError, OverflowError):
-        places = np.empty(0)
+    places = as_floats(cities)
     if places.ndim != 2 or places.shape[1] < 2 or not np.isfinite(places).all():
         raise ValueError(
             "cities has a row (x, y) of finite numbers for each city, and no names. For a matrix, write distances=."
@@ -107,11 +106,8 @@ def _refuse_other_tables(places: Array) -> None:
             f"cities is {rows} by {columns}, where a row (x, y) for each city was expected. "
             f"For a matrix of distances, write distances=. {otherwise}"
         )
-    is_whole = ~(places % 1).any(axis=0)
-    for column in np.flatnonzero(is_whole):
-        values = places[:, column]
-        stands_out = np.ptp(values) == rows - 1 or (np.diff(values) > 0).all() or is_whole.sum() == 1
-        if stands_out and len(np.unique(values)) == rows:
+    for column, values in enumerate(places.T):
+        if not (values % 1).any() and len(np.unique(values)) == rows:
             raise ValueError(f"Column {column} of cities looks like the cities' ids. Leave it out. {otherwise}")
 
 

@@ -4,6 +4,7 @@ import itertools
 import sys
 
 import numpy as np
+import pandas
 import pytest
 from scipy.spatial.distance import cdist
 from support import DATA
@@ -132,6 +133,11 @@ def test_two_opt_finds_the_way_round_a_circle_with_few_roads(no_road, rng):
         ({"distances": (RECTANGLE * 2**60).astype(np.int64)}, 14 * 2**60),
         ({"distances": np.where(np.eye(4), np.nan, RECTANGLE)}, 14),
         ({"distances": -RECTANGLE}, -18),
+        ({"distances": pandas.DataFrame(RECTANGLE, [*"abcd"], [*"abcd"])[[*"badc"]]}, 14),
+        ({"distances": pandas.DataFrame(RECTANGLE, [1, 2, 3, 4], [*"1234"]).iloc[[2, 0, 1, 3]]}, 14),
+        ({"distances": pandas.DataFrame(RECTANGLE, columns=[*"abcd"])}, 14),
+        ({"distances": np.ma.masked_equal(RECTANGLE, 0)}, 14),
+        ({"distances": np.abs(np.arange(5) - np.arange(5)[:, None])}, 8),
     ],
 )
 def test_tables_that_have_one_meaning(given, length):
@@ -148,6 +154,16 @@ def test_tables_that_have_one_meaning(given, length):
         ({"cities": np.c_[CORNERS, [2, 0, 3, 1]]}, "Column 2 .* ids"),
         ({"cities": np.c_[[10, 20, 35, 90], CORNERS]}, "Column 0 .* ids"),
         ({"cities": np.c_[[507, 112, 903, 44], CORNERS + 0.5]}, "Column 0 .* ids"),
+        ({"cities": np.c_[[40, 30, 20, 10], CORNERS]}, "Column 0 .* ids"),
+        ({"cities": np.c_[[17, 4, 230, 9], CORNERS]}, "Column 0 .* ids"),
+        ({"cities": np.ma.masked_equal(CORNERS, 3)}, "finite numbers"),
+        ({"distances": np.ma.masked_equal(rectangle_with(0, (0, 2)), 0)}, "masked"),
+        ({"distances": pandas.DataFrame(RECTANGLE, [*"abcd"], [*"BADC"])}, "different labels"),
+        *[
+            ({"distances": np.r_[[[corner, *ids]], np.c_[ids, RECTANGLE]]}, "first row and column")
+            for corner in (0, np.nan)
+            for ids in ([0, 1, 2, 3], [1, 2, 3, 4], [101, 102, 103, 104], [40, 30, 20, 10], [17, 4, 230, 9])
+        ],
         ({"cities": [["Oslo", 0, 0], ["Rome", 3, 0]]}, "no names"),
         ({"cities": CORNERS[:3], "distances": RECTANGLE}, "3 cities, and distances for 4"),
         ({"distances": np.triu(RECTANGLE)}, "half .* np.triu"),
