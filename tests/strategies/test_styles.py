@@ -129,6 +129,40 @@ def test_a_debug_line_changes_nothing():
     assert sg.maximize(sum, sg.Bits(30), algorithm=algorithm, initial=["0" * 30] * 20, seed=1).value == 30
 
 
+def branching_with_rng(bits, rng):
+    for place, bit in enumerate(bits):
+        if rng.random() < 0.03 and bit in ("0", "1"):
+            bits[place] = "10"[int(bit)]
+    return bits
+
+
+def setting_a_zero(bits):
+    """On a list it finds no zero."""
+    bits = bits.copy()
+    if len(zeros := np.flatnonzero(bits == 0)):
+        bits[random.choice(zeros)] = 1
+    return bits
+
+
+@pytest.mark.parametrize("mutation", [branching_with_rng, setting_a_zero])
+def test_a_form_in_which_nothing_happens_gives_way(mutation):
+    options = {"algorithm": sg.GA(20, sg.Tournament(3), mutation=mutation), "initial": ["0" * 30] * 20}
+    with warnings.catch_warnings():
+        warnings.filterwarnings("ignore", ".*one way only")
+        assert sg.maximize(sum, sg.Bits(30), generations=60, seed=1, **options).value == 30
+
+
+def test_a_rare_mutation_of_arrays_is_never_given_lists_of_numbers():
+    def fill(bits, rng):
+        if rng.random() < 0.01:
+            bits[bits == 0] = 1
+        return bits
+
+    for seed in range(5):
+        options = {"algorithm": sg.GA(20, sg.Tournament(3), mutation=fill), "initial": ["0" * 30] * 20}
+        assert sg.maximize(sum, sg.Bits(30), generations=60, seed=seed, **options).value == 30
+
+
 @pytest.mark.parametrize("flip", FLIPS + CONVERTERS)
 def test_a_mutation_that_takes_a_rate_flips_both_ways_at_it(flip):
     assert_flips_at(1 / 40, flips_of(flip, 40, 15))

@@ -88,13 +88,22 @@ class Trial:
         self.flips_bits = parents == 1 and isinstance(space, BitSpace) and len({each.form for each in styles}) > 1
         #: By form: the calls, and how often a bit went from 0 to 0, 0 to 1, 1 to 0 and 1 to 1.
         self.calls = dict.fromkeys(FORMS, 0)
+        #: By form, the calls that made a valid change.
+        self.changes = dict.fromkeys(FORMS, 0)
         self.turns = {form: np.zeros(4) for form in FORMS}
 
     def _best(self) -> Style:
         """The best so far. Code that looks for "0" among numbers may never do anything, so idle styles take turns."""
 
-        def rank(style: Style) -> tuple[Merit, int]:
-            return style.merit, 0 if style.takes("rng") else -(self.calls[style.form] // IDLE_CALLS)
+        pace = max(self.changes[form] / (self.calls[form] or 1) for form in FORMS)
+
+        def rank(style: Style) -> tuple[Merit, bool, int]:
+            calls = self.calls[style.form]
+            # One that does nothing, where another form has done much, is not waiting for its chance.
+            is_dead = style.merit is Merit.UNTOLD and not self.changes[style.form] and calls * pace > MISSED_FLIPS
+            if style.takes("rng") and style.form == "lists":  # Code for arrays may run on lists, and do wrong.
+                calls = max(calls, self.calls["arrays"])
+            return Merit.INVALID if is_dead else style.merit, style.takes("rng"), -(calls // IDLE_CALLS)
 
         return max(self.styles, key=rank)
 
@@ -125,6 +134,7 @@ class Trial:
             returned = children_of(style, editable(family, self.space), given)
             merit = Merit.INVALID
             merit = self._merit(style, family, returned)
+        self.changes[style.form] += merit is Merit.RIGHT
         if merit is Merit.RIGHT and style.form == "arrays" and self.flips_bits:
             after, generator.state = generator.state, before
             merit = self._merit_of_arrays(style, family, given)

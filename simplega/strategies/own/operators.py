@@ -50,7 +50,7 @@ class OwnMutation(Operator[Space]):
         given = {"rng": run.rng, "run": run, "rate": 1.0 if self.parents == 2 else 1 / (space.length or 1)}
         families = genomes.reshape(-1, self.parents, *genomes.shape[1:])
         returned = [child for family in families for child in self._children(family, given)]
-        if self.trial.style.returns == "nothing":
+        if "nothing" in (style.returns, self.trial.style.returns):
             self.trial.insist()
         try:
             if len(returned) != len(genomes):
@@ -71,7 +71,8 @@ class OwnMutation(Operator[Space]):
             children = self.trial.attempt(style, family, given)
             if style.merit >= Merit.UNTOLD:
                 return children
-            self.trial.try_each()
+            if not self.trial.style.takes("rng"):  # With our draws, the next form can repeat the very call.
+                self.trial.try_each()
         return children_of(style, editable(family, self.trial.space), given)
 
     def apply(self, genomes: Array, choices: Array, space: Space) -> Array:
