@@ -20,7 +20,7 @@ from .handover import Handover
 from .options import Options, SpaceLike, listing_options, stated
 from .result import Result
 from .setup import Setup
-from .telling import as_results, as_solutions
+from .telling import as_results, as_solutions, named_solutions
 
 if TYPE_CHECKING:
     from typing_extensions import Unpack
@@ -100,7 +100,8 @@ class Optimizer:
                 f"{len(rows)} solutions wait for a result, and {len(results)} came. For only some, say which: "
                 "tell(results, solutions). For one that failed, tell NaN or its exception."
             )
-        told = {row: self._read(genomes[row : row + 1], result) for row, result in zip(rows, results)}
+        pairs = zip(self._rows_by_name(results, rows), results)
+        told = {row: self._read(genomes[row : row + 1], result) for row, result in pairs}
         judge = copy.copy(self._evolution.state.judge)  # On trial, so that a wrong length cannot end the run.
         for row, returned in told.items():
             self._setup.goal.scores(judge(genomes[row : row + 1], returned, np.ones(1)))
@@ -135,6 +136,21 @@ class Optimizer:
             rows.append(waiting[key].pop(0))
         return rows
 
+    def _rows_by_name(self, results: list[Any], rows: Sequence[int]) -> Sequence[int]:
+        """Results that carry all the variables say whose they are, whatever their order."""
+        named, genomes = named_solutions(results, self._setup.space), self._wanted()
+        if not named:
+            return rows
+        own = self._rows_of([*named.values()])
+        if np.array_equal(genomes[own], genomes[[rows[place] for place in named]]):
+            return rows
+        if sorted(own) != sorted(rows):
+            raise ValueError(
+                "The variables in the results are not those of the solutions, in their order. "
+                "Give them in every result, with NaN as the objective of one that failed."
+            )
+        return own
+
     def _read(self, genome: Array, result: Any) -> Returned:
         """As if the objective had returned it. Any constraint that is a function is called."""
         caller = self._setup.caller
@@ -156,7 +172,7 @@ class Optimizer:
             self._run.wanted()
             return
         with self._file.claimed():
-            if self._file.contents() not in (self._written, None):
+            if self._written and self._file.contents() not in (self._written, None):
                 raise FileExistsError(f"Another run has written {self._file.name} since this one. Resume from it.")
             is_new = self._run.thread is None
             yield

@@ -43,6 +43,17 @@ def _in_order(results: Any, solutions: Any) -> Any:
     )
 
 
+def named_solutions(results: list[Any], space: Space) -> dict[int, dict[str, Any]]:
+    """By its place, the solution of each result that has a value for every variable."""
+    if not (isinstance(space, Chromosome) and space.named):
+        return {}
+    return {
+        place: {name: result[name] for name in space.names}
+        for place, result in enumerate(results)
+        if has_names(result) and all(name in result for name in space.names)
+    }
+
+
 def as_solutions(solutions: Any, space: Space) -> list[Any]:
     """A table has a column for each variable. Columns that name none are ignored."""
     if isinstance(space, Chromosome) and space.named and hasattr(solutions, "keys") and np.ndim(solutions) != 1:

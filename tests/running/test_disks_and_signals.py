@@ -5,6 +5,7 @@ import os
 import signal
 import subprocess
 import sys
+from pathlib import Path
 
 import filelock
 import pytest
@@ -80,6 +81,7 @@ def failing(monkeypatch, owner, name, error, times):
 
 TROUBLES = {
     "a scanner holds the file": (os, "replace", PermissionError(errno.EACCES, "in use"), 2),
+    "a scanner holds the lock": (filelock.FileLock, "_acquire", PermissionError(errno.EACCES, "in use"), 1),
     "no modes": (os, "chmod", PermissionError(errno.EPERM, "not permitted"), 10**9),
     "no fsync": (os, "fsync", OSError(errno.EINVAL, "invalid"), 10**9),
     "no locks": (filelock.FileLock, "_acquire", OSError(errno.ENOLCK, "no locks"), 10**9),
@@ -96,6 +98,14 @@ def test_a_run_survives_a_troubled_drive(trouble, tmp_path, monkeypatch):
     search = sg.Optimizer(sg.Bits(9), "maximize", **options)
     search.tell([*map(sum, search.ask())])
     assert (sg.load(tmp_path / "run").evaluations, os.listdir(tmp_path)) == (4, ["run"])
+
+
+@pytest.mark.parametrize("times", [1, 4])
+def test_a_refused_read_is_not_taken_for_another_runs_writing(times, tmp_path, monkeypatch):
+    failing(monkeypatch, Path, "read_bytes", PermissionError(errno.EACCES, "in use"), times)
+    search = sg.Optimizer(sg.Bits(9), "maximize", algorithm=sg.GA(4), checkpoint=tmp_path / "run")
+    search.tell([*map(sum, search.ask())])
+    assert sg.load(tmp_path / "run").evaluations == 4
 
 
 def test_a_sync_client_may_touch_or_replace_the_file(tmp_path):

@@ -278,6 +278,10 @@ def asked():
     return search, table.assign(cost=table.n + table.r)
 
 
+def by_objective(table):
+    return table.rename(columns={"cost": "objective"}).sort_values("objective", ignore_index=True)
+
+
 @pytest.mark.parametrize(
     "told",
     [
@@ -286,6 +290,9 @@ def asked():
         lambda table: (table.cost.sort_values(), table[["r", "n"]]),
         lambda table: (table.rename(columns={"cost": "objective"})[::-1], table),
         lambda table: (table.cost.tolist(), table.to_dict("list")),
+        lambda table: (by_objective(table),),
+        lambda table: (by_objective(table).to_dict("records"),),
+        lambda table: (by_objective(table).to_dict("list"), table),
     ],
 )
 def test_results_are_matched_by_their_index(told, asked):
@@ -303,6 +310,7 @@ def test_results_are_matched_by_their_index(told, asked):
         lambda table: table.rename(columns={"cost": "objective"})[::-1],
         lambda table: {"objective": dict(table.cost)},
         lambda table: table.cost.to_dict().keys(),
+        lambda table: [*by_objective(table).to_dict("records")[:5], np.nan],
     ],
 )
 def test_results_in_an_order_of_their_own_are_refused(told, asked):

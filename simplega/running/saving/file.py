@@ -16,7 +16,7 @@ from typing import Any
 import filelock
 
 from ...core.checks import check_number
-from ...support.files import FilePath, writable
+from ...support.files import FilePath, patiently, writable
 from ..calling.caller import Terminated
 from .archive import write_archive
 
@@ -50,13 +50,17 @@ class CheckpointFile:
         with ExitStack() as exits:
             # Where a name that nobody else uses cannot be locked either, the drive has no locks.
             if not self._lock("lock", exits) and self._lock(f"{self.owner}.{id(self)}.lock", exits):
-                raise FileExistsError(f"Another run is writing {self.name}. Give each run a checkpoint of its own.")
+                patiently(lambda: self._insist(exits))
             self._refuse_anothers()
             for number in ENDINGS if threading.current_thread() is threading.main_thread() else ():
                 if signal.getsignal(number) == signal.SIG_DFL:
                     signal.signal(number, _terminate)
                     exits.callback(_restore_signals)
             yield
+
+    def _insist(self, exits: ExitStack) -> None:
+        if not self._lock("lock", exits):
+            raise FileExistsError(f"Another run is writing {self.name}. Give each run a checkpoint of its own.")
 
     def _lock(self, suffix: str, exits: ExitStack) -> bool:
         lock = filelock.FileLock(f"{self.path}.{suffix}", timeout=0, thread_local=False)
@@ -94,7 +98,7 @@ class CheckpointFile:
     def contents(self) -> bytes | None:
         """A digest of them, since a sync client changes a file's date and leaves it the same."""
         with suppress(OSError):
-            return hashlib.sha256(self.path.read_bytes()).digest()
+            return hashlib.sha256(patiently(self.path.read_bytes)).digest() if self.path.exists() else None
         return None
 
 
