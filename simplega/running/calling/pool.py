@@ -3,6 +3,8 @@
 from __future__ import annotations
 
 import builtins
+import functools
+import importlib
 import math
 import multiprocessing
 import os
@@ -23,6 +25,8 @@ from .shipping import ErrorReport, Parcel
 
 #: The cores are divided among the workers, or each one's linear algebra would claim them all.
 THREAD_LIMITS = ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS", "VECLIB_MAXIMUM_THREADS")
+#: An idle worker has this long to close its files and end by itself.
+LEAVING_SECONDS = 2
 
 
 class Task(NamedTuple):
@@ -62,8 +66,18 @@ class Pool(ExitStack):
             for _ in range(self.size):
                 self.workers.append(worker := Worker(self))
                 self.callback(worker.kill)
+            self.callback(self._dismiss)
             list(self._through_workers(iter(())))  # Until all have loaded the function.
         return self._through_workers(iter(tasks))
+
+    def _dismiss(self) -> None:
+        """Killing a worker would lose what the user's files still hold in their buffers."""
+        idle, end = [each for each in self.workers if not each.task], time.monotonic() + LEAVING_SECONDS
+        for worker in idle:
+            with suppress(OSError):
+                worker.pipe.send(None)
+        for worker in idle:
+            wait([worker.process.sentinel], max(end - time.monotonic(), 0))
 
     def _through_workers(self, tasks: Iterator[Task]) -> Iterator[tuple[Any, Any]]:
         while True:
@@ -110,7 +124,7 @@ class Worker:
         (self.pipe, their_pipe), (their_lifeline, self.lifeline) = context.Pipe(), context.Pipe(duplex=False)
         threads = str(max(joblib.cpu_count() // self.pool.size, 1))
         limits = {name: os.environ.get(name, threads) for name in THREAD_LIMITS}
-        arguments = (their_pipe, their_lifeline, self.pool.timeout < math.inf)
+        arguments = (their_pipe, their_lifeline, self.pool.timeout < math.inf, multiprocessing.get_start_method(True))
         self.process = context.Process(target=_serve, args=arguments, env=limits, daemon=True)
         self.process.start()
         their_pipe.close()
@@ -163,50 +177,71 @@ class Worker:
         self.process.join()
 
 
-def _serve(pipe: Connection, lifeline: Connection, is_timed: bool) -> None:
+def _serve(pipe: Connection, lifeline: Connection, is_timed: bool, start_method: str | None) -> None:
     """A worker's whole life."""
     multiprocessing.current_process().daemon = False  # The user's function may start processes of its own.
+    multiprocessing.set_start_method(start_method, force=True)  # As at home. Loky's would import its module afresh.
     if sys.platform == "win32":  # Ctrl-C is for the run, which saves and then ends its workers.
         signal.signal(signal.SIGINT, signal.SIG_IGN)
     else:
         os.setsid()
-    threading.Thread(target=_die_with_the_run, args=(lifeline,), daemon=True).start()
+        os.register_at_fork(after_in_child=pipe.close)  # A solver that is forked must not speak for the worker.
+    _die_with_the_run(lifeline)
     try:
         pipe.send(("started", None))
         parcel = pipe.recv()
-        pipe.send(("done", len(parcel.opened)))
         if is_timed:
             _stop_the_clock_for_imports(pipe)
-        while True:
-            _, result = _done(parcel, pipe.recv())
-            sys.stdout.flush()  # What it printed would be lost when it is killed.
+        parcel.move_in()
+        pipe.send(("done", None))
+        while task := pipe.recv():
+            _, result = _done(parcel, task)
+            sys.stdout.flush()  # What it printed would be lost if it were killed.
             pipe.send(("done", result))
     except BaseException as error:
         with suppress(OSError):
             pipe.send(("error", ErrorReport(error)))
+    finally:
+        pipe.close()
 
 
 def _die_with_the_run(lifeline: Connection) -> None:
-    """Nothing is ever sent, so the wait ends only when the run's process does, however it was killed."""
-    wait([lifeline])
-    if sys.platform != "win32":
-        os.killpg(0, signal.SIGKILL)
-    os._exit(1)
+    """Nothing is ever sent, so the line stirs only when the run's process ends, however it was killed."""
+
+    def watch() -> None:
+        wait([lifeline])
+        if sys.platform != "win32":
+            os.killpg(0, signal.SIGKILL)
+        os._exit(1)
+
+    threading.Thread(target=watch, daemon=True).start()
+    if (
+        sys.platform == "linux"
+    ):  # A call that holds the GIL stops that thread. Here the system itself can do the killing.
+        import fcntl
+
+        fcntl.fcntl(lifeline, fcntl.F_SETOWN, -os.getpid())
+        fcntl.fcntl(lifeline, fcntl.F_SETSIG, signal.SIGKILL)
+        fcntl.fcntl(lifeline, fcntl.F_SETFL, os.O_ASYNC)
 
 
 def _stop_the_clock_for_imports(pipe: Connection) -> None:
     """A slow import inside the function would be killed each time, and so never be over."""
-    plain = builtins.__import__
+    outermost = threading.Lock()
 
-    def off_the_clock(*arguments: Any, **named: Any) -> Any:
-        if threading.current_thread() is not threading.main_thread():
-            return plain(*arguments, **named)
-        builtins.__import__ = plain
-        pipe.send(("importing", None))
-        try:
-            return plain(*arguments, **named)
-        finally:
-            pipe.send(("imported", None))
-            builtins.__import__ = off_the_clock
+    def off_the_clock(plain: Callable[..., Any]) -> Callable[..., Any]:
+        @functools.wraps(plain)
+        def importing(*arguments: Any, **named: Any) -> Any:
+            if pipe.closed or outermost.locked() or threading.current_thread() is not threading.main_thread():
+                return plain(*arguments, **named)
+            with outermost:
+                pipe.send(("importing", None))
+                try:
+                    return plain(*arguments, **named)
+                finally:
+                    pipe.send(("imported", None))
 
-    builtins.__import__ = off_the_clock
+        return importing
+
+    builtins.__import__ = off_the_clock(builtins.__import__)
+    importlib.import_module = off_the_clock(importlib.import_module)
