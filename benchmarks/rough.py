@@ -110,7 +110,7 @@ def switch_climber(meter, rng):
 
 
 def annealer(meter, rng):
-    """Flips and swaps of bits, or swaps, reversals and shifts of items. It cools a thousandfold over the whole budget."""
+    """Flips and swaps of bits, or swaps, reversals and shifts of items. It cools a thousandfold over the budget."""
     length, is_order = meter.problem.space.length, isinstance(meter.problem.space, sg.Permutation)
 
     def neighbour(x):

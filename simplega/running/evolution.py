@@ -246,7 +246,7 @@ class Evolution:
 def _rules_of(setup: Setup) -> Stopping:
     rules: dict[str, Any] = {name: setup.options[name] for name in RULES if name in setup.options}
     if rules.keys() <= {"target"}:
-        has_starts = (agreement := Agreement(setup.parts)).starts and not setup.noisy
+        has_starts = (agreement := Agreement(setup.parts, points_in(setup.space))).starts and not setup.noisy
         rules |= (
             {"agreement": agreement}
             if has_starts

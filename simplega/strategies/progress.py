@@ -1,4 +1,4 @@
-"""What counts as a gain, and when there has been none for too long. Searches, restarts and the stop rule all ask here."""
+"""What counts as a gain, and when there has been none for too long: for searches, restarts and the stop rule."""
 
 from __future__ import annotations
 

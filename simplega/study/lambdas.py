@@ -21,7 +21,7 @@ TRIAL_GENERATIONS = 3
 
 
 def known_by_trial(setup: Setup) -> dict[str, str | None]:
-    """One more part of its identity, if it can be repeated. Another release may breed otherwise, and does not compare."""
+    """One more part of its identity, if it can be repeated. Another release may breed otherwise."""
     trial = _trial(setup)
     return (
         {f"a lambda, under simplega {__version__} and NumPy {np.__version__}": trial} if trial == _trial(setup) else {}

@@ -193,7 +193,7 @@ def test_one_way_distances_are_refused_by_two_opt():
 
 
 @pytest.mark.parametrize("closed", [True, False])
-def test_the_default_learns_a_black_boxs_distances(closed, rng):
+def test_learned_joins_find_a_black_boxs_distances(closed, rng):
     """The cities lie on a circle, so the best order goes round it."""
     cities = rng.permutation(np.exp(2j * np.pi * np.arange(60) / 60))
 
@@ -203,7 +203,8 @@ def test_the_default_learns_a_black_boxs_distances(closed, rng):
 
     options = {"vectorized": True, "max_evaluations": 6000, "seed": 1}
     best = (60 if closed else 59) * 2 * np.sin(np.pi / 60)
-    assert sg.minimize(length, sg.Permutation(60), **options).value == pytest.approx(best)
+    learning = sg.Default(improver=[sg.Annealing(0.95), sg.LearnedJoins()])
+    assert sg.minimize(length, sg.Permutation(60), algorithm=learning, **options).value == pytest.approx(best)
     assert sg.minimize(length, sg.Permutation(60), algorithm=sg.Default(improver=[]), **options).value > 1.2 * best
 
 

@@ -87,7 +87,7 @@ def walker_after(objective, space, **options):
 
 def test_it_goes_on_cooling_in_a_small_population():
     walker = walker_after(lambda bits: bits.sum(axis=1), sg.Bits(40), max_evaluations=8000)
-    assert walker.elapsed < walker.cycle + 100 and walker.cycle > 400 and len(walker.worsenings) < 500
+    assert len(walker.ends) >= 3 and len(walker.worsenings) < 500  # Each cycle ends with a new descent.
 
 
 def test_the_weight_of_a_limit_rises_while_it_is_broken_and_falls_while_it_holds():

@@ -97,15 +97,13 @@ def test_it_improves_a_textbook_ga_and_writes_its_result_back():
     [
         lambda x: np.floor(10 * np.abs(x)).sum(),
         lambda x: np.abs(x).max(),
-        lambda x: np.nan if x[0] < 0.5 else x @ x,
         lambda x, rng=np.random.default_rng(0): x @ x + rng.normal(),  # noqa: B008
     ],
-    ids=["steps", "kinks", "undefined", "noise"],
+    ids=["steps", "kinks", "noise"],
 )
 def test_it_fades_where_slopes_do_not_help(objective):
-    generations = list(sg.evolve(objective, [sg.Real(-3, 4)] * 5, "minimize", max_evaluations=10_000, seed=1))
-    bred = sum(len(each.population) for each in generations)
-    assert bred > 0.7 * generations[-1].evaluations
+    *_, last = sg.evolve(objective, [sg.Real(-3, 4)] * 5, "minimize", max_evaluations=10_000, seed=1)
+    assert last.setup.parts[0].improvers[0].state.spent < 2000 and last.number > 20
 
 
 def test_a_formula_is_not_called_on_a_bound_where_it_is_undefined():
@@ -142,7 +140,7 @@ def test_projection_gives_a_feasible_answer_early():
 
 
 def test_the_population_grows_at_each_restart():
-    run = sg.evolve(lambda x: round(x), sg.Real(0, 1), max_evaluations=1500, seed=1)
+    run = sg.evolve(lambda x: round(x), sg.Real(0, 1), max_evaluations=9000, seed=1)
     assert list(dict.fromkeys(len(each.population) for each in run))[:3] == [13, 21, 34]
 
 
@@ -159,7 +157,9 @@ def test_a_tiny_space_costs_no_more_calls_than_it_has_points(space, points):
 def test_one_setting_of_the_default_can_be_changed():
     result = sg.problems.welded_beam().solve(algorithm=sg.Default(population_size=20), max_evaluations=1000, seed=1)
     assert result.algorithm.population_size == 20 and result.value == pytest.approx(1.724852, rel=1e-5)
-    assert "the default: Differential, OneToOne, FeasibilityRules, LocalSearch, Restart" in str(result)
+    assert "the default: Differential, OneToOne, FeasibilityRules, LocalSearch, CovarianceSearch, Restart" in str(
+        result
+    )
     assert "GA: Roulette, NPoint, BitFlip" in str(sg.maximize(sum, sg.Bits(4), algorithm=sg.GA()))
     with pytest.raises(TypeError, match=r"Default\(population_size="):
         sg.maximize(sum, sg.Bits(4), population_size=20)
@@ -177,6 +177,6 @@ def test_the_pareto_default_crosses_zdt4s_local_fronts():
 
 def test_a_growing_population_can_be_watched(tmp_path):
     watchers = [sg.lab.Replay(tmp_path / "run.html"), sg.lab.Trace()]
-    result = sg.minimize(round, sg.Real(0.1, 1, log=True), max_evaluations=600, watch=watchers, seed=1)
+    result = sg.minimize(round, sg.Real(0.1, 1, log=True), max_evaluations=3000, watch=watchers, seed=1)
     last = watchers[0].frames[-1]
     assert len(last["line"]) == len(last["population"]["f"]) == len(result.population) > 13

@@ -75,7 +75,7 @@ def test_climbs_follow_the_penalty():
 
 def test_settled_bits_spare_the_climbs_on_a_trap(monkeypatch):
     def cost():
-        problem, algorithm = sg.problems.trap(60, 5, shuffle=1), sg.GA(4, improver=sg.OptimalMixing(0))
+        problem, algorithm = sg.problems.trap(105, 7, shuffle=1), sg.GA(4, improver=sg.OptimalMixing(0.99))
         return sum(
             problem.solve(algorithm=algorithm, target=problem.optimum, seed=seed).evaluations for seed in range(4)
         )

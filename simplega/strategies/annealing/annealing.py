@@ -28,7 +28,7 @@ class Annealing(Search[Walker]):
     #: Another name for `least_share`.
     share: InitVar[float | None] = None
 
-    def __post_init__(self, share: float | None) -> None:  # type: ignore[override]
+    def __post_init__(self, share: float | None) -> None:
         if share is not None:
             object.__setattr__(self, "least_share", share)
         super().__post_init__()

@@ -5,12 +5,16 @@ from __future__ import annotations
 import math
 from collections.abc import Sequence
 
+import numpy as np
+
 from ...core.best import Solution
 from ...core.kernels import Array
 from ...core.space import Space
 from ..algorithm import Parts
+from ..local.search import Descents
 from ..parts import learners_among
-from ..progress import AGREEING, Starts, is_stuck, place_of
+from ..progress import AGREEING, WORTHWHILE, Starts, is_stuck, place_of
+from ..search import Effort
 
 #: A plain GA waits this many generations for progress for each position of a chromosome, within these bounds.
 PATIENCE_PER_POSITION, LEAST_PATIENCE, MOST_PATIENCE = 4, 30, 500
@@ -18,7 +22,11 @@ PATIENCE_PER_POSITION, LEAST_PATIENCE, MOST_PATIENCE = 4, 30, 500
 TARGET_PATIENCE, LONGEST_RUN = 10, 20
 #: One that makes independent starts waits between these many evaluations: the first if all end at the best, the
 #: second, which is a few seconds of a cheap objective, if few do.
-SHORT_WAIT, LONG_WAIT = 2000, 200_000
+SHORT_WAIT, LONG_WAIT = 2000, 300_000
+#: Descents evaluate few points at a time, and so take this many times as long over each.
+DESCENT_COST = 6
+#: Asking for this many times as many solutions as there are leaves hardly any unseen.
+TIMES_OVER = 20
 #: Scores agree within this share of the way from a random solution's to the best.
 SAME_SCORE = 1e-6
 
@@ -33,26 +41,36 @@ def stall_in_generations(space: Space, parts: Parts, has_target: bool) -> dict[s
 class Agreement:
     """How often the run's independent starts have ended at its best."""
 
-    def __init__(self, islands: Sequence[Parts]) -> None:
+    def __init__(self, islands: Sequence[Parts], points: float = math.inf) -> None:
+        """The space has this many `points`."""
         states = [each.state for parts in islands for each in learners_among(parts.improvers)]
-        self.starts = [each for each in states if isinstance(each, Starts)]
+        self.starts, self.points = [each for each in states if isinstance(each, Starts)], points
 
-    def _tolerance(self, best: Solution) -> float:
-        return SAME_SCORE * abs(np.nan_to_num(float(best.score) - self.starts[0].origin, posinf=0, neginf=0))
+    def _way_to(self, score: float) -> float:
+        return abs(float(np.nan_to_num(score - self.starts[0].origin, posinf=0, neginf=0)))
 
     def count(self, best: Solution | None) -> tuple[int, int]:
-        """Those that ended there, and all."""
+        """Those that ended there, and all. The best may have been polished, so they are compared among themselves."""
         ends = [end for each in self.starts for end in each.ends]
         if not best or not ends:
             return 0, len(ends)
-        (score, code), tolerance = place_of(best), self._tolerance(best)
-        return sum(own == code and other >= score - tolerance for other, own in ends), len(ends)
+        score, code = place_of(best)
+        way = self._way_to(score)
+        near = [other for other, own in ends if own == code and other >= score - WORTHWHILE * way]
+        highest = max(near, default=0)
+        return sum(other >= highest - SAME_SCORE * way for other in near), len(ends)
 
     def has_waited(self, evaluations: Array, scores: Array, best: Solution | None, has_target: bool) -> bool:
         """From the history's counts and best scores. The rarer the best, the likelier is a better one still unseen."""
         hits, starts = self.count(best)
-        wait = LONG_WAIT if has_target or hits < AGREEING else min(SHORT_WAIT * (starts / hits) ** 2, LONG_WAIT)
-        found_at = 0
+        spent, found_at = evaluations.item(-1), 0
         if best and best.feasible:
-            found_at = evaluations[((scores == scores[-1]) | (scores >= scores[-1] - self._tolerance(best))).argmax()]
-        return is_stuck(evaluations[-1] - found_at, found_at, wait)
+            least = scores[-1] - SAME_SCORE * self._way_to(scores[-1])
+            found_at = evaluations[(scores >= least).argmax()]
+        descending = sum(each.spent for each in self.starts if isinstance(each, Descents)) / max(spent, 1)
+        wait = min(LONG_WAIT / max(DESCENT_COST * min(descending, 1), 1), TIMES_OVER * self.points)
+        if hits >= AGREEING and not has_target:
+            wait = min(SHORT_WAIT * (starts / hits) ** 2, wait)
+        # What a cache or a cheap constraint answers is no evaluation, but it is waiting all the same.
+        unpaid = sum(each.spent for each in self.starts if isinstance(each, Effort)) - spent
+        return is_stuck(spent - found_at + max(unpaid, 0), found_at, wait)

@@ -94,7 +94,7 @@ def _for_reals(genes: int, reals: int, constrained: bool, equalities: bool) -> G
     has_slopes = reals <= (MOST_CONSTRAINED_REALS if constrained else MAX_REAL_GENES)
     if equalities and not has_slopes:
         return _for_amounts(True, equalities, noisy=False, has_reals=reals <= MAX_REAL_GENES)
-    table = [
+    table: list[tuple[bool, ImproverFunction]] = [
         (has_slopes, LocalSearch(0.8 if needs_slopes else 0.3) if constrained else LocalSearch()),
         (not equalities, CovarianceSearch()),
         (genes - reals >= MANY_DECISIONS, Annealing(0.2) if constrained else Annealing()),
@@ -126,7 +126,7 @@ def _for_symbols(space: BitSpace, can_search: bool, constrained: bool, noisy: bo
         # Differences serve where the values turn out to be amounts after all.
         variation = [ApplicationRates({GeneUniform(): 0.3, Differential(): 0.5, RandomReset(): 0.2})]
     # On subsets under a limit, crossover is as strong as annealing, and both beat mixing.
-    table = [
+    table: list[tuple[bool, ImproverFunction]] = [
         (can_search and not is_long, Annealing(most_share=0.8) if constrained else Annealing(0.6)),
         (not noisy and not constrained, OptimalMixing()),
     ]

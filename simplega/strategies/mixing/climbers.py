@@ -10,6 +10,8 @@ from collections.abc import Generator, Iterable, Sequence
 from dataclasses import dataclass
 from typing import Any
 
+import numpy as np
+
 from ...core.best import standing
 from ...core.bits import BitSpace
 from ...core.kernels import Array
@@ -28,6 +30,11 @@ class Climber:
     standing: tuple[float, ...]
     #: The population and the row that hold its evaluation.
     source: tuple[Population, int]
+
+    @property
+    def evaluated(self) -> Population:
+        population, row = self.source
+        return population.take(np.array([row]))
 
 
 def mask_of(positions: Iterable[int], length: int) -> int:

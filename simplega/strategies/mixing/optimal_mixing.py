@@ -38,8 +38,7 @@ class OptimalMixing(Search[Levels]):
         while run.spent < limit:
             climbers += pyramid.round()
         pyramid.save()
-        source, row = max(climbers, key=lambda climber: climber.standing).source
-        return source.take(np.array([row]))
+        return max(climbers, key=lambda climber: climber.standing).evaluated
 
     def learned_linkage(self, length: int) -> tuple[Array, list[int]]:
         """For plotting: the dependence among all that it has kept, and an order that puts linked bits together."""

@@ -53,6 +53,7 @@ class Pyramid:
         if leader and leader.bits not in self.seen:  # What the GA has found should be mixed in too.
             climbers[0] = Climber(leader.bits, leader.standing, leader.source)
         run_in_step(climbers, [self._climb(climber) for climber in climbers], run)
+        state.end_at(climbers[-1].evaluated, run)
         state.climbs += count
         state.climbed_ones = state.climbed_ones + as_genomes([each.bits for each in climbers], run).sum(axis=0)
         rising = [climber for climber in climbers if self._add(climber, 0)] or climbers[:1]
