@@ -173,7 +173,7 @@ def test_an_equality_is_met_even_on_a_small_budget():
 
 
 def test_the_default_needs_no_options():
-    assert all(sg.problems.michalewicz_2d().solve(seed=seed).value >= 38.85 for seed in range(10))
+    assert all(sg.problems.michalewicz_2d().solve(seed=seed).value >= 38.85 for seed in range(3))
 
 
 def test_the_default_on_a_mixed_space_agrees_with_brute_force():

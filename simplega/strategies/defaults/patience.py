@@ -58,7 +58,7 @@ class Agreement:
         way = self._way_to(score)
         near = [other for other, own in ends if own == code and other >= score - WORTHWHILE * way]
         highest = max(near, default=0)
-        return sum(other >= highest - SAME_SCORE * way for other in near), len(ends)
+        return int(sum(other >= highest - SAME_SCORE * way for other in near)), len(ends)
 
     def has_waited(self, evaluations: Array, scores: Array, best: Solution | None, has_target: bool) -> bool:
         """From the history's counts and best scores. The rarer the best, the likelier is a better one still unseen."""
@@ -70,7 +70,8 @@ class Agreement:
         descending = sum(each.spent for each in self.starts if isinstance(each, Descents)) / max(spent, 1)
         wait = min(LONG_WAIT / max(DESCENT_COST * min(descending, 1), 1), TIMES_OVER * self.points)
         if hits >= AGREEING and not has_target:
-            wait = min(SHORT_WAIT * (starts / hits) ** 2, wait)
+            # Each further start that ends at the best, and none beyond it, makes a better one less likely.
+            wait = min(SHORT_WAIT * max((starts / hits) ** 2 * AGREEING / hits, 1), wait)
         # What a cache or a cheap constraint answers is no evaluation, but it is waiting all the same.
         unpaid = sum(each.spent for each in self.starts if isinstance(each, Effort)) - spent
         return is_stuck(spent - found_at + max(unpaid, 0), found_at, wait)
