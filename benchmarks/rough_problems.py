@@ -204,6 +204,13 @@ def coverage(rng):
     return sg.Problem("", lambda bits: -((bits @ covers > 0) @ worth), sg.Bits(100), "minimize", [few], vectorized=True)
 
 
+def projects(rng):
+    """Each has its own return, and some pairs gain from each other."""
+    costs, returns = rng.uniform(1, 10, 70), np.triu(rng.uniform(0, 5, (70, 70)) * (rng.random((70, 70)) < 0.25))
+    funds = sg.Constraint(lambda bits: bits @ costs, upper=0.25 * costs.sum())
+    return sg.Problem("", lambda x: -(x @ returns * x).sum(axis=1), sg.Bits(70), "minimize", [funds], vectorized=True)
+
+
 #: By name: the kind, the family, and the small and the large budget.
 DEVELOPMENT = {
     "worst error": ("kinks", worst_error, 1000, 10_000),
@@ -217,6 +224,7 @@ DEVELOPMENT = {
     "100 triangles": ("many", lambda rng: painted(in_triangle, 7, 100, rng), 1000, 4000),
     "flow shop": ("discrete", flow_shop, 2000, 20_000),
     "cut": ("discrete", cut, 2000, 20_000),
+    "coverage": ("discrete", coverage, 3000, 30_000),
 }
 SET_ASIDE = {
     "largest eigenvalue": ("kinks", largest_eigenvalue, 1000, 10_000),
@@ -229,5 +237,5 @@ SET_ASIDE = {
     "60 discs": ("many", lambda rng: painted(in_disc, 4, 60, rng), 1000, 4000),
     "tardiness": ("discrete", tardiness, 4000, 40_000),
     "hilly route": ("discrete", hilly_route, 4000, 40_000),
-    "coverage": ("discrete", coverage, 3000, 30_000),
+    "projects": ("discrete", projects, 3000, 30_000),
 }

@@ -200,7 +200,9 @@ class Evolution:
         reason = state.stopping.reason(state.generation, state.evaluations, state.best_ever.best, state.history)
         if reason or not self.can_idle:
             return reason
-        idle_children = (state.generation - state.last_paid) * sum(each.child_count for each in self.setup.parts)
+        searched = Agreement(self.setup.parts).asked / max(state.generation, 1)
+        children = searched + sum(each.child_count for each in self.setup.parts)
+        idle_children = (state.generation - state.last_paid) * children
         knows_all = state.cache and len(state.cache.known) >= points_in(self.setup.space)
         return "exhausted" if knows_all or idle_children >= IDLE_CHILDREN else None
 

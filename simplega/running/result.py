@@ -82,7 +82,7 @@ class Result:
     #: Under `catch` or `timeout`: how many evaluations failed, and the first of them in words.
     failures: int = 0
     first_failure: str = ""
-    #: How many of the independent starts of its searches and restarts ended at `x`, and how many they made.
+    #: How many of the independent starts of its searches and restarts ended at `value`, and how many they made.
     starts: tuple[int, int] = (0, 0)
 
     x = _OfTheBest[Any](None)
@@ -157,7 +157,8 @@ class Result:
 
     def _agreement(self) -> list[tuple[str, str]]:
         hits, starts = self.starts
-        if not starts or self.noisy or self.front or self.stop_reason in ("target", "exhausted"):
+        is_single = self.feasible and not self.noisy and not self.front
+        if not starts or not is_single or self.stop_reason in ("target", "exhausted"):
             return []
         once = "only once, so a longer run might do better"
         return [("reached", f"from {hits:,} of {starts:,} independent starts" if hits > 1 else once)]

@@ -149,3 +149,35 @@ def test_a_rugged_problem_is_given_time():
 
 def test_a_best_that_was_reached_once_is_said_to_be():
     assert "only once" in repr(sg.problems.nk_landscape(60, 6).solve(max_evaluations=8000, seed=1))
+
+
+@pytest.mark.parametrize(
+    "function, space",
+    [
+        (lambda x: abs(x.sum() - 10), sg.Bits(30)),
+        (lambda x, idle: x @ x, {"x": [sg.Real(-1, 2)] * 3, "idle": sg.Bits(6)}),
+        (lambda x: np.abs(x - 0.3).max(), [sg.Real(-5, 5)] * 4),
+    ],
+)
+def test_tied_optima_and_a_single_kink_are_not_taken_for_rugged(function, space):
+    result = sg.minimize(function, space, seed=1)
+    assert result.value < 1e-8 and result.evaluations < 30_000 and result.starts[0] >= 3
+
+
+def test_what_the_searches_ask_for_in_vain_exhausts_a_run():
+    asked = []
+    never = sg.Constraint(lambda x: asked.append(1) or x.sum(), lower=100, cheap=True)
+    result = sg.minimize(sum, [sg.Real(-5, 5)] * 3, constraints=never, max_evaluations=200, seed=1)
+    assert result.stop_reason == "exhausted" and len(asked) < 40_000
+
+
+def test_an_infeasible_answer_is_not_said_to_be_reached():
+    never = sg.Constraint(np.sum, lower=5)
+    assert "reached" not in repr(sg.minimize(sum, [sg.Real(0, 1)] * 3, constraints=never, max_evaluations=2000, seed=1))
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_a_small_subset_is_found_on_a_small_budget(seed):
+    covers, few = np.random.default_rng(seed).random((80, 150)) ** 12, sg.Constraint(np.sum, upper=8)
+    options = {"constraints": few, "max_evaluations": 1000, "seed": seed}
+    assert sg.maximize(lambda bits: (bits[:, None] * covers).max(axis=0).sum(), sg.Bits(80), **options).feasible

@@ -32,6 +32,8 @@ ACCEPTED_IN_A_BATCH, SMALLEST_BATCH, LARGEST_BATCH = 0.5, 2, 24
 WEIGHT_RATE, FORGETTING = 0.001, 0.002
 #: The weights fall as fast while the walker is feasible. While it is not, those that hold fall at this share of it.
 EASING = 0.1
+#: In a descent they change this many times as fast, since the first weights are only a guess.
+HASTE = 5
 #: No kind of move is tried less often than this share of the best kind.
 RAREST_KIND = 0.2
 
@@ -135,7 +137,8 @@ class Walk:
         if len(walker.violations):
             broken = walker.violations > 0
             change = np.where(broken, 1.0, -EASING if broken.any() else -1.0)
-            walker.weights = np.clip(walker.weights * (1 + WEIGHT_RATE * count * change), 1e-200, 1e200)
+            rate = WEIGHT_RATE * count * (1 if walker.cycle else HASTE)
+            walker.weights = np.clip(walker.weights * (1 + rate * change), 1e-200, 1e200)
         elif not walker.cycle and losses.min() < 0:
             walker.elapsed = 0
         walker.unfitted += count

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import math
+from collections import Counter
 from collections.abc import Sequence
 
 import numpy as np
@@ -29,6 +30,9 @@ DESCENT_COST = 6
 TIMES_OVER = 20
 #: Scores agree within this share of the way from a random solution's to the best.
 SAME_SCORE = 1e-6
+#: An end with the best score and other discrete values counts for this share of one at the best. It may be one of
+#: many optima, but also one of many near misses.
+TIE = 0.25
 
 
 def stall_in_generations(space: Space, parts: Parts, has_target: bool) -> dict[str, int]:
@@ -49,29 +53,41 @@ class Agreement:
     def _way_to(self, score: float) -> float:
         return abs(float(np.nan_to_num(score - self.starts[0].origin, posinf=0, neginf=0)))
 
-    def count(self, best: Solution | None) -> tuple[int, int]:
-        """Those that ended there, and all. The best may have been polished, so they are compared among themselves."""
-        ends = [end for each in self.starts for end in each.ends]
-        if not best or not ends:
-            return 0, len(ends)
-        score, code = place_of(best)
+    def _codes_at(self, best: Solution | None) -> list[float]:
+        """The discrete parts of the ends that are as good. The best may have been polished, so it is not their measure."""
+        if not best or not self.ends:
+            return []
+        score, _ = place_of(best)
         way = self._way_to(score)
-        near = [other for other, own in ends if own == code and other >= score - WORTHWHILE * way]
-        highest = max(near, default=0)
-        return int(sum(other >= highest - SAME_SCORE * way for other in near)), len(ends)
+        highest = max((other for other, _ in self.ends if other >= score - WORTHWHILE * way), default=math.inf)
+        return [code for other, code in self.ends if other >= highest - SAME_SCORE * way]
+
+    @property
+    def ends(self) -> list[list[float]]:
+        return [end for each in self.starts for end in each.ends]
+
+    @property
+    def asked(self) -> int:
+        """The solutions that the searches have asked about, be they evaluated or not."""
+        return sum(each.spent for each in self.starts if isinstance(each, Effort))
+
+    def count(self, best: Solution | None) -> tuple[int, int]:
+        """Those that ended with the best score, and all."""
+        return len(self._codes_at(best)), len(self.ends)
 
     def has_waited(self, evaluations: Array, scores: Array, best: Solution | None, has_target: bool) -> bool:
         """From the history's counts and best scores. The rarer the best, the likelier is a better one still unseen."""
-        hits, starts = self.count(best)
+        codes, starts = self._codes_at(best), len(self.ends)
+        same = max(Counter(codes).values(), default=0)
+        hits = same + TIE * (len(codes) - same)
         spent, found_at = evaluations.item(-1), 0
         if best and best.feasible:
             least = scores[-1] - SAME_SCORE * self._way_to(scores[-1])
             found_at = evaluations[(scores >= least).argmax()]
         descending = sum(each.spent for each in self.starts if isinstance(each, Descents)) / max(spent, 1)
         wait = min(LONG_WAIT / max(DESCENT_COST * min(descending, 1), 1), TIMES_OVER * self.points)
-        if hits >= AGREEING and not has_target:
+        if len(codes) >= AGREEING and not has_target:
             # Each further start that ends at the best, and none beyond it, makes a better one less likely.
             wait = min(SHORT_WAIT * max((starts / hits) ** 2 * AGREEING / hits, 1), wait)
         # What a cache or a cheap constraint answers is no evaluation, but it is waiting all the same.
-        unpaid = sum(each.spent for each in self.starts if isinstance(each, Effort)) - spent
-        return is_stuck(spent - found_at + max(unpaid, 0), found_at, wait)
+        return is_stuck(spent - found_at + max(self.asked - spent, 0), found_at, wait)

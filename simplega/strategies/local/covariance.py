@@ -26,7 +26,6 @@ FIRST_STEP, NEAR_STEP = 0.2, 0.05
 class Distribution(Effort):
     #: The strategy's own state; empty when it has converged.
     strategy: dict[str, Any] = field(default_factory=dict)
-    restarts: int = 0
 
 
 @dataclass(frozen=True)
@@ -60,17 +59,18 @@ class CovarianceSearch(Search[Distribution]):
             if has_converged:
                 break
         self.state.strategy = {} if has_converged else strategy.__getstate__()
-        self.state.restarts += has_converged
+        if has_converged:
+            self.state.end_at(join(found), run)
         return best_of(join(found), run)
 
     def _strategy(self, region: Slice, run: Run[GeneSpace]) -> Any:
         import cmaes
 
-        state, count = self.state, len(region.last)
-        mean = run.rng.random(count) if state.restarts else region.start / region.last
-        size = (4 + int(3 * math.log(count))) * 2 ** min(state.restarts, 6)
+        state, count, restarts = self.state, len(region.last), len(self.state.ends)
+        mean = run.rng.random(count) if restarts else region.start / region.last
+        size = (4 + int(3 * math.log(count))) * 2 ** min(restarts, 6)
         strategy = (cmaes.CMA if count <= MANY_GENES else cmaes.SepCMA)(
-            mean, FIRST_STEP if state.restarts else NEAR_STEP, population_size=size
+            mean, FIRST_STEP if restarts else NEAR_STEP, population_size=size
         )
         if state.strategy.keys() == strategy.__getstate__().keys():  # Another release of cmaes may keep other things.
             strategy.__setstate__(dict(state.strategy))

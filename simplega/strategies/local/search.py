@@ -72,7 +72,8 @@ class LocalSearch(Search[Descents]):
         if left_in_round not in (1, 2) and not is_first:
             return self._descended(self._untried(start.genomes, run), limit, run)
         found = self._descended(start.genomes if is_first else run.space.random(1, run.rng), limit, run)
-        state.end_at(found, run)
+        if state.is_smooth:  # Where a descent sticks on a kink says nothing about the optima.
+            state.end_at(found, run)
         return found
 
     def _descended(self, genomes: Array, limit: int, run: Run[GeneSpace]) -> Population:
