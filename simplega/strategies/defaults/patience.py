@@ -54,7 +54,7 @@ class Agreement:
         return abs(float(np.nan_to_num(score - self.starts[0].origin, posinf=0, neginf=0)))
 
     def _codes_at(self, best: Solution | None) -> list[float]:
-        """The discrete parts of the ends that are as good. The best may have been polished, so it is not their measure."""
+        """The discrete parts of the ends that are as good. The best may have been polished beyond them all."""
         if not best or not self.ends:
             return []
         score, _ = place_of(best)
