@@ -32,7 +32,7 @@ ACCEPTED_IN_A_BATCH, SMALLEST_BATCH, LARGEST_BATCH = 0.5, 2, 24
 WEIGHT_RATE, FORGETTING = 0.001, 0.002
 #: The weights fall as fast while the walker is feasible. While it is not, those that hold fall at this share of it.
 EASING = 0.1
-#: In a descent they change this many times as fast, since the first weights are only a guess.
+#: In the first descent they change this many times as fast, since the first weights are only a guess.
 HASTE = 5
 #: No kind of move is tried less often than this share of the best kind.
 RAREST_KIND = 0.2
@@ -137,7 +137,7 @@ class Walk:
         if len(walker.violations):
             broken = walker.violations > 0
             change = np.where(broken, 1.0, -EASING if broken.any() else -1.0)
-            rate = WEIGHT_RATE * count * (1 if walker.cycle else HASTE)
+            rate = WEIGHT_RATE * count * (1 if walker.ends else HASTE)
             walker.weights = np.clip(walker.weights * (1 + rate * change), 1e-200, 1e200)
         elif not walker.cycle and losses.min() < 0:
             walker.elapsed = 0
