@@ -181,3 +181,9 @@ def test_a_small_subset_is_found_on_a_small_budget(seed):
     covers, few = np.random.default_rng(seed).random((80, 150)) ** 12, sg.Constraint(np.sum, upper=8)
     options = {"constraints": few, "max_evaluations": 1000, "seed": seed}
     assert sg.maximize(lambda bits: (bits[:, None] * covers).max(axis=0).sum(), sg.Bits(80), **options).feasible
+
+
+def test_an_integer_beside_a_real_is_not_taken_for_rugged():
+    space, enough = {"n": sg.Integer(1, 40), "q": sg.Real(0, 500)}, sg.Constraint(lambda n, q: n * q, lower=2500)
+    result = sg.minimize(lambda n, q: 50 * n + q, space, constraints=enough, seed=1)
+    assert result.value == pytest.approx(350 + 2500 / 7) and result.evaluations < 25_000

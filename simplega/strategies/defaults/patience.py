@@ -77,7 +77,7 @@ class Agreement:
 
     def has_waited(self, evaluations: Array, scores: Array, best: Solution | None, has_target: bool) -> bool:
         """From the history's counts and best scores. The rarer the best, the likelier is a better one still unseen."""
-        codes, starts = self._codes_at(best), len(self.ends)
+        codes = self._codes_at(best)
         same = max(Counter(codes).values(), default=0)
         hits = same + TIE * (len(codes) - same)
         spent, found_at = evaluations.item(-1), 0
@@ -86,7 +86,11 @@ class Agreement:
             found_at = evaluations[(scores >= least).argmax()]
         descending = sum(each.spent for each in self.starts if isinstance(each, Descents)) / max(spent, 1)
         wait = min(LONG_WAIT / max(DESCENT_COST * min(descending, 1), 1), TIMES_OVER * self.points)
-        if len(codes) >= AGREEING and not has_target:
+        if best and len(codes) >= AGREEING and not has_target:
+            # A descent holds its discrete values, so one that began with others never could have agreed.
+            own = place_of(best)[1]
+            held = [code for each in self.starts if isinstance(each, Descents) for _, code in each.ends if code != own]
+            starts = max(len(self.ends) - len(held), len(codes))
             # Each further start that ends at the best, and none beyond it, makes a better one less likely.
             wait = min(SHORT_WAIT * max((starts / hits) ** 2 * AGREEING / hits, 1), wait)
         # What a cache or a cheap constraint answers is no evaluation, but it is waiting all the same.
