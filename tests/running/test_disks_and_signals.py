@@ -17,6 +17,8 @@ from simplega.study.journal import Journal
 posix = pytest.mark.skipif(os.name != "posix", reason="needs POSIX signals")
 ENDING = """
 import os, signal, sys, time, simplega as sg
+if hasattr(signal, "SIGHUP"):
+    signal.signal(signal.SIGHUP, signal.SIG_DFL)  # Under nohup it would be ignored.
 calls = []
 def f(x):
     if len(calls) == 150:
