@@ -103,6 +103,10 @@ def test_three_of_twenty_switches():
 def test_one_real_does_not_take_the_walker_from_the_bits():
     space = {"bits": sg.Bits(60), "r": sg.Real(0, 1)}
     assert sg.maximize(lambda bits, r: bits.cumprod().sum() + r, space, max_evaluations=4000, seed=1).value > 60.9
+    # Domain walls must drift across plateaus to meet, which a walker does and the rest of the default does not.
+    ring = {"bits": sg.Bits(100), "r": sg.Real(0, 1)}
+    walls = sg.maximize(lambda bits, r: (bits == np.roll(bits, 1)).sum() + r, ring, max_evaluations=8000, seed=1)
+    assert walls.value > 92
 
 
 def test_many_reals_on_a_small_budget_beat_the_plain_ga():
