@@ -8,15 +8,12 @@ from typing import NamedTuple
 import numpy as np
 
 from ...core.kernels import Array
-from ..progress import WORTHWHILE, gain
 from .projection import newton_step
 from .slopes import ON_THE_BOUND, Slice
 
 #: A descent ends when gain and violation are below this. Forward differences resolve no more than the first.
 ACCURACY, POLISHED_ACCURACY = 1e-7, 1e-12
-#: After so many slopes, a descent that has gained little since the last look ends, unless it is levelling out.
-LOOK_EVERY = 20
-#: It has levelled out when less than this share of its first slope is left.
+#: A descent has levelled out when less than this share of its first slope is left.
 LEVEL = 0.01
 #: A band narrower than this share of the scale is first taken as an equality, which SLSQP follows more surely.
 THIN = 1e-3
@@ -48,7 +45,7 @@ class Descent:
     With `polish`, slopes are by central differences, and an equality may use the whole width of its tolerance.
     """
 
-    def __init__(self, region: Slice, origin: float, polish: bool = False) -> None:
+    def __init__(self, region: Slice, polish: bool = False) -> None:
         self.region, self.polish = region, polish
         self.accuracy = POLISHED_ACCURACY if polish else ACCURACY
         self.moves = np.zeros(len(region.start))
@@ -63,8 +60,6 @@ class Descent:
         #: The constraints' values that no real gene changes.
         self.flat: list[int] = []
         self.has_slopes, self.is_smooth = False, True
-        #: The score of a random solution, the count of slopes, and the score at the last look.
-        self.origin, self.iterations, self.marked = origin, 0, self.here.item(0)
 
     def run(self) -> None:
         """It does not set out where most genes have no slope, or where a limit is broken that they cannot mend."""
@@ -164,17 +159,7 @@ class Descent:
             self.slopes = self.region.slopes(*self.measured, central=self.polish)
             self.sloped_at = self.place
             self._notice_a_dead_end()
-            self._notice_a_crawl()
         return self.slopes
-
-    def _notice_a_crawl(self) -> None:
-        """Along a kink, SLSQP goes on for ever in tiny steps."""
-        self.iterations += 1
-        if self.iterations % LOOK_EVERY == 0:
-            lower, higher = sorted([self.marked, self.here.item(0)])
-            self.marked = self.here.item(0)
-            if gain(higher, lower, self.origin) < WORTHWHILE and not self._has_levelled_out():
-                raise Lost
 
     def _notice_a_dead_end(self) -> None:
         """SLSQP goes on for long where the constraints cannot be met, as when the held genes forbid it."""

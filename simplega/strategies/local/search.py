@@ -78,7 +78,7 @@ class LocalSearch(Search[Descents]):
 
     def _descended(self, genomes: Array, limit: int, run: Run[GeneSpace]) -> Population:
         state, knew = self.state, self.state.unmendable
-        descent = Descent(region := Slice(self._mended(genomes, run), run, limit), state.origin)
+        descent = Descent(region := Slice(self._mended(genomes, run), run, limit))
         descent.run()
         state.has_slopes, state.is_smooth, state.unmendable = descent.has_slopes, descent.is_smooth, descent.flat
         has_learned = state.unmendable and not knew and not descent.has_slopes
@@ -113,7 +113,7 @@ class LocalSearch(Search[Descents]):
         while gain > least_gain and run.spent < region.limit:
             before = Solution.of(best := region.best(), 0, run.goal.standing(best), 0)
             region.zoom_in()
-            Descent(region, self.state.origin, polish=True).run()
+            Descent(region, polish=True).run()
             gain = gain_of(Solution.of(best := region.best(), 0, run.goal.standing(best), 0), before, self.state.origin)
         self.state.polished = region.best().evaluation.item(0)
         return region.best()
