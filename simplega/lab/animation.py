@@ -3,12 +3,15 @@
 from __future__ import annotations
 
 import os
+from collections.abc import Callable
 from functools import partial
+from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from ..core.bits import BitSpace
+from ..core.kernels import index_of_best
 from ..plots.landscapes import draw_population, places
 from ..plots.runs import bit_matrix
 from ..plots.tours import tour
@@ -19,7 +22,10 @@ from .film import Film
 
 
 class Animation(Film):
-    """For `watch=`: the population on its landscape, the best tour, or else the bits, in at most 60 frames."""
+    """For `watch=`: the population on its landscape, the best tour, or else the bits, in at most 60 frames.
+
+    `draw(x, axes)` replaces those with your own picture of each generation's fittest solution.
+    """
 
     def __init__(
         self,
@@ -27,13 +33,15 @@ class Animation(Film):
         frames_per_second: float = 4,
         landscape: bool | None = None,
         cities: ArrayLike | None = None,
+        draw: Callable[[Any, Any], object] | None = None,
     ) -> None:
         super().__init__(path, 60, landscape, cities)
+        self.draw = draw
         self.milliseconds = round(1000 / frames_per_second)
 
     def start(self, setup: Setup) -> None:
         super().start(setup)
-        if not isinstance(setup.space, BitSpace) and self.map is None:
+        if not isinstance(setup.space, BitSpace) and self.map is None and not self.draw:
             raise ValueError("An animation shows bit strings, or tours given their cities=. Otherwise, use a Replay.")
 
     def frame(self, generation: Generation) -> Generation:
@@ -47,11 +55,15 @@ class Animation(Film):
         canvas = FigureCanvasAgg(Figure((7.2, 4.8), layout="constrained"))
         images = []
         axes = canvas.figure.subplots()
-        dots = self.has_ground and draw_population(self.frames[0].population, self.draw_ground(axes))
+        dots = not self.draw and self.has_ground and draw_population(self.frames[0].population, self.draw_ground(axes))
         draw = bit_matrix if self.map is None else partial(tour, cities=self.map)
         for generation in self.frames:
             if dots:
                 dots.set_offsets(places(generation.population).T)
+            elif self.draw:
+                axes.clear()
+                population = generation.population
+                self.draw(population.x[int(index_of_best(generation.setup.goal.standing(population)))], axes)
             else:
                 axes.clear()
                 draw(generation, axes=axes)
