@@ -14,14 +14,16 @@ from ..core.encoding import Formula, GeneCoding, GeneSpace, Integer, Variable
 from ..core.kernels import Array
 from ..core.space import Space
 from .choice import Choice
+from .keys import Key, RandomKeys, is_an_order, orders_of
 
-Part = Variable | Bits
 BIT = Integer(0, 1)
 MANY_BITS = 2000
 
 
 class Chromosome(GeneSpace):
     """A list of variables or a dict of them, with `encode` and `decode` for the whole. A dict may hold lists.
+
+    A list is decoded as an array, with a value for each gene. One that holds an order stays a list of its parts.
 
     >>> chromosome = Chromosome({"n": Integer(0, 7), "colour": Choice(["red", "blue"])})
     >>> chromosome.decode("101 1")
@@ -33,7 +35,7 @@ class Chromosome(GeneSpace):
     def __new__(cls, variables: object = None) -> Chromosome | Variable:  # type: ignore[misc]
         return variables if isinstance(variables, Variable) else super().__new__(cls)  # One is a space already.
 
-    def __init__(self, variables: Part | Sequence[Part] | Mapping[str, Part | Sequence[Part]]) -> None:
+    def __init__(self, variables: Space | Sequence[Space] | Mapping[str, Space | Sequence[Space]]) -> None:
         self.variables = variables
         self.parts = _checked_parts(variables)
         self.named = isinstance(variables, Mapping)
@@ -49,6 +51,12 @@ class Chromosome(GeneSpace):
             )
             self.columns.append(first if isinstance(part, Variable) else slice(first, last))
             first = last
+        #: Whether each part is an order, or a list that holds one.
+        self.holds_order: list[bool] = [
+            any(part.holds_order) if isinstance(part, Chromosome) else isinstance(part, RandomKeys)
+            for part in self.parts
+        ]
+        self.is_flat = not self.named and not any(self.holds_order)
         #: With many raw bits, each part is handled by itself, since reading those as genes would cost far more.
         self.goes_by_parts = self.named and sum(part.n for part in self.parts if isinstance(part, Bits)) > MANY_BITS
 
@@ -74,6 +82,8 @@ class Chromosome(GeneSpace):
         )
 
     def identities(self, genomes: Array) -> list[bytes]:
+        if any(self.holds_order):  # Many sets of keys spell the same order.
+            return [*map(b"".join, zip(*(part.identities(own) for part, own in self._pieces(genomes))))]
         is_plain = self.goes_by_parts and not any(
             part.coding.has_spare_codes for part in self.parts if isinstance(part, GeneSpace)
         )
@@ -88,32 +98,39 @@ class Chromosome(GeneSpace):
         return self._values(self.coding.numbers(genomes))
 
     def _values(self, numbers: Array) -> Any:
-        blocks = [
-            (columns, value_of(numbers.take(columns, axis=1), *rest)) for columns, (value_of, rest) in self.groups
+        if self.is_flat:
+            return _side_by_side(self._blocks(numbers), numbers.shape)
+        if self.named:
+            return dict(zip(self.names, self._by_part(numbers)))
+        if all(self.holds_order) and len({part.length for part in self.parts}) == 1:  # More items have more bits.
+            return np.stack(self._by_part(numbers), axis=1)
+        cells = (cell for solution in self._solutions(numbers) for cell in solution)
+        return np.fromiter(cells, dtype=object).reshape(len(numbers), len(self.parts))
+
+    def _blocks(self, numbers: Array) -> list[tuple[Array, Array]]:
+        return [(columns, value_of(numbers.take(columns, axis=1), *rest)) for columns, (value_of, rest) in self.groups]
+
+    def _by_part(self, numbers: Array) -> list[Array]:
+        """Apart from each other, variables keep their own types."""
+        by_gene = {gene: own for genes, block in self._blocks(numbers) for gene, own in zip(genes.tolist(), block.T)}
+        return [
+            by_gene[at] if isinstance(at, int) else _array_of(part, numbers[:, at])
+            for part, at in zip(self.parts, self.columns)
         ]
-        if not self.named:
-            return _side_by_side(blocks, numbers.shape)
-        # Apart from each other, named variables keep their own types.
-        by_gene = {gene: column for genes, block in blocks for gene, column in zip(genes.tolist(), block.T)}
-        return {
-            name: by_gene[at] if isinstance(at, int) else _array_of(part, numbers[:, at])
-            for name, part, at in zip(self.names, self.parts, self.columns)
-        }
 
     def decode_each(self, genomes: Array) -> Iterable[Any]:
         if self.goes_by_parts:
-            streams = [part.decode_each(own) for part, own in self._pieces(genomes)]
-            return (dict(zip(self.names, row)) for row in zip(*streams))
-        numbers = self.coding.numbers(genomes)
-        batch = self._values(numbers)
-        if not self.named:
-            return batch
-        # Each gets the option itself, or one of Python's own numbers, whose integers cannot overflow.
-        columns = [
-            part.options_at(numbers[:, at]) if isinstance(part, Choice) else own.tolist() if own.ndim == 1 else own
-            for part, at, own in zip(self.parts, self.columns, batch.values())
-        ]
-        return (dict(zip(self.names, row)) for row in zip(*columns))
+            return map(self._joined, zip(*[part.decode_each(own) for part, own in self._pieces(genomes)]))
+        return self._solutions(self.coding.numbers(genomes))
+
+    def _solutions(self, numbers: Array) -> Iterable[Any]:
+        if self.is_flat:
+            return self._values(numbers)
+        parts = zip(self.parts, self.columns, self._by_part(numbers))
+        return map(self._joined, zip(*[_each_of(part, numbers[:, at], values) for part, at, values in parts]))
+
+    def _joined(self, values: Iterable[Any]) -> dict[str, Any] | list[Any]:
+        return dict(zip(self.names, values)) if self.named else list(values)
 
     def encode_values(self, solutions: Sequence[Any]) -> Array:
         rows = [self.gene_values(solution) for solution in solutions]
@@ -125,47 +142,77 @@ class Chromosome(GeneSpace):
             solutions = [dict(zip(solutions, row)) for row in zip(*solutions.values())]
         return self.encode_values(solutions)
 
-    def gene_values(self, solution: Any) -> list[Any]:
+    def split(self, solution: Any) -> Sequence[Any]:
+        """A solution's value for each part; or, where the parts make one array, for each gene."""
+        if self.named:
+            if not isinstance(solution, Mapping) or solution.keys() != set(self.names):
+                raise ValueError(f"A solution here is a dict with the keys {self.names}; {solution!r:.80} is not.")
+            return [solution[name] for name in self.names]
+        return _of_length(solution, len(self.coding.genes if self.is_flat else self.parts))
+
+    def gene_values(self, solution: Any) -> Sequence[Any]:
         """A solution as a flat list, with a value for each gene."""
-        values = []
-        if not self.named:
-            values = list(solution) if isinstance(solution, Iterable) else []
-        elif isinstance(solution, Mapping) and solution.keys() == set(self.names):
-            for name, at in zip(self.names, self.columns):
-                values += [solution[name]] if isinstance(at, int) else list(solution[name])
-        else:
-            raise ValueError(f"A solution here is a dict with the keys {self.names}; {solution!r:.80} is not.")
-        if len(values) != len(self.coding.genes):
-            raise ValueError(f"A solution here has {len(self.coding.genes)} values; {solution!r:.80} does not.")
-        return values
+        if self.is_flat:
+            return self.split(solution)
+        return [value for part, own in zip(self.parts, self.split(solution)) for value in _gene_values(part, own)]
 
     def describe(self) -> dict[str, Any]:
         parts = [part.describe() for part in self.parts]
         return {"kind": "Chromosome", "single": False, "names": self.names, "parts": parts}
 
 
+Part = Variable | Bits | RandomKeys | Chromosome
+
+
 def _array_of(part: Space, numbers: Array) -> Array:
+    if isinstance(part, RandomKeys):
+        return part.order.decode_all(orders_of(numbers))
     return part._values(numbers) if isinstance(part, Chromosome) else numbers.astype(np.int64)
 
 
-def _checked_parts(variables: Any) -> list[Part | Chromosome]:
+def _each_of(part: Space, numbers: Array, values: Array) -> Iterable[Any]:
+    """What the part would give by itself: the option, or one of Python's numbers, whose integers cannot overflow."""
+    if isinstance(part, RandomKeys):
+        return part.order.decode_each(orders_of(numbers))
+    if isinstance(part, Chromosome) and not part.is_flat:
+        return part._solutions(numbers)
+    return part.options_at(numbers) if isinstance(part, Choice) else values.tolist() if values.ndim == 1 else values
+
+
+def _gene_values(part: Space, value: Any) -> Sequence[Any]:
+    if isinstance(part, RandomKeys):
+        return part.numbers_of([value])[0].tolist()
+    if isinstance(part, Chromosome):
+        return part.gene_values(value)
+    return _of_length(value, part.n) if isinstance(part, Bits) else [value]
+
+
+def _of_length(given: Any, count: int) -> Any:
+    is_array = isinstance(given, np.ndarray) and given.ndim > 0
+    values = given if is_array else list(given) if isinstance(given, Iterable) else []
+    if len(values) != count:
+        raise ValueError(f"A solution here has {count} values; {given!r:.80} does not.")
+    return values
+
+
+def _checked_parts(variables: Any) -> list[Part]:
     if isinstance(variables, Mapping):
         if not all(isinstance(name, str) for name in variables):
             raise TypeError("The names of variables become keyword arguments, so they must be strings.")
         if variables:
             return [_named_part(part) for part in variables.values()]
     parts = list(variables) if isinstance(variables, list | tuple) else [variables]
-    if not parts or not all(isinstance(part, Part) for part in parts):
+    if not parts or not all(isinstance(part, Variable | Bits) or is_an_order(part) for part in parts):
         raise TypeError(
-            "A space is Integer(low, high), Real(low, high), Choice(options) or Bits(n), or a list or dict "
-            f"of those, or Permutation, Trees or Karva by itself; {variables!r:.80} is not."
+            "A space is Integer(low, high), Real(low, high), Choice(options), Bits(n) or Permutation(items), "
+            f"or a list or dict of those, or Trees or Karva by itself; {variables!r:.80} is not."
         )
-    return parts
+    return [part if isinstance(part, Part) else RandomKeys(part) for part in parts]
 
 
-def _named_part(given: Any) -> Part | Chromosome:
+def _named_part(given: Any) -> Part:
     if isinstance(given, Chromosome) and not given.named:
-        return given
+        return Chromosome(given.variables)  # A copy, so that no two orders share their keys.
     return Chromosome(given) if isinstance(given, list | tuple) else _checked_parts([given])[0]
 
 
@@ -182,9 +229,10 @@ def _groups(genes: list[Variable]) -> list[tuple[Array, Formula]]:
 
 @lru_cache(maxsize=4)
 def twins_in(coding: GeneCoding) -> list[Array]:
-    """The places of the genes, in a group for each different variable."""
-    places: dict[str, list[int]] = {}
-    names = {id(gene): repr(gene) for gene in {id(gene): gene for gene in coding.genes}.values()}
+    """The places of the genes, in a group for each different variable, and one for each order's keys."""
+    places: dict[object, list[int]] = {}
+    different = {id(gene): gene for gene in coding.genes}
+    names = {number: gene if isinstance(gene, Key) else repr(gene) for number, gene in different.items()}
     for place, gene in enumerate(coding.genes):
         places.setdefault(names[id(gene)], []).append(place)
     return [np.array(group) for group in places.values()]
@@ -197,6 +245,13 @@ def _side_by_side(blocks: list[tuple[Array, Array]], shape: tuple[int, ...]) -> 
     for columns, block in blocks:
         matrix[:, columns] = block
     return matrix
+
+
+def holds_order(space: Space, name: str | None) -> bool:
+    """Whether the variable of this name is an order or holds one; with no name, whether the list does."""
+    if not isinstance(space, Chromosome):
+        return False
+    return any(space.holds_order) if name is None else space.holds_order[space.names.index(name)]
 
 
 def as_space(given: Any) -> Space:

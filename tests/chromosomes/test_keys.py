@@ -1,0 +1,135 @@
+"""Orders beside other variables."""
+
+import itertools
+import pickle
+
+import numpy as np
+import pytest
+from support import assert_same_run, assert_shares, run_on
+
+import simplega as sg
+
+TOWNS = ["Oslo", "Rome", "Bern", "Oslo"]
+ROWS = [sg.Permutation(4)] * 3
+RAGGED = [sg.Permutation(3), sg.Permutation(TOWNS), sg.Real(0, 1), sg.Integer(1, 6), sg.Choice("ab"), sg.Bits(2)]
+SHOP = {"order": sg.Permutation(5), "towns": sg.Permutation(TOWNS), "machine": [sg.Integer(0, 2)] * 5, "rows": ROWS}
+SPACES = pytest.mark.parametrize("variables", [ROWS, RAGGED, SHOP], ids=["rows", "ragged", "shop"])
+
+
+def score(*alone, **named):
+    """It depends on every value, and on where that stands."""
+    text = str([np.asarray(each).tolist() for each in (alone[0] if alone else named.values())])
+    return sum(place**2 * ord(letter) for place, letter in enumerate(text)) % 1009
+
+
+def test_items_are_sorted_by_their_keys_and_ties_keep_their_order():
+    space = sg.Chromosome([sg.Permutation([1, 2, 3, 4, 5])])
+    assert space.decode("".join(f"{key:07b}" for key in (46, 91, 33, 75, 51))) == [[3, 1, 5, 4, 2]]
+    assert sg.Chromosome([sg.Permutation(40)]).decode("1" * 400)[0].tolist() == [*range(40)]
+
+
+def test_every_order_can_be_coded_and_is_about_as_likely(rng):
+    space, orders = sg.Chromosome([sg.Permutation(4)]), [*itertools.permutations(range(4))]
+    assert [tuple(space.decode(space.encode([order]))[0]) for order in orders] == orders
+    _, counts = np.unique(space.decode_all(space.random(3000, rng)), axis=0, return_counts=True)
+    assert_shares(counts, 3000, [1 / 24] * 24)
+
+
+def test_each_arrives_as_it_would_alone():
+    x = sg.minimize(score, RAGGED, generations=1, seed=1).x
+    assert [type(each) for each in x] == [np.ndarray, list, float, int, str, np.ndarray]
+    assert x[0].dtype == np.int64 and sorted(x[0]) == [0, 1, 2] and sorted(x[1]) == sorted(TOWNS)
+    x = sg.minimize(score, SHOP, generations=1, seed=1).x
+    assert [type(each) for each in x.values()] == [np.ndarray, list, np.ndarray, list]
+
+
+@SPACES
+def test_a_solution_is_coded_and_begins_a_run(variables, rng):
+    space = pickle.loads(pickle.dumps(sg.Chromosome(variables)))
+    genomes = space.random(6, rng)
+    solutions = list(space.decode_each(genomes))
+    for again in (space.encode_each(solutions), space.encode_all(space.decode_all(genomes))):
+        np.testing.assert_equal(list(space.decode_each(again)), solutions)
+        assert space.identities(again) == space.identities(genomes)
+    assert len(set(space.identities(genomes))) == 6
+    first = next(iter(sg.evolve(score, variables, algorithm=sg.GA(), initial=solutions, seed=1)))
+    np.testing.assert_equal(first.population.x[:6], solutions)
+
+
+def test_what_is_no_order_is_refused():
+    with pytest.raises(ValueError, match="has lost 1, and repeats 2"):
+        sg.minimize(score, ROWS, initial=[[[0, 2, 2, 3]] * 3])
+    with pytest.raises(ValueError, match="has 3 values"):
+        sg.minimize(score, ROWS, initial=[[[0, 1, 2, 3]] * 2])
+    with pytest.raises(TypeError, match="by itself"):
+        sg.minimize(score, [sg.Permutation(3), sg.Trees(["+"], ["x"])])
+
+
+def test_a_vectorised_function_gets_a_row_for_each_individual(rng):
+    for variables in (ROWS, RAGGED):
+        genomes = (space := sg.Chromosome(variables)).random(7, rng)
+        np.testing.assert_equal([*map(list, space.decode_all(genomes))], [*space.decode_each(genomes)])
+    batch = (space := sg.Chromosome(SHOP)).decode_all(space.random(7, rng))
+    assert [each.shape for each in batch.values()] == [(7, 5), (7, 4), (7, 5), (7, 3, 4)]
+
+
+@SPACES
+@pytest.mark.parametrize("algorithm", [None, sg.GA(10)])
+def test_a_run_is_saved_opened_and_resumed(variables, algorithm, tmp_path):
+    options, path = {"algorithm": algorithm, "seed": 1}, tmp_path / "run.zip"
+    half = sg.minimize(score, variables, max_evaluations=150, checkpoint=path, **options)
+    np.testing.assert_equal(sg.load(path).x, half.x)
+    resumed = sg.minimize(score, variables, max_evaluations=400, resume=path, **options)
+    assert_same_run(resumed, sg.minimize(score, variables, max_evaluations=400, **options))
+
+
+def test_other_keys_for_the_same_orders_are_the_same_solution():
+    result = sg.minimize(score, [sg.Permutation(3), sg.Permutation(2)], keep=20, seed=1)
+    assert len(result.top) == result.evaluations == 12 and result.stop_reason == "exhausted"
+
+
+def test_an_order_stays_indices_when_the_answer_is_checked_for_wrapping():
+    def product(order, n):
+        assert order.dtype == np.int64
+        return np.prod(n[order])
+
+    with pytest.raises(OverflowError):
+        sg.minimize(product, {"order": sg.Permutation(3), "n": [sg.Integer(10**7, 10**8)] * 3}, generations=2, seed=1)
+
+
+@pytest.mark.parametrize("vectorized", [False, True])
+def test_a_feasible_start_stays_feasible_on_the_grid(vectorized):
+    limit = sg.Constraint(lambda x: x[:, 1].astype(float) if vectorized else x[1], upper=0.3)
+    options = {"constraints": [limit], "initial": [[[1, 0], 0.3]], "vectorized": vectorized, "algorithm": sg.GA(2)}
+    run = sg.evolve(limit.fn, [sg.Permutation(2), sg.Real(0, 1, bits=3)], **options)
+    np.testing.assert_equal(next(iter(run)).population.x[0], [[1, 0], 2 / 7])
+
+
+def test_gene_swap_stays_within_one_order():
+    rows = sg.Chromosome([sg.Permutation(4)])
+    run = run_on(space := sg.Chromosome({"a": rows, "b": rows}))
+    genomes = space.encode_each([{"a": [[0, 1, 2, 3]], "b": [[0, 1, 2, 3]]}] * 50)
+    children = space.decode_all(sg.GeneSwap().apply(genomes, sg.GeneSwap().draw(genomes, run), space))
+    assert ((np.hstack([*children.values()]) != np.arange(4)).sum(axis=(1, 2)) == 2).all()
+
+
+def test_an_operator_on_values_gets_orders(rng):
+    def reverse(x, rng):
+        x["towns"].reverse()
+        x["rows"][1] = x["rows"][1][::-1]
+        return x
+
+    run, operator = run_on(space := sg.Chromosome(SHOP)), sg.on_values(reverse)
+    genomes = space.random(20, rng)
+    children = operator.apply(genomes.copy(), operator.draw(genomes, run), space)
+    np.testing.assert_equal([*space.decode_each(children)], [reverse(x, rng) for x in space.decode_each(genomes)])
+    assert (children[:, :35] == genomes[:, :35]).all()
+
+
+def test_traces_and_studies(tmp_path):
+    watchers = [sg.lab.Trace(1), sg.lab.Replay(tmp_path / "run.html")]
+    sg.minimize(score, RAGGED, algorithm=sg.GA(4), generations=1, watch=watchers, seed=1)
+    assert "Oslo" in str(watchers[0]) and (tmp_path / "run.html").exists()
+    problem = sg.Problem("rows", score, ROWS, "minimize")
+    algorithms = {"GA": sg.GA(10), "climbing": sg.hill_climbing(), "annealing": sg.simulated_annealing()}
+    assert "climbing" in str(sg.compare(algorithms, [problem], runs=2, max_evaluations=60))
