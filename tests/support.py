@@ -23,7 +23,8 @@ class Counted:
 
 def run_on(space, seed=0, **options):
     """A `Run`, for calling an operator's `draw`."""
-    _, second = sg.evolve(lambda x: 0, space, algorithm=sg.GA(2, variation=[]), generations=1, seed=seed, **options)
+    idle = sg.GA(2, variation=[])
+    _, second = sg.evolve(lambda *_, **__: 0, space, algorithm=idle, generations=1, seed=seed, **options)
     return second.breeding.run
 
 

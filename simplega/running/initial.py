@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import replace
 from functools import partial
 from typing import Any
@@ -108,9 +108,13 @@ class _Rounding:
 
 def _with_values(rounded: Any, given: Any, space: GeneSpace) -> Any:
     """The solution as it was given, in the form in which a function gets the rounded one."""
-    if isinstance(space, Chromosome) and isinstance(rounded, Mapping):
-        reals = [name for name, part in zip(space.names, space.parts) if isinstance(part, Real | Chromosome)]
-        return {**rounded, **{name: _with_values(rounded[name], given[name], space) for name in reals}}
+    if isinstance(space, Chromosome) and not space.is_flat:
+        solution = rounded.copy()
+        own = solution[0] if isinstance(solution, np.ndarray) else solution  # A vectorised function gets a batch.
+        for at, part in zip(space.names or range(len(space.parts)), space.parts):
+            if isinstance(part, Real | Chromosome):
+                own[at] = _with_values(own[at], given[at], part)
+        return solution
     return (
         np.array(given, dtype=rounded.dtype).reshape(rounded.shape) if isinstance(rounded, np.ndarray) else float(given)
     )

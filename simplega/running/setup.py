@@ -8,6 +8,8 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from ..chromosomes.chromosome import Chromosome
+from ..chromosomes.keys import RandomKeys
 from ..core.best import Goal
 from ..core.bits import BitSpace
 from ..core.encoding import GeneSpace
@@ -73,8 +75,11 @@ def of_one_island(algorithm: Any) -> Any:
 
 def points_in(space: Space) -> float:
     """How many solutions there are; or infinity, if there are more than any cache will hold."""
-    if isinstance(space, Permutation) and space.length < 20:
-        return math.factorial(space.length)
+    if isinstance(space, Chromosome) and any(space.holds_order):
+        return math.prod(float(points_in(part)) for part in space.parts)
+    if isinstance(space, Permutation | RandomKeys):
+        items = (space.order if isinstance(space, RandomKeys) else space).length
+        return math.factorial(items) if items < 20 else math.inf
     if not isinstance(space, BitSpace) or space.length > 64:
         return math.inf
     return math.prod(gene.last + 1 for gene in space.coding.genes) if isinstance(space, GeneSpace) else 2**space.length

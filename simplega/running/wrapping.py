@@ -8,6 +8,7 @@ from functools import partial
 
 import numpy as np
 
+from ..chromosomes.chromosome import holds_order
 from ..core.best import Solution
 from ..core.encoding import GeneSpace
 from ..core.kernels import Array
@@ -32,7 +33,12 @@ def can_wrap(setup: Setup) -> bool:
     last = space.coding.last
     genomes = space.coding.genomes(np.array([0 * last, np.minimum(last, 1), np.minimum(last, 2)]))
     given = [space.decode_all(genomes)] if setup.options.get("vectorized") else space.decode_each(genomes)
-    values = [value for each in given for value in (each.values() if space.named else [each])]
+    values = [
+        value
+        for each in given
+        for name, value in (each.items() if space.named else [(None, each)])
+        if not holds_order(space, name)
+    ]
     return any(isinstance(each, np.ndarray) and each.dtype == np.int64 and (each >> 1).any() for each in values)
 
 

@@ -11,6 +11,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from ...chromosomes.chromosome import holds_order
 from ...core.kernels import Array
 from ...core.space import Space
 from .returns import OBJECTIVE, BadReturn, Function, Unusable, as_numbers, checked, checked_batch, output
@@ -132,14 +133,16 @@ def called(
     """What a vectorised function returns; or another's values, as they are read. Each gets a copy that it may edit."""
     solutions = [space.decode_all(genomes)] if vectorized else space.decode_each(genomes)
     if integers:
-        solutions = map(_converted, solutions, repeat(integers))
+        solutions = (_converted(solution, integers, space) for solution in solutions)
     values = (function(**solution) for solution in solutions) if space.named else map(function, solutions)
     return next(values, None) if vectorized else values
 
 
-def _converted(solution: Any, integers: type) -> Any:
+def _converted(solution: Any, integers: type, space: Space) -> Any:
+    """An order's numbers are indices, and stay as they are."""
     if isinstance(solution, dict):
-        return {name: _converted(value, integers) for name, value in solution.items()}
+        names = [name for name in solution if not holds_order(space, name)]
+        return solution | {name: _converted(solution[name], integers, space) for name in names}
     return solution.astype(integers) if isinstance(solution, np.ndarray) and solution.dtype == np.int64 else solution
 
 
