@@ -9,8 +9,9 @@ import numpy as np
 
 from ..core.checks import check_name, check_whole
 from ..core.kernels import Array
+from ..programs.actions import DEEPEST, ActingProgram, Action, action, refuse_as_formula
 from ..programs.fast.graph import Graph, build_graph, graph_of
-from ..programs.nodes import MAX_NODES
+from ..programs.nodes import MAX_NODES, Node
 from ..programs.parsing import Reader
 from ..programs.primitives import LOOP, LOOP_VARIABLES, PROTECTED, Primitive, find
 from ..programs.program import Program
@@ -61,7 +62,8 @@ class Trees(ProgramSpace):
             raise TypeError("initial_depth is the least and the greatest depth, such as (2, 6).")
         check_whole("The least initial depth", initial_depth[0], 1)
         check_whole("The greatest initial depth", initial_depth[1], initial_depth[0])
-        self.functions = [find(function, protected) for function in functions]
+        self.functions = [each if isinstance(each, Action) else find(each, protected) for each in functions]
+        self.acts = any(isinstance(function, Action) for function in self.functions)
         if len({function.name for function in set(self.functions)}) < len(set(self.functions)):
             raise ValueError("Two different functions have the same name. Rename one.")
         self.terminals = list(terminals)
@@ -76,6 +78,36 @@ class Trees(ProgramSpace):
         self.names = self.grammar.names
         self.has_tunable_constants = isinstance(constants, tuple)
         self.least_depth = self._least_depth()
+
+    @classmethod
+    def of_actions(
+        cls,
+        /,
+        *,
+        initial_depth: tuple[int, int] = (2, 6),
+        method: str = "ramped",
+        max_depth: int = 17,
+        max_size: int = 1000,
+        **branches: int,
+    ) -> Trees:
+        """Programs that act: each name has a count of branches, and `Program.run` says what the names do.
+
+        >>> program = Trees.of_actions(hop=0, skip=0, twice=1).parse("twice(hop)")
+        >>> program.run(hop=lambda: "hop!", skip=lambda: "skip!", twice=lambda branch: branch() + branch())
+        'hop!hop!'
+        """
+        check_whole("The max_depth of actions", max_depth, 1, DEEPEST)
+        for name, count in branches.items():
+            check_whole(f"The count of {name}'s branches", count)
+            if not name.isidentifier():
+                raise ValueError(f"Name the action {name!r} with letters, digits and underscores only.")
+        functions = [action(name, count) for name, count in branches.items() if count]
+        terminals = [name for name, count in branches.items() if not count]
+        if not functions or not terminals:
+            raise ValueError("A tree needs an action with no branches and one with some, as in move=0, both=2.")
+        return cls(
+            functions, terminals, initial_depth=initial_depth, method=method, max_depth=max_depth, max_size=max_size
+        )
 
     def __repr__(self) -> str:
         return f"Trees({self.functions}, {self.terminals})"
@@ -124,13 +156,20 @@ class Trees(ProgramSpace):
 
     def parse(self, text: str) -> Program:
         """Read infix text, in which /, ln and sqrt mean this space's versions of them."""
-        return Program(tuple(self._reader().infix(text)), self.names)
+        return self._parsed(self._reader().infix(text))
 
     def parse_prefix(self, text: str) -> Program:
-        return Program(tuple(self._reader().prefix(text)), self.names)
+        return self._parsed(self._reader().prefix(text))
+
+    def _parsed(self, nodes: Sequence[Node]) -> Program:
+        """Any formula has a value, but only what this space allows can be run."""
+        program = Program(tuple(nodes), self.names)
+        return self.program(self.encode_each([program])[0]) if self.acts else program
 
     def program(self, genome: bytes) -> Program:
         nodes = self.grammar.decode(genome)
+        if self.acts:
+            return ActingProgram(nodes, self.names, tuple(self.functions))
         if LOOP in self.functions and LOOP not in nodes:  # With no loop, its variables are 0, and print as that.
             nodes = tuple(0.0 if node in LOOP_VARIABLES else node for node in nodes)
         return Program(nodes, self.names)
@@ -140,6 +179,8 @@ class Trees(ProgramSpace):
         for program in programs:
             if not isinstance(program, Program):
                 raise TypeError(f"A tree is a Program or its text, not {program!r:.80}.")
+            if self.acts and any(isinstance(node, float) for node in program.nodes):
+                raise ValueError("Trees of actions do not allow numbers. Use only the names of the actions.")
             if program.size > self.max_size or (program.size > self.max_depth and program.depth > self.max_depth):
                 raise ValueError(
                     f"A tree of depth {program.depth} and size {program.size} passes max_depth={self.max_depth} "
@@ -151,6 +192,8 @@ class Trees(ProgramSpace):
         return self.program(genome)
 
     def graph(self, genomes: Array) -> Graph:
+        if self.acts:
+            refuse_as_formula()
         if LOOP in self.functions:
             return graph_of(list(self.decode_each(genomes)))
         forest = Forest(genomes, self.grammar)

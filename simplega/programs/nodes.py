@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
-from typing import TypeVar
+from typing import NamedTuple, TypeVar
 
 from .primitives import AT_LEAST, IF, LOOP, LOOP_VARIABLES, MAX_ITERATIONS, Primitive
 
@@ -14,6 +14,13 @@ Line = tuple[Node, tuple[int, ...]]
 MAX_NODES = 20_000
 
 T = TypeVar("T")
+
+
+class Subtree(NamedTuple):
+    """A node as users see it: a function's or a terminal's name, or a constant; and what is beneath it."""
+
+    label: str | float
+    branches: tuple[Subtree, ...]
 
 
 def arity(node: Node) -> int:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any, ClassVar
@@ -11,7 +11,7 @@ import numpy as np
 
 from ..core.kernels import Array
 from . import exports, printing
-from .nodes import Line, Node, fold, straight_line
+from .nodes import Line, Node, Subtree, fold, straight_line
 from .parsing import Reader
 from .primitives import Primitive
 
@@ -50,6 +50,32 @@ class Program:
     def depth(self) -> int:
         """Edges from the root to the deepest leaf; a lone leaf has depth 0."""
         return fold(self.nodes, lambda _, depths: 1 + max(depths, default=-1))
+
+    @property
+    def root(self) -> Subtree:
+        """The whole tree, as a `label` and its `branches`, each of which has the same."""
+        return fold(
+            self.nodes,
+            lambda node, branches: Subtree(node.name if isinstance(node, Primitive) else node, tuple(branches)),
+        )
+
+    def walk(self) -> Iterator[Subtree]:
+        """Every node, each before its branches.
+
+        >>> [(node.label, len(node.branches)) for node in Program.parse("sin(x) + 2", ["x"]).walk()]
+        [('+', 2), ('sin', 1), ('x', 0), (2.0, 0)]
+        """
+        waiting = [self.root]
+        while waiting:
+            yield (node := waiting.pop())
+            waiting += reversed(node.branches)
+
+    def run(self, /, **actions: Callable[..., Any]) -> Any:
+        """Call the root's function, and return what that does. It gets its branches as functions of no arguments.
+
+        So a branch acts only when it is called. This is for the programs of `Trees.of_actions`.
+        """
+        raise TypeError("This program is a formula: call it with its variables' values. Trees.of_actions can be run.")
 
     @cached_property
     def lines(self) -> list[Line]:
