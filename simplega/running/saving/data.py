@@ -17,6 +17,7 @@ from ...core.space import Space
 from ...gep.karva import Karva
 from ...gp.trees import Trees
 from ...permutations.space import Permutation
+from ...programs.actions import Action, action
 from ...programs.primitives import BUILT_IN, Primitive
 from ...support.names import stable_repr
 from ..history import COLUMNS, History
@@ -33,6 +34,8 @@ def space_data(space: Space) -> Any:
     """What JSON cannot hold is kept as text, which is enough to tell two spaces apart and to print them."""
 
     def stand_in(thing: Any) -> Any:
+        if isinstance(thing, Action):
+            return {"name": thing.name, "branches": thing.arity}
         if isinstance(thing, Primitive):
             own = {"name": thing.name, "takes": thing.takes, "returns": thing.returns}
             return thing.name if BUILT_IN.get(thing.name) is thing else own
@@ -78,6 +81,8 @@ def _type_from(name: Any) -> Any:
 def _primitive_from(data: Any) -> Primitive:
     if isinstance(data, str):
         return BUILT_IN[data]
+    if "branches" in data:
+        return action(**data)
 
     def absent(*_: Array) -> Array:
         raise LookupError(
