@@ -32,5 +32,8 @@ def on_lists(function: Callable[..., Any], *settings: Any) -> Callable[..., Any]
             return function(*given, **{generator: rng})
         return function(*given, *[rng] * (len(required) > len(given)))
 
-    del adapted.__wrapped__  # Its own arguments are the ones to go by.
+    # Its own arguments are the ones to go by, under the name that says whether they are meant to be bits.
+    first = next((each.name for each in parameters), "arguments")
+    del adapted.__wrapped__
+    vars(adapted)["__signature__"] = inspect.Signature([inspect.Parameter(first, inspect.Parameter.VAR_POSITIONAL)])
     return adapted

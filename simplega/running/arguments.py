@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any
 
-from ..chromosomes.chromosome import as_space
+from ..chromosomes.chromosome import Chromosome, as_space
 from ..core.best import Goal
 from ..core.checks import check_instance, check_name, check_number, check_whole
 from ..core.encoding import GeneSpace
@@ -48,6 +48,10 @@ def set_up(objective: Any, variables: Any, direction: str, options: dict[str, An
     algorithm = _chosen_algorithm(objective, space, goal, constraints, options)
     parts = algorithm.populations(space, bool(constraints))
     _check_parts(parts, direction, objective, len(options.get("initial", ())))
+    if isinstance(space, Chromosome) and "algorithm" in options:
+        from ..strategies.own.operators import say_who_gets_bits
+
+        say_who_gets_bits(parts[0].variation, space)
     if any(constraint.cheap for constraint in constraints):
         parts = [each._replace(penalty=each.penalty and TurnedAwayLast(each.penalty)) for each in parts]
     fingerprints = [fingerprint_of(function.call) for function in caller.functions]

@@ -77,7 +77,7 @@ def nudge(x, rng):
 
 
 def test_an_operator_meant_for_values_is_an_error_on_bits():
-    with pytest.raises(ValueError, match="on_values"):
+    with pytest.warns(UserWarning, match="on_values"), pytest.raises(ValueError, match="on_values"):
         sg.minimize(np.sum, [sg.Real(-1, 1)] * 3, algorithm=sg.GA(mutation=nudge))
 
 

@@ -9,15 +9,13 @@ from typing import Any
 
 import numpy as np
 
-from ...chromosomes.chromosome import Chromosome
-from ...core.checks import is_number
-from ...core.encoding import GeneSpace, Integer, Variable
+from ...core.encoding import GeneSpace
 from ...core.kernels import Array
-from ...core.reals import Real
 from ...core.run import Run
 from ...core.space import Space
 from ...core.variation import Operator
 from ...support.names import name_of
+from .nearest import numbers_after
 from .numbers import Rewrite, Rewriting
 
 USE_VALUES = "An operator gets the chromosome's bits. To work on the variables' values, give on_values(function)."
@@ -65,18 +63,14 @@ class OnValues(Rewriting):
         returned = [
             self.function(*parents[at : at + self.parents], run.rng) for at in range(0, len(parents), self.parents)
         ]
-        numbers = space.coding.numbers(genomes)
-        changed = np.zeros(numbers.shape, dtype=bool)
+        before = space.coding.numbers(genomes)
         try:
             children = returned if self.parents == 1 else [child for one, other in returned for child in (one, other)]
-            for row, (parent, child) in enumerate(zip(space.decode_each(genomes), children)):
-                for at, (before, after) in enumerate(zip(_gene_values(space, parent), _gene_values(space, child))):
-                    if after is not before and not np.array_equal(after, before):
-                        numbers[row, at], changed[row, at] = _nearest(space.coding.genes[at], after), True
+            numbers = numbers_after(space, before, list(space.decode_each(genomes)), children)
         except (TypeError, ValueError) as error:
             wanted = "a solution" if self.parents == 1 else "two solutions"
             raise ValueError(f"{name_of(self.function)} must return {wanted}. {error}") from None
-        return Rewrite(numbers, changed)
+        return Rewrite(numbers, numbers != before)
 
 
 class CrossoverOnValues(OnValues):
@@ -95,14 +89,3 @@ class WholeValues(np.ndarray):
 
     def __setitem__(self, index: Any, value: Any) -> None:
         super().__setitem__(index, np.rint(value) if np.asarray(value).dtype.kind == "f" else value)
-
-
-def _gene_values(space: GeneSpace, solution: Any) -> list[Any]:
-    return space.gene_values(solution) if isinstance(space, Chromosome) else [solution]
-
-
-def _nearest(gene: Variable, value: Any) -> int:
-    if isinstance(gene, Real | Integer) and is_number(value) and value == value:
-        value = min(max(value, gene.low), gene.high)
-        value = round(value) if isinstance(gene, Integer) else value
-    return gene.numbers_of([value])[0]

@@ -2,22 +2,26 @@
 
 from __future__ import annotations
 
+import inspect
 import warnings
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
+from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any
 
 from ...core.bits import BitSpace
+from ...core.encoding import GeneSpace
 from ...core.kernels import Array
 from ...core.run import Learner, Run, new_state
 from ...core.space import Space
-from ...core.variation import Operator
+from ...core.variation import Operator, Variation
 from ...permutations.space import Permutation
 from ...support.names import name_of
 from ..genes.values import USE_VALUES, editable, has_values
+from ..parts import operators_in
 from .calling import Trial, children_of, operator_styles
 from .hooks import Notes
-from .styles import Merit
+from .styles import NUMERIC_FORMS, Merit
 
 SAY_THE_FORM = "To say what it should be given, annotate the chromosome as list[int], np.ndarray, str or list[str]."
 
@@ -33,6 +37,13 @@ class OwnMutation(Operator[Space]):
 
     def title(self) -> str:
         return name_of(self.function)
+
+    def asks_for_bits(self) -> bool:
+        """By the name of its first argument, or by working on text."""
+        with suppress(ValueError):  # Not all that can be called has a signature.
+            if "bit" in next(iter(inspect.signature(self.function).parameters), "").lower():
+                return True
+        return self.trial.style.form not in NUMERIC_FORMS
 
     def check(self, space: Space) -> None:
         """Settle the style. A function that takes the generator is called as it stands, unless that goes wrong."""
@@ -81,6 +92,22 @@ class OwnMutation(Operator[Space]):
 
 class OwnCrossover(OwnMutation):
     parents = 2
+
+
+def say_who_gets_bits(steps: Iterable[Variation], space: GeneSpace) -> None:
+    """A swap that was meant for values runs on bits too, with no error. One variable is no list, and misleads none."""
+    if not has_values(space) or len(space.coding.genes) == 1:
+        return
+    operators = [each for step in steps for each in operators_in(step)]
+    operators = [each.operator if isinstance(each, WithMemory) else each for each in operators]
+    names = [each.title() for each in operators if isinstance(each, OwnMutation) and not each.asks_for_bits()]
+    if names := list(dict.fromkeys(names)):
+        warnings.warn(
+            f"{' and '.join(names)} will get the chromosome's {space.length} bits, and not its "
+            f"{len(space.coding.genes)} values. To work on the values, give on_values(function). If bits are "
+            "what you want, call the function's first argument bits, and this notice goes.",
+            stacklevel=1,
+        )
 
 
 @dataclass(frozen=True, repr=False, eq=False)
