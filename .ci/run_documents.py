@@ -33,7 +33,7 @@ def commands_in(page):
 
 
 if __name__ == "__main__":
-    for script in sorted(ROOT.glob("examples/*.py")):
+    for script in sorted([*ROOT.glob("examples/*.py"), *ROOT.glob("examples/cookbook/*.py")]):
         run(script.name, [sys.executable, script, *["--quick"] * ("--quick" in script.read_text())])
     for study in sorted(ROOT.glob("examples/*.toml")):
         run(study.name, ["simplega", "study", f"examples/{study.name}"])

@@ -131,5 +131,5 @@ def test_traces_and_studies(tmp_path):
     sg.minimize(score, RAGGED, algorithm=sg.GA(4), generations=1, watch=watchers, seed=1)
     assert "Oslo" in str(watchers[0]) and (tmp_path / "run.html").exists()
     problem = sg.Problem("rows", score, ROWS, "minimize")
-    algorithms = {"GA": sg.GA(10), "climbing": sg.hill_climbing(), "annealing": sg.simulated_annealing()}
-    assert "climbing" in str(sg.compare(algorithms, [problem], runs=2, max_evaluations=60))
+    algorithms = {"GA": sg.GA(10), "climbing": sg.hill_climbing, "annealing": sg.simulated_annealing}
+    assert "climbing" in str(sg.compare([problem], algorithms, seeds=2, max_evaluations=60))
