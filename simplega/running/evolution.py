@@ -200,7 +200,7 @@ class Evolution:
         reason = state.stopping.reason(state.generation, state.evaluations, state.best_ever.best, state.history)
         if reason or not self.can_idle:
             return reason
-        searched = Agreement(self.setup.parts).asked / max(state.generation, 1)
+        searched = Agreement(self.setup.parts, self.setup.space).asked / max(state.generation, 1)
         children = searched + sum(each.child_count for each in self.setup.parts)
         idle_children = (state.generation - state.last_paid) * children
         knows_all = state.cache and len(state.cache.known) >= points_in(self.setup.space)
@@ -241,14 +241,14 @@ class Evolution:
             first_failure=state.first_failure,
             noisy=setup.noisy,
             is_default=setup.is_default,
-            starts=Agreement(setup.parts).count(best_ever.best),
+            starts=Agreement(setup.parts, setup.space).count(best_ever.best),
         )
 
 
 def _rules_of(setup: Setup) -> Stopping:
     rules: dict[str, Any] = {name: setup.options[name] for name in RULES if name in setup.options}
     if rules.keys() <= {"target"}:
-        has_starts = (agreement := Agreement(setup.parts, points_in(setup.space))).starts and not setup.noisy
+        has_starts = (agreement := Agreement(setup.parts, setup.space)).starts and not setup.noisy
         rules |= (
             {"agreement": agreement}
             if has_starts

@@ -97,3 +97,15 @@ def test_the_weight_of_a_limit_rises_while_it_is_broken_and_falls_while_it_holds
         for budget in (100, 2000)
     )
     assert late[0] > 2 * early[0] and late[1] < early[1]
+
+
+def test_many_whole_numbers_creep(rng, monkeypatch):
+    mixing, aim = rng.normal(size=(20, 20)), rng.integers(100, size=20)
+
+    def miss():
+        options = {"vectorized": True, "max_evaluations": 10_000, "seed": 1}
+        return sg.minimize(lambda x: (((x - aim) @ mixing) ** 2).sum(axis=1), [sg.Integer(0, 99)] * 20, **options).value
+
+    creeping = miss()
+    monkeypatch.setattr("simplega.strategies.annealing.moves.GeneMoves.creep", lambda self, row, *_: self.change(row))
+    assert creeping < miss() / 2

@@ -1,6 +1,7 @@
 """The memetic default, on problems whose answers are known in closed form."""
 
 import math
+from dataclasses import replace
 
 import numpy as np
 import pytest
@@ -180,3 +181,11 @@ def test_a_growing_population_can_be_watched(tmp_path):
     result = sg.minimize(round, sg.Real(0.1, 1, log=True), max_evaluations=3000, watch=watchers, seed=1)
     last = watchers[0].frames[-1]
     assert len(last["line"]) == len(last["population"]["f"]) == len(result.population) > 13
+
+
+def test_a_descent_follows_curved_limits_that_are_cheap():
+    """SLSQP comes at them from outside, where nothing but the limits is evaluated."""
+    beam = sg.problems.welded_beam()
+    cheap = [replace(each, cheap=True) for each in beam.constraints]
+    values = [beam.solve(constraints=cheap, max_evaluations=500, seed=seed).value for seed in range(3)]
+    assert np.median(values) == pytest.approx(beam.optimum, rel=1e-5)

@@ -9,6 +9,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from ...core.best import Solution
+from ...core.encoding import GeneSpace
 from ...core.kernels import Array
 from ...core.space import Space
 from ..algorithm import Parts
@@ -21,13 +22,10 @@ from ..search import Effort
 PATIENCE_PER_POSITION, LEAST_PATIENCE, MOST_PATIENCE = 4, 30, 500
 #: It waits this many times as long for a target, and ends anyway after this many times its patience.
 TARGET_PATIENCE, LONGEST_RUN = 10, 20
-#: One that makes independent starts waits between these many evaluations: the first if all end at the best, the
-#: second, which is a few seconds of a cheap objective, if few do.
-SHORT_WAIT, LONG_WAIT = 2000, 300_000
-#: Descents evaluate few points at a time, and so take this many times as long over each.
-DESCENT_COST = 6
-#: Asking for this many times as many solutions as there are leaves hardly any unseen.
-TIMES_OVER = 20
+#: One that makes independent starts waits this many evaluations if they all end at the best.
+SHORT_WAIT = 2000
+#: If few do, it waits this many for each variable, up to what a cheap objective does in a few seconds.
+WAIT_PER_VARIABLE, LONG_WAIT = 12_000, 300_000
 #: Scores agree within this share of the way from a random solution's to the best.
 SAME_SCORE = 1e-6
 #: An end with the best score and other discrete values counts for this share of one at the best. It may be one of
@@ -45,10 +43,11 @@ def stall_in_generations(space: Space, parts: Parts, has_target: bool) -> dict[s
 class Agreement:
     """How often the run's independent starts have ended at its best."""
 
-    def __init__(self, islands: Sequence[Parts], points: float = math.inf) -> None:
-        """The space has this many `points`."""
+    def __init__(self, islands: Sequence[Parts], space: Space) -> None:
         states = [each.state for parts in islands for each in learners_among(parts.improvers)]
-        self.starts, self.points = [each for each in states if isinstance(each, Starts)], points
+        self.starts = [each for each in states if isinstance(each, Starts)]
+        variables = len(space.coding.genes) if isinstance(space, GeneSpace) else space.length
+        self.longest_wait = min(WAIT_PER_VARIABLE * variables, LONG_WAIT)
 
     def _way_to(self, score: float) -> float:
         return abs(float(np.nan_to_num(score - self.starts[0].origin, posinf=0, neginf=0)))
@@ -75,23 +74,22 @@ class Agreement:
         """Those that ended with the best score, and all."""
         return len(self._codes_at(best)), len(self.ends)
 
-    def has_waited(self, evaluations: Array, scores: Array, best: Solution | None, has_target: bool) -> bool:
-        """From the history's counts and best scores. The rarer the best, the likelier is a better one still unseen."""
-        codes = self._codes_at(best)
-        same = max(Counter(codes).values(), default=0)
+    def _wait_at(self, best: Solution | None) -> float:
+        """The rarer the best, the likelier is a better one still unseen. Each further hit makes that less likely."""
+        if not best or len(codes := self._codes_at(best)) < AGREEING:
+            return self.longest_wait
+        same = max(Counter(codes).values())
         hits = same + TIE * (len(codes) - same)
-        spent, found_at = evaluations.item(-1), 0
+        # A descent holds its discrete values, so one that began with others never could have agreed.
+        descents = [code for each in self.starts if isinstance(each, Descents) for _, code in each.ends]
+        starts = max(len(self.ends) - len(descents) + descents.count(place_of(best)[1]), len(codes))
+        return min(SHORT_WAIT * max((starts / hits) ** 2 * AGREEING / hits, 1), self.longest_wait)
+
+    def has_waited(self, evaluations: Array, scores: Array, best: Solution | None, has_target: bool) -> bool:
+        """From the history's counts of evaluations and its best scores."""
+        found_at = 0
         if best and best.feasible:
-            least = scores[-1] - SAME_SCORE * self._way_to(scores[-1])
-            found_at = evaluations[(scores >= least).argmax()]
-        descending = sum(each.spent for each in self.starts if isinstance(each, Descents)) / max(spent, 1)
-        wait = min(LONG_WAIT / max(DESCENT_COST * min(descending, 1), 1), TIMES_OVER * self.points)
-        if best and len(codes) >= AGREEING and not has_target:
-            # A descent holds its discrete values, so one that began with others never could have agreed.
-            own = place_of(best)[1]
-            held = [code for each in self.starts if isinstance(each, Descents) for _, code in each.ends if code != own]
-            starts = max(len(self.ends) - len(held), len(codes))
-            # Each further start that ends at the best, and none beyond it, makes a better one less likely.
-            wait = min(SHORT_WAIT * max((starts / hits) ** 2 * AGREEING / hits, 1), wait)
+            found_at = evaluations[(scores >= scores[-1] - SAME_SCORE * self._way_to(scores[-1])).argmax()]
         # What a cache or a cheap constraint answers is no evaluation, but it is waiting all the same.
-        return is_stuck(spent - found_at + max(self.asked - spent, 0), found_at, wait)
+        idle = max(evaluations.item(-1), self.asked) - found_at
+        return is_stuck(idle, found_at, self.longest_wait if has_target else self._wait_at(best))

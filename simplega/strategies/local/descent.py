@@ -23,8 +23,6 @@ NEARLY_FEASIBLE, LANDING_STEPS = 1e-4, 8
 MANY_GENES = 100
 #: What stands for an undefined objective, so that the line search backs away from it.
 AWFUL = 1e20
-#: A descent has met a dead end when its violation stays within this share of itself for this many iterations.
-STILL, DEAD_END = 0.9, 4
 
 
 class Lost(Exception):
@@ -55,8 +53,6 @@ class Descent:
         self.measured = (self.place, self.here)
         self.sloped_at: Array | None = None
         self.units = np.ones(len(self.here))
-        #: The violation in each of the latest iterations.
-        self.misses: list[float] = []
         #: The constraints' values that no real gene changes.
         self.flat: list[int] = []
         self.has_slopes, self.is_smooth = False, True
@@ -158,15 +154,7 @@ class Descent:
                 raise Lost
             self.slopes = self.region.slopes(*self.measured, central=self.polish)
             self.sloped_at = self.place
-            self._notice_a_dead_end()
         return self.slopes
-
-    def _notice_a_dead_end(self) -> None:
-        """SLSQP goes on for long where the constraints cannot be met, as when the held genes forbid it."""
-        miss = (self.region.visited[-1].violations.ravel() / self.units[1:]).sum()
-        self.misses = [*self.misses, miss][-DEAD_END:]
-        if len(self.misses) == DEAD_END and min(self.misses) > max(NEARLY_FEASIBLE, STILL * max(self.misses)):
-            raise Lost
 
     def _loss(self, moves: Array) -> float:
         here = self._values(moves)
