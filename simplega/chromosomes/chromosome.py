@@ -110,13 +110,15 @@ class Chromosome(GeneSpace):
     def _blocks(self, numbers: Array) -> list[tuple[Array, Array]]:
         return [(columns, value_of(numbers.take(columns, axis=1), *rest)) for columns, (value_of, rest) in self.groups]
 
+    def _alone(self, numbers: Array) -> dict[Any, Array]:
+        """By its gene, the values of each part that is one variable. Apart, they keep their own types."""
+        blocks = self._blocks(numbers) if any(isinstance(at, int) for at in self.columns) else []
+        return {gene: own for genes, block in blocks for gene, own in zip(genes.tolist(), block.T)}
+
     def _by_part(self, numbers: Array) -> list[Array]:
-        """Apart from each other, variables keep their own types."""
-        by_gene = {gene: own for genes, block in self._blocks(numbers) for gene, own in zip(genes.tolist(), block.T)}
-        return [
-            by_gene[at] if isinstance(at, int) else _array_of(part, numbers[:, at])
-            for part, at in zip(self.parts, self.columns)
-        ]
+        alone = self._alone(numbers)
+        parts = zip(self.parts, self.columns)
+        return [alone[at] if isinstance(at, int) else _array_of(part, numbers[:, at]) for part, at in parts]
 
     def decode_each(self, genomes: Array) -> Iterable[Any]:
         if self.goes_by_parts:
@@ -126,8 +128,15 @@ class Chromosome(GeneSpace):
     def _solutions(self, numbers: Array) -> Iterable[Any]:
         if self.is_flat:
             return self._values(numbers)
-        parts = zip(self.parts, self.columns, self._by_part(numbers))
-        return map(self._joined, zip(*[_each_of(part, numbers[:, at], values) for part, at, values in parts]))
+        alone = self._alone(numbers)
+        # Each gets what it would by itself: the option, or one of Python's numbers, whose integers cannot overflow.
+        columns = [
+            alone[at].tolist()
+            if isinstance(at, int) and not isinstance(part, Choice)
+            else _each_of(part, numbers[:, at])
+            for part, at in zip(self.parts, self.columns)
+        ]
+        return map(self._joined, zip(*columns))
 
     def _joined(self, values: Iterable[Any]) -> dict[str, Any] | list[Any]:
         return dict(zip(self.names, values)) if self.named else list(values)
@@ -170,13 +179,12 @@ def _array_of(part: Space, numbers: Array) -> Array:
     return part._values(numbers) if isinstance(part, Chromosome) else numbers.astype(np.int64)
 
 
-def _each_of(part: Space, numbers: Array, values: Array) -> Iterable[Any]:
-    """What the part would give by itself: the option, or one of Python's numbers, whose integers cannot overflow."""
+def _each_of(part: Space, numbers: Array) -> Iterable[Any]:
     if isinstance(part, RandomKeys):
         return part.order.decode_each(orders_of(numbers))
-    if isinstance(part, Chromosome) and not part.is_flat:
-        return part._solutions(numbers)
-    return part.options_at(numbers) if isinstance(part, Choice) else values.tolist() if values.ndim == 1 else values
+    if isinstance(part, Choice):
+        return part.options_at(numbers)
+    return part._solutions(numbers) if isinstance(part, Chromosome) else numbers.astype(np.int64)
 
 
 def _gene_values(part: Space, value: Any) -> Sequence[Any]:
