@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
+from functools import lru_cache
 from typing import Any
 
 from ..core.encoding import Formula, GeneCoding, GeneSpace, Integer, Variable
@@ -20,7 +21,7 @@ class Key(Variable):
 
     def __init__(self, items: int) -> None:
         self.range = Integer(0, 2 ** ((items - 1).bit_length() + SPARE_BITS) - 1)
-        self.length = self.range.length
+        self.items, self.length = items, self.range.length
 
     @property
     def last(self) -> int:
@@ -82,6 +83,21 @@ def keys_for(orders: Array, key: Variable) -> Array:
     array([24, 56,  8, 40])
     """
     return (2 * orders.argsort(axis=-1) + 1) * (key.last + 1) // (2 * orders.shape[-1])
+
+
+@lru_cache(maxsize=4)
+def keys_in(coding: GeneCoding) -> list[slice]:
+    """Where each order's keys stand among the genes."""
+    firsts = {gene: at for at, gene in reversed([*enumerate(coding.genes)]) if isinstance(gene, Key)}
+    return [slice(at, at + key.items) for key, at in reversed(firsts.items())]
+
+
+def with_orders(genomes: Array, coding: GeneCoding) -> Array:
+    """The genes' numbers, but with each order itself in place of its keys."""
+    numbers = coding.numbers(genomes)
+    for at in keys_in(coding):
+        numbers[:, at] = orders_of(numbers[:, at])
+    return numbers
 
 
 def is_an_order(given: object) -> bool:

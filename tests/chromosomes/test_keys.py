@@ -133,3 +133,9 @@ def test_traces_and_studies(tmp_path):
     problem = sg.Problem("rows", score, ROWS, "minimize")
     algorithms = {"GA": sg.GA(10), "climbing": sg.hill_climbing, "annealing": sg.simulated_annealing}
     assert "climbing" in str(sg.compare([problem], algorithms, seeds=2, max_evaluations=60))
+
+
+def test_niching_measures_orders_and_not_their_keys():
+    algorithm = sg.GA(60, scaling=sg.Sharing(1))
+    peaks = sg.maximize(lambda x: 1, [sg.Permutation(3)], algorithm=algorithm, generations=5, seed=1).peaks
+    assert sorted(tuple(peak.x[0]) for peak in peaks) == [*itertools.permutations(range(3))]

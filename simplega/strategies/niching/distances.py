@@ -9,6 +9,7 @@ from typing import Any
 
 import numpy as np
 
+from ...chromosomes.keys import with_orders
 from ...core.encoding import GeneSpace, Integer
 from ...core.kernels import Array
 from ...core.population import Population
@@ -52,7 +53,7 @@ class Distance:
 
     def symbols(self, population: Population) -> Array:
         space, genomes = self.space, population.genomes
-        return space.coding.numbers(genomes) if isinstance(space, GeneSpace) else genomes[:, : space.length]
+        return with_orders(genomes, space.coding) if isinstance(space, GeneSpace) else genomes[:, : space.length]
 
     def between(self, these: Array, those: Array) -> Array:
         """For points that broadcast against each other."""
