@@ -55,7 +55,7 @@ def mangled(text, rng):
 
 
 def targets(path):
-    from simplega.cli.formulas import constraints_from, variables_from
+    from simplega.problems.typed import constraints_from, variables_from
     from simplega.tables.sheet import Sheet
 
     def from_file(read):

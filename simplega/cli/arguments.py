@@ -8,7 +8,7 @@ from collections.abc import Sequence
 from typing import Any
 
 from .. import __version__
-from .formulas import FORMS
+from ..problems.typed import FORMS
 from .operators import READERS, SETTINGS
 
 
@@ -34,7 +34,10 @@ def parse(arguments: Sequence[str]) -> argparse.Namespace:
 
     for name, word in (("maximize", "largest"), ("minimize", "smallest")):
         example = f'Example: simplega {name} "x^2" --var x=0..31'
-        _add_formula(command(name, "optimize.optimize_formula", f"find where a function is {word}", epilog=example))
+        optimize = command(name, "optimize.optimize_formula", f"find where a function is {word}", epilog=example)
+        _add_formula(optimize, is_needed=True)
+        _add_run(optimize)
+    _add_live(command("live", "live.live", "open the live lab, or write it as a static site"))
     solve = command("solve", "optimize.solve", "run a ready-made problem, or one from a file")
     solve.add_argument(
         "problem",
@@ -52,12 +55,22 @@ def parse(arguments: Sequence[str]) -> argparse.Namespace:
     return parser.parse_args([" " + each if re.match(r"-(?!-|h$|$)", each) else each for each in arguments])
 
 
-def _add_formula(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("formula", help='such as "x*sin(10*pi*x) + 1", or file.py:function')
-    parser.add_argument("--var", action="append", required=True, metavar="NAME=RANGE", help=FORMS)
+def _add_formula(parser: argparse.ArgumentParser, is_needed: bool) -> None:
+    parser.add_argument(
+        "formula", nargs=None if is_needed else "?", help='such as "x*sin(10*pi*x) + 1", or file.py:function'
+    )
+    parser.add_argument("--var", action="append", required=is_needed, metavar="NAME=RANGE", help=FORMS)
     parser.add_argument("--subject-to", action="append", default=[], metavar="RELATION", help='such as "x + y <= 10"')
     parser.add_argument("--gray", action="store_true", help="use Gray code")
-    _add_run(parser)
+
+
+def _add_live(parser: argparse.ArgumentParser) -> None:
+    _add_formula(parser, is_needed=False)
+    parser.add_argument("--minimize", action="store_true", help="seek the formula's least value, and not its largest")
+    parser.add_argument("--port", type=int, help="of the server on this computer (8642, or else any that is free)")
+    parser.add_argument("--no-browser", action="store_true", help="only print the address")
+    parser.add_argument("--site", metavar="FOLDER", help="write a static site, which runs in the visitor's browser")
+    parser.add_argument("--runtime", metavar="FOLDER", help="put this copy of Pyodide and NumPy in the site")
 
 
 def _add_run(parser: argparse.ArgumentParser) -> None:

@@ -15,6 +15,7 @@ from ..core.checks import check_name
 from ..core.crossover import NPoint, Uniform
 from ..core.mutation import BitFlip
 from ..permutations import crossover as order_crossover, mutation as order_mutation
+from ..problems.typed import number_or_text
 from ..strategies import constraint_methods
 from ..strategies.algorithm import GA
 from ..strategies.costs import Ceiling, Reciprocal
@@ -22,7 +23,6 @@ from ..strategies.genes import crossover as gene_crossover, mutation as gene_mut
 from ..strategies.half_uniform import HalfUniform
 from ..strategies.inverse_tournament import InverseTournament
 from ..strategies.niching.methods import Crowding, Sharing
-from .formulas import number_or_text
 
 
 def _steady_state(replace: str = "worst", rule: str = "always") -> replacement.SteadyState:

@@ -14,10 +14,11 @@ from ..core.checks import check_name
 from ..problems.knapsacks import Knapsack
 from ..problems.orders import Salesman
 from ..problems.problem import Problem
+from ..problems.typed import number_or_text, variables_from
 from ..running.result import Result
 from ..strategies.algorithm import GA, Default
 from .arguments import STOP_RULES
-from .formulas import number_or_text, typed_problem, variables_from, whole_number_note
+from .formulas import typed_problem, whole_number_note
 from .operators import SETTINGS, algorithm_from, ready_made_problem
 from .output import checked_outputs, new_figure, print_json, save_figure, tell
 

@@ -13,6 +13,7 @@ from ..core.checks import check_name, check_number
 from ..gep.karva import Karva
 from ..gp.trees import Trees
 from ..problems.problem import Problem
+from ..problems.typed import variables_from
 from ..programs.cases import Cases
 from ..study.baselines import BASELINES
 from ..study.configurations import grid
@@ -20,7 +21,7 @@ from ..study.running import compare
 from ..support.files import read_text, write_text
 from ..tables.sheet import Sheet
 from .arguments import STOP_RULES
-from .formulas import typed_problem, variables_from, whole_number_note
+from .formulas import typed_problem, whole_number_note
 from .operators import SETTINGS, algorithm_from, ready_made_problem, setting
 from .output import checked_outputs, tell
 

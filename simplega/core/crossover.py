@@ -97,4 +97,4 @@ class Uniform(MaskCrossover[Space]):
         return choices
 
     def explain(self, choices: Array, index: int, space: Space) -> str:
-        return "mask " + "".join(map(str, choices[index // 2]))
+        return "mask " + "".join(map(str, choices[index // 2].tolist()))

@@ -218,14 +218,21 @@ class Karva(ProgramSpace):
         genes = tuple(Program(part, self.names) for part in parts)
         return Expression(self._linked(parts, self.link), self.names, self.text(genome), genes, self.link)
 
-    def positions(self, genome: Array) -> list[int]:
-        """For each node of its program, the position in the chromosome that codes it; -1 for a link."""
+    def columns(self, genome: Array) -> list[list[int]]:
+        """For each node of its program, the columns that code it: none for a link, and for a constant its entry in
+        the array, its "?" and its digit."""
         nodes = self._expressed(genome[None])
-        parts = [
-            (gene * self.gene_length + nodes.positions[_in_prefix_order(nodes, root)]).tolist()
-            for gene, root in enumerate(nodes.roots)
-        ]
-        return list(self._linked(parts, -1))
+        starts = np.arange(self.genes) * self.gene_length
+        parts = []
+        for start, root, size in zip(starts.tolist(), nodes.roots.tolist(), nodes.sizes.tolist()):
+            own, digit = [[start + position] for position in range(size)], start + self.coding_length
+            for position in range(size):
+                if self.constants and self.letters[nodes.codes[root + position]] == "?":
+                    entry = self.length + start // self.gene_length * ARRAY_LENGTH + int(genome[digit])
+                    own[position] = [entry, start + position, digit]
+                    digit += 1
+            parts.append([own[at - root] for at in _in_prefix_order(nodes, root)])
+        return list(self._linked(parts, []))
 
     def _linked(self, parts: list[Any], link: Any) -> tuple[Any, ...]:
         """The genes' parts as one tree in prefix order, with `link` at each join."""

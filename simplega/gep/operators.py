@@ -132,6 +132,12 @@ class ISTransposition(KarvaOperator):
         genomes[rows, targets + steps] = genomes[rows, steps + np.where(steps < lengths, sources, targets - lengths)]
         return genomes
 
+    def chosen(self, choices: Insertions, space: Karva) -> Array:
+        """For a picture of it: which positions of each child hold the copy."""
+        room = self.domains(space)[1].stop - choices.targets % space.gene_length
+        steps = np.arange(space.length) - choices.targets[:, None]
+        return (steps >= 0) & (steps < np.minimum(choices.lengths, room)[:, None])
+
     def explain(self, choices: Insertions, index: int, space: Karva) -> str:
         source, length, target = (column[index] for column in choices)
         return f"copy positions {source} to {source + length - 1} in before {target}" if length else "no function found"

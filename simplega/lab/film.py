@@ -5,29 +5,22 @@ from __future__ import annotations
 import time
 import warnings
 from abc import abstractmethod
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from ..core.kernels import Array
-from ..core.population import Population, join
-from ..permutations.space import Permutation
-from ..plots.landscapes import Survey, draw_evaluated, draw_ground, landscape_variables, survey
-from ..plots.tours import map_of
-from ..problems.orders import TourLength
+from ..core.population import Population
+from ..plots.landscapes import Survey, landscape_variables
 from ..running.result import Generation
 from ..running.setup import Setup
 from ..running.watching import Watcher
 from ..support.files import FilePath, writable
-
-if TYPE_CHECKING:
-    from matplotlib.axes import Axes
+from .scenery import Draw, Painter, map_for, surveyed
 
 #: Surveying the landscape may take about this long, going by the run's own pace.
 SURVEY_SECONDS = 10
-#: Points along each variable, by the count of variables; and the fewest that still make a picture.
-SURVEY_POINTS, FEWEST_POINTS = {1: 600, 2: 150}, 12
 #: Of each frame's population, this many are kept to stand in for the landscape.
 POINTS_PER_FRAME = 120
 
@@ -37,17 +30,22 @@ class Film(Watcher):
 
     latest: Generation
 
-    def __init__(self, path: FilePath | None, most: int, landscape: bool | None, cities: ArrayLike | None) -> None:
+    def __init__(
+        self, path: FilePath | None, most: int, landscape: bool | None, cities: ArrayLike | None, draw: Draw | None
+    ) -> None:
         self.path = None if path is None else writable(path)
         self.most = most
         self.landscape = landscape
         self.cities = cities
+        self.painter = None if draw is None else Painter(draw)
         #: For a run on tours, a row (x, y) for each city.
         self.map: Array | None = None
         self._forget()
 
     def _forget(self) -> None:
-        self.frames: list[Any] = []
+        #: By their generations' places in the run; and the place of the one that found the best ever.
+        self.frames: dict[int, Any] = {}
+        self.record = 0
         self.evaluated: list[Population] = []
         self.stride = 1
         self.seen = 0
@@ -55,16 +53,10 @@ class Film(Watcher):
         #: Why the file was not written at the end of the run, if it was not.
         self.failure: Exception | None = None
         self.is_over = False
-        #: Whether the latest generation is only the one before it, because a stop rule cut it short.
-        self.is_cut_short = False
 
     def start(self, setup: Setup) -> None:
         self._forget()
-        objective = setup.caller.functions[0].call
-        cities = objective.cities if self.cities is None and isinstance(objective, TourLength) else self.cities
-        if cities is not None and not isinstance(setup.space, Permutation):
-            raise ValueError("cities= is for a run on a Permutation. Leave it out.")
-        self.map = None if cities is None else map_of(cities, setup.space.length)
+        self.map = map_for(setup, self.cities)
 
     @abstractmethod
     def frame(self, generation: Generation) -> Any: ...
@@ -74,26 +66,29 @@ class Film(Watcher):
         """Write the file, with the generations so far."""
 
     def __call__(self, generation: Generation) -> None:
-        self.is_cut_short = (
-            bool(self.seen) and generation.population is self.latest.population and not generation.breeding
-        )
+        if not self.seen and self.painter:
+            self.painter.paint(generation.population)  # So that a mistake in it shows now, and not after the run.
+        if self.seen and generation.best is not self.latest.best:
+            self.record = self.seen
         self.latest = generation
-        if self.seen % self.stride == 0 or generation.stop_reason:
-            self.frames.append(self.frame(generation))
-            if landscape_variables(generation.population.space):
-                self.evaluated.append(
-                    generation.population.take(np.arange(len(generation.population))[:POINTS_PER_FRAME])
-                )
+        if self.seen % self.stride == 0 or self.seen == self.record or generation.stop_reason:
+            self._keep(self.seen)
         self.seen += 1
         if generation.stop_reason:
             self._write_or_warn()
         elif len(self.frames) > self.most:
             self.thin()
 
+    def _keep(self, place: int) -> None:
+        self.frames[place], population = self.frame(self.latest), self.latest.population
+        self._prune()
+        if landscape_variables(population.space):
+            self.evaluated.append(population.take(np.arange(len(population))[:POINTS_PER_FRAME]))
+
     def cut_off(self) -> None:
         if self.frames and not self.is_over:
-            if (self.seen - 1) % self.stride:
-                self.frames.append(self.frame(self.latest))
+            if self.seen - 1 not in self.frames:
+                self._keep(self.seen - 1)
             self._write_or_warn()
 
     def _write_or_warn(self) -> None:
@@ -105,27 +100,24 @@ class Film(Watcher):
             warnings.warn(f"{self.path} was not written ({error}). Mend that, and call its write().", stacklevel=2)
 
     def thin(self) -> None:
-        """Drop every second frame, but never the last."""
-        self.frames = self.frames[:-1:2] + self.frames[-1:]
         self.stride = 2 * self.stride
+        self._prune()
+
+    def _prune(self) -> None:
+        """The last frame stays, and so does the one that found the best ever."""
+        places = list(self.frames)
+        for place, following in zip(places, places[1:]):
+            if place % self.stride and place != self.record:
+                self.hand_over(self.frames.pop(place), self.frames[following])
+
+    def hand_over(self, dropped: Any, following: Any) -> None:
+        """Let a frame take over what it needs of the one before it."""
 
     @property
     def has_ground(self) -> bool:
         return self.landscape is not False and bool(self.evaluated)
 
-    def draw_ground(self, axes: Axes) -> Axes:
-        """The landscape where that is free or was asked for, and otherwise the points that the run evaluated."""
-        ground = self._survey()
-        return draw_ground(ground, axes) if ground else draw_evaluated(join(self.evaluated), axes)
-
-    def _survey(self) -> Survey | None:
-        setup = self.latest.setup
-        dimensions = len(landscape_variables(setup.space))
-        points = SURVEY_POINTS[dimensions]
-        if not all(setup.fingerprints):
-            affordable = SURVEY_SECONDS * self.latest.evaluations / max(time.time() - self.started, 1e-6)
-            points = min(points, int(affordable ** (1 / dimensions))) if self.landscape else 0
-        try:
-            return survey(setup.caller, setup.constraints, points) if points >= FEWEST_POINTS else None
-        except Exception:  # The function fails somewhere that the run never went.
-            return None
+    def survey(self) -> Survey | None:
+        """The landscape, where that is free or was asked for."""
+        pace = self.latest.evaluations / max(time.time() - self.started, 1e-6)
+        return surveyed(self.latest.setup, SURVEY_SECONDS * pace if self.landscape else 0)

@@ -2,22 +2,29 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+import re
+from collections.abc import Iterator, Sequence
 from itertools import groupby
 from typing import Any, NamedTuple
 
 import numpy as np
 
-from ..core.crossover import MaskCrossover
 from ..core.kernels import Array
 from ..core.loop import Breeding
+from ..core.penalties import PenaltyMethod
+from ..core.population import Population
+from ..core.selection import Roulette
+from ..core.space import Space
 from ..core.variation import Operator, Step, mates_of
 from ..programs.rates import Reproduction
+from ..programs.space import ProgramSpace
+from ..strategies.constraint_methods import chosen_method
 from ..strategies.differential import Differential
+from .given import Observed
 
 
 class Turn(NamedTuple):
-    """One variation's steps, which all read the pool as it was `before`."""
+    """One variation's steps, which all read the pool as it was `before`. A repair has no steps."""
 
     steps: list[Step]
     before: Array
@@ -29,16 +36,15 @@ class Stage(NamedTuple):
 
     #: "crossover", "mutation", "repair" and so on.
     kind: str
-    before: Array
-    after: Array
-    #: Its last mate's place in the pool, or -1.
-    mates: Array
-    #: If the operators only exchange positions, those that came from a mate.
-    exchanged: Array | None
+    turns: list[Turn]
     #: The random numbers that decided who goes through an operator, if such were drawn.
     draws: list[float] | None
     #: For each operator, by name, what it did.
     notes: dict[str, list[str]]
+
+    @property
+    def after(self) -> Array:
+        return self.turns[-1].after
 
 
 def places_in(step: Step, pool_size: int) -> Array:
@@ -64,7 +70,7 @@ def retell(breeding: Breeding, repaired: bool = False, told: Array | None = None
         before = stages[-1].after if stages else breeding.parents.genomes[breeding.picks]
         after = np.concatenate([breeding.children.genomes, before[len(breeding.children) :]])
         notes = ["" if np.array_equal(one, other) else "changed" for one, other in zip(before, after)]
-        stages.append(Stage("repair", before, after, np.full(len(after), -1), None, None, {"repair": notes}))
+        stages.append(Stage("repair", [Turn([], before, after)], None, {"repair": notes}))
     return stages
 
 
@@ -84,6 +90,7 @@ def _kind_of(operator: Operator[Any]) -> str:
 
 def _stage(kind: str, turns: list[Turn], breeding: Breeding, told: Array) -> Stage:
     space, size = breeding.parents.space, len(breeding.picks)
+    shortened = briefly if isinstance(space, ProgramSpace) else str
     steps = [step for turn in turns for step in turn.steps]
     notes: dict[str, list[str]] = {}
     for turn in turns:
@@ -93,21 +100,57 @@ def _stage(kind: str, turns: list[Turn], breeding: Breeding, told: Array) -> Sta
             for index in np.flatnonzero(np.isin(places, told)).tolist():
                 place = places[index]
                 change = "" if np.array_equal(turn.before[place], turn.after[place]) else "changed"
-                words = step.operator.explain(step.choices, index, space) or change
+                words = shortened(step.operator.explain(step.choices, index, space)) or change
                 column[place] = "; ".join(filter(None, [column[place], words]))
     drawn = [step.draws.repeat(step.operator.parents) for step in steps if step.draws is not None]
     draws = None if not drawn else (drawn[0] if len(drawn) == 1 else np.column_stack(drawn)).round(6).tolist()
-    return Stage(
-        kind, turns[0].before, turns[-1].after, mates_of(steps, size), _exchanged(steps, breeding), draws, notes
-    )
+    return Stage(kind, turns, draws, notes)
 
 
-def _exchanged(steps: list[Step], breeding: Breeding) -> Array | None:
-    space = breeding.parents.space
-    exchanged = np.zeros((len(breeding.picks), space.length), dtype=np.uint8)
-    for step in steps:
-        if not isinstance(step.operator, MaskCrossover):
-            return None
-        if len(places := places_in(step, len(exchanged))):
-            exchanged[places] |= step.operator.mask(step.choices, space).repeat(2, axis=0)[: len(places)]
-    return exchanged
+def improved(breeding: Breeding, population: Population) -> Array:
+    """Who of the next population was put in by an improver, and so is neither a parent nor a child."""
+    if len(population) != len(breeding.survivors):  # A restart has made a larger population.
+        return np.ones(len(population), dtype=bool)
+    bred = np.concatenate([breeding.parents.genomes, breeding.children.genomes])[breeding.survivors]
+    return (bred != population.genomes).reshape(len(bred), -1).any(axis=1)
+
+
+def all_mates(steps: Sequence[Step], pool_size: int, indirect: bool = False) -> list[list[int]]:
+    """For each member of the pool, the places of those that it was crossed with, in turn.
+
+    With `indirect`, a mate brings along those that it had been crossed with itself.
+    """
+    found: list[list[int]] = [[] for _ in range(pool_size)]
+    for _, group in groupby(steps, lambda step: step.turn):
+        before = found.copy()
+        for place, mate in enumerate(mates_of(list(group), pool_size).tolist()):
+            if mate >= 0 and indirect:
+                found[place] = [each for each in dict.fromkeys([*before[place], mate, *before[mate]]) if each != place]
+            elif mate >= 0:
+                found[place] = [*before[place], mate]
+    return found
+
+
+def briefly(text: str) -> str:
+    """A program's text, with its constants rounded to four digits."""
+    return re.sub(r"\d+\.\d{5,}(e[-+]?\d+)?", lambda number: f"{float(number[0]):.4g}", text)
+
+
+def written(space: Space, genomes: Array) -> list[str]:
+    texts = map(space.text, genomes)
+    return [*map(briefly, texts)] if isinstance(space, ProgramSpace) else [*texts]
+
+
+def fitness_columns(breeding: Breeding, observed: Observed | None) -> tuple[dict[str, Array], str]:
+    """What lies between the parents' objective and their chances, if anything; and a note on it."""
+    parents, fitness, run = breeding.parents, breeding.fitness, breeding.run
+    columns, note = {}, ""
+    if isinstance(chosen_method(run), PenaltyMethod):
+        with np.errstate(invalid="ignore"):
+            columns["penalty"] = run.goal.merit(parents) - run.fitness
+    if observed and isinstance(observed.selection, Roulette) and (shift := observed.selection.shift(fitness)):
+        fitness = fitness + shift
+        note = f"Some fitness was negative, so {shift:.7g} has been added to all."
+    if not np.array_equal(fitness, parents.objective):
+        columns["fitness"] = fitness
+    return columns, note

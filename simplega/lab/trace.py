@@ -13,23 +13,25 @@ from ..core.bits import Bits
 from ..core.checks import check_name, check_whole
 from ..core.kernels import Array
 from ..core.loop import Breeding
-from ..core.penalties import PenaltyMethod
 from ..core.population import Population
 from ..core.replacement import Elitism
-from ..core.selection import Roulette
-from ..core.variation import mates_of
 from ..permutations.space import Permutation
 from ..programs.space import ProgramSpace
 from ..running.result import Generation
 from ..running.setup import Setup
 from ..running.watching import Watcher
-from ..strategies.constraint_methods import chosen_method
 from ..support.files import write_text
 from ..tables.table import Table, cell_text
 from .given import Observed, observe_selection
-from .steps import Stage, retell
+from .steps import Stage, all_mates, briefly, fitness_columns, retell, written
 
 FORMATS = {".txt": "__repr__", ".md": "to_markdown", ".tex": "to_latex", ".csv": "to_csv", ".html": "to_html"}
+HEAD = """<!doctype html>
+<html lang="en">
+<meta charset="utf-8">
+<meta name="viewport" content="width=device-width, initial-scale=1">
+<title>Worked generations of a genetic algorithm</title>
+"""
 STYLE = """<style>
 .simplega-trace { font-family: system-ui, sans-serif; overflow-x: auto }
 .simplega-trace table { border-collapse: collapse; margin: 1em 0 0.4em; font-variant-numeric: tabular-nums }
@@ -82,13 +84,13 @@ class Trace(Watcher):
         columns: dict[str, Any] = {"#": range(1, len(pool) + 1)}
         columns |= self._marked("selection", self.observed.told() if self.observed else {})
         columns["parent"] = (breeding.picks + 1).tolist()
-        columns["mating pool"] = [space.text(genome) for genome in pool]
-        columns["mate"] = [mate + 1 if mate >= 0 else None for mate in mates_of(breeding.steps, len(pool)).tolist()]
+        columns["mating pool"] = written(space, pool)
+        columns["mate"] = [_numbered(mates) for mates in all_mates(breeding.steps, len(pool))]
         for stage in stages:
             own = self._marked(f"{stage.kind} draws", {f"{stage.kind} draw": stage.draws} if stage.draws else {})
             own |= self._marked(stage.kind, stage.notes)
             if stage is not stages[-1]:
-                own[f"after {stage.kind}"] = [space.text(genome) for genome in stage.after]
+                own[f"after {stage.kind}"] = written(space, stage.after)
             columns |= {f"{name} again" if name in columns else name: cells for name, cells in own.items()}
         notes = [_spare_mate(columns)] if len(pool) > len(breeding.children) else []
         if self.drawn:
@@ -138,8 +140,12 @@ class Trace(Watcher):
     def write(self, path: str | os.PathLike[str]) -> None:
         """The file's ending chooses the form: .txt, .md, .tex, .csv or .html."""
         check_name("file ending", ending := Path(path).suffix.lower(), FORMATS)
-        start = '<!doctype html><meta charset="utf-8">\n' if ending == ".html" else ""
+        start = HEAD if ending == ".html" else ""
         write_text(path, start + getattr(self, FORMATS[ending])() + "\n")
+
+
+def _numbered(places: list[int]) -> int | str | None:
+    return places[0] + 1 if len(places) == 1 else ", then ".join(str(place + 1) for place in places) or None
 
 
 def _rows(columns: dict[str, Any]) -> list[dict[str, Any]]:
@@ -148,27 +154,20 @@ def _rows(columns: dict[str, Any]) -> list[dict[str, Any]]:
 
 
 def _described(population: Population, name: str) -> dict[str, Any]:
-    columns: dict[str, Any] = {name: population.bits}
     space = population.space
+    columns: dict[str, Any] = {name: written(space, population.genomes)}
     is_its_own_x = not space.length or isinstance(space, Bits) or (isinstance(space, Permutation) and not space.items)
-    if not is_its_own_x:
-        columns["program" if isinstance(space, ProgramSpace) else "x"] = population.x
+    if not is_its_own_x and isinstance(space, ProgramSpace):
+        columns["program"] = [briefly(str(program)) for program in population.x]
+    elif not is_its_own_x:
+        columns["x"] = population.x
     columns["f"] = population.objective
     return columns | ({"violation": population.violation} if population.violations.size else {})
 
 
 def _selection_table(title: str, breeding: Breeding, observed: Observed | None) -> Table:
-    parents, fitness, run = breeding.parents, breeding.fitness, breeding.run
-    note = ""
-    columns: dict[str, Any] = {"#": range(1, len(parents) + 1), **_described(parents, "string")}
-    if isinstance(chosen_method(run), PenaltyMethod):
-        with np.errstate(invalid="ignore"):
-            columns["penalty"] = run.goal.merit(parents) - run.fitness
-    if observed and isinstance(observed.selection, Roulette) and (shift := observed.selection.shift(fitness)):
-        fitness = fitness + shift
-        note = f"Some fitness was negative, so {shift:.7g} has been added to all."
-    if not np.array_equal(fitness, parents.objective):
-        columns["fitness"] = fitness
+    parents, (fitness, note) = breeding.parents, fitness_columns(breeding, observed)
+    columns: dict[str, Any] = {"#": range(1, len(parents) + 1), **_described(parents, "string"), **fitness}
     if observed:
         chances = observed.probabilities(breeding.fitness)
         columns["probability"] = chances.round(6)

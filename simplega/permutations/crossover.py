@@ -33,7 +33,8 @@ class SegmentCrossover(OrderOperator):
         return "cut after {}, {}".format(*choices[index // 2])
 
 
-def _between(cuts: Array, length: int) -> Array:
+def between(cuts: Array, length: int) -> Array:
+    """For each child, which positions lie between its pair's cuts."""
     start, stop = cuts.repeat(2, axis=0).T[:, :, None]
     positions = np.arange(length)
     return (start <= positions) & (positions < stop)
@@ -51,7 +52,7 @@ class OrderCrossover(SegmentCrossover):
 
     def apply(self, genomes: Array, choices: Array, space: Permutation) -> Array:
         length = space.length
-        in_segment = _between(choices, length)
+        in_segment = between(choices, length)
         is_kept = np.empty(genomes.size, dtype=bool)
         is_kept[flat(genomes)] = in_segment
         from_the_cut = flat((np.arange(length) + choices[:, 1:].repeat(2, axis=0)) % length)
@@ -72,7 +73,7 @@ class PartiallyMapped(SegmentCrossover):
     """
 
     def apply(self, genomes: Array, choices: Array, space: Permutation) -> Array:
-        in_segment, mates = _between(choices, space.length), mates_in(genomes)
+        in_segment, mates = between(choices, space.length), mates_in(genomes)
         place_in_mate = places_of(mates)
         children = np.where(in_segment, mates, genomes)
         rows, columns = np.nonzero(~in_segment)

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
+from typing import ClassVar
 
 import numpy as np
 
@@ -17,6 +18,8 @@ from .space import Permutation, flat
 @dataclass(frozen=True)
 class OrderMutation(OrderOperator):
     rate: float = 1.0
+    #: What it does, in words.
+    deed: ClassVar[str]
 
     def __post_init__(self) -> None:
         check_probability(f"{type(self).__name__}'s rate", self.rate)
@@ -30,7 +33,12 @@ class OrderMutation(OrderOperator):
         return np.column_stack([first, (first + 1 + random_below(length - 1, len(genomes), run.rng)) % length])
 
     def explain(self, choices: Array, index: int, space: Permutation) -> str:
-        return "positions {} and {}".format(*choices[index, :2] + 1)
+        ends = choices[index, :2] + 1
+        return self.deed.format(*ends, first=min(ends), last=max(ends))
+
+    def chosen(self, choices: Array, space: Permutation) -> Array:
+        """For a picture of it: which positions of each child hold the items that were chosen."""
+        return _stretch(choices, space.length)[1]
 
 
 def _stretch(choices: Array, length: int) -> tuple[Array, Array]:
@@ -47,6 +55,11 @@ class SwapMutation(OrderMutation):
     array([[0, 4, 2, 3, 1, 5]])
     """
 
+    deed = "swap positions {first} and {last}"
+
+    def chosen(self, choices: Array, space: Permutation) -> Array:
+        return (np.arange(space.length) == choices[:, :, None]).any(axis=1)
+
     def apply(self, genomes: Array, choices: Array, space: Permutation) -> Array:
         rows = np.arange(len(genomes))[:, None]
         genomes[rows, choices] = genomes[rows, choices[:, ::-1]]
@@ -59,6 +72,11 @@ class InsertMutation(OrderMutation):
     >>> InsertMutation().apply(np.array([[0, 1, 2, 3, 4, 5]]), np.array([[4, 2]]), Permutation(6))
     array([[0, 1, 4, 2, 3, 5]])
     """
+
+    deed = "move position {} to {}"
+
+    def chosen(self, choices: Array, space: Permutation) -> Array:
+        return np.arange(space.length) == choices[:, 1:]
 
     def apply(self, genomes: Array, choices: Array, space: Permutation) -> Array:
         positions, within = _stretch(choices, space.length)
@@ -74,6 +92,8 @@ class InversionMutation(OrderMutation):
     array([[0, 4, 3, 2, 1, 5]])
     """
 
+    deed = "reverse positions {first} to {last}"
+
     def apply(self, genomes: Array, choices: Array, space: Permutation) -> Array:
         positions, within = _stretch(choices, space.length)
         return genomes.take(flat(np.where(within, choices.sum(axis=1, keepdims=True) - positions, positions)))
@@ -81,6 +101,8 @@ class InversionMutation(OrderMutation):
 
 class ScrambleMutation(OrderMutation):
     """A stretch is shuffled. Its choices are the two ends, and then a random order of all the positions."""
+
+    deed = "shuffle positions {first} to {last}"
 
     def draw(self, genomes: Array, run: Run[Permutation]) -> Array:
         return np.hstack([super().draw(genomes, run), run.space.random(len(genomes), run.rng)])

@@ -68,21 +68,21 @@ def survey(caller: Caller, constraints: Sequence[Constraint], points: int, windo
         for axis, values in enumerate(coordinates(space, genomes))
     ]
     return Survey(
-        _names(space),
+        names_of(space),
         ticks,
-        _heights(measured).reshape(grid[0].shape),
+        heights_of(measured).reshape(grid[0].shape),
         measured.feasible.reshape(grid[0].shape),
         variables,
     )
 
 
-def _names(space: Space) -> list[str]:
+def names_of(space: Space) -> list[str]:
     if isinstance(space, Chromosome) and space.names:
         return space.names
     return ["x"] if len(landscape_variables(space)) == 1 else ["x[0]", "x[1]"]
 
 
-def _heights(population: Population) -> Array:
+def heights_of(population: Population) -> Array:
     first = population.objective.reshape(len(population), -1)[:, 0].astype(float)
     return np.where(np.isfinite(first), first, np.nan)
 
@@ -128,7 +128,7 @@ def draw_evaluated(points: Population, axes: Axes) -> Axes:
     variables = landscape_variables(points.space)
     (across, up) = places(points)
     feasible = points.feasible
-    shades = {"color": BLUE} if len(variables) == 1 else {"c": _heights(points)[feasible], "cmap": "viridis"}
+    shades = {"color": BLUE} if len(variables) == 1 else {"c": heights_of(points)[feasible], "cmap": "viridis"}
     dots = axes.scatter(across[feasible], up[feasible], s=9, linewidth=0, label="evaluated", **shades)
     if not feasible.all():
         axes.scatter(across[~feasible], up[~feasible], s=12, marker="x", color=GREY, linewidth=0.7, label="infeasible")
@@ -137,7 +137,7 @@ def draw_evaluated(points: Population, axes: Axes) -> Axes:
         axes.figure.colorbar(dots, ax=axes, label="objective", format="%.3g")
     _scale_axes(variables, axes)
     axes.autoscale_view()
-    axes.set(xlabel=literal(_names(space)[0]), ylabel=literal([*_names(space), "objective"][1]))
+    axes.set(xlabel=literal(names_of(space)[0]), ylabel=literal([*names_of(space), "objective"][1]))
     return axes
 
 
@@ -178,7 +178,7 @@ def draw_ground(ground: Survey, axes: Axes) -> Axes:
 
 def places(population: Population) -> Array:
     """Where to draw each individual: a row across and a row up."""
-    return np.array([*coordinates(population.space, population.genomes), _heights(population)][:2])
+    return np.array([*coordinates(population.space, population.genomes), heights_of(population)][:2])
 
 
 def draw_population(population: Population, axes: Axes) -> PathCollection:

@@ -17,6 +17,7 @@ from .classic import (
     dejong_f5,
     michalewicz_1d,
     michalewicz_2d,
+    quartic,
     rastrigin,
     schwefel,
     x_squared,
@@ -28,6 +29,7 @@ from .orders import queens, salesman
 from .problem import Problem
 from .satisfiability import maxsat, read_maxsat
 from .tsplib import read_tsplib
+from .typed import formula
 
 #: Those that need no argument, for the command line and for studies in TOML.
 BY_NAME: dict[str, Callable[..., Problem]] = {

@@ -1,4 +1,4 @@
-"""The textbooks' functions of numbers."""
+"""The textbooks' functions."""
 
 from __future__ import annotations
 
@@ -110,3 +110,13 @@ def schwefel(variables: int = 10, gray: bool = False) -> Problem:
     return ready_made(
         "schwefel", valleys, [Real(-500, 500, gray=gray)] * variables, optimum=0, solution=[420.968746] * variables
     )
+
+
+def quartic() -> Problem:
+    """Koza's first regression: a tree for x^4 + x^3 + x^2 + x, judged by its absolute error at 20 points of [-1, 1]."""
+    from ..gp.trees import Trees  # Loaded only here, so that the problems of numbers do not wait for it.
+    from ..programs.cases import Cases
+
+    x = np.linspace(-1, 1, 20)
+    error = Cases(x, x**4 + x**3 + x**2 + x, names=["x"]).error("absolute")
+    return Problem("quartic", error, Trees(["+", "-", "*"], ["x"], initial_depth=(1, 3), max_depth=7), optimum=0)

@@ -9,7 +9,11 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
+from ..chromosomes.choice import Choice
+from ..chromosomes.chromosome import Chromosome
+from ..core.encoding import Integer
 from ..core.kernels import Array
+from ..core.reals import Real
 from ..core.space import Space
 from ..running.arguments import caller_for, set_up
 from ..running.constraints import Constraint
@@ -50,12 +54,26 @@ class Problem:
         """Run `maximize` or `minimize` on this problem, with their options."""
         return Evolution(self.set_up(options)).finished()
 
+    def recoded(self, gray: bool = True) -> Problem:
+        """The same, with its variables in Gray code, or in plain binary."""
+        return replace(self, space=_recoded(self.space, gray))
+
     def set_up(self, options: Mapping[str, Any]) -> Setup:
         return set_up(self.objective, self.space, self.direction, stated({**self.options, **options}))
 
     def true_value(self, space: Space, genome: Array) -> float:
         caller = caller_for(self.true_objective or self.objective, space, (), {"vectorized": self.vectorized})
         return float(measured_apart(caller, Judge(caller, ()), genome).objective[0])
+
+
+def _recoded(space: Any, gray: bool) -> Any:
+    if isinstance(space, Chromosome):
+        return _recoded(space.variables, gray)
+    if isinstance(space, Mapping):
+        return {name: _recoded(part, gray) for name, part in space.items()}
+    if isinstance(space, list | tuple):
+        return [_recoded(part, gray) for part in space]
+    return replace(space, gray=gray) if isinstance(space, Integer | Real | Choice) else space
 
 
 def ready_made(

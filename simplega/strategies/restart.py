@@ -68,6 +68,10 @@ class Restart(Improver, Learner[Medians]):
         size = max(min(round(self.growth * len(population)), LARGEST_GROWN), len(population))
         return run.evaluate(run.space.random(size, run.rng))
 
+    def has_restarted_in(self, generation: int) -> bool:
+        """Asked just after that generation."""
+        return generation % LOOK_EVERY == 0 and self.state.median is None
+
     def _is_spent(self, population: Population, run: Run[Any]) -> bool:
         scores = np.sort(np.fmax(as_floats(run.goal.scores(population)[0]), -HUGE).clip(max=HUGE)).tolist()
         violation = population.violation

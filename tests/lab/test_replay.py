@@ -73,9 +73,9 @@ def test_the_keyboard_steps_through_what_really_happened(replay):
     page.keyboard.press("ArrowDown")
     row, line = 0, []
     for generation in reversed(generations):
-        line.append(generation.population.bits[row])
+        line.append(f"{generation.population.x[row]:.7g}")
         row = generation.breeding.picks[row] if generation.breeding else None
-    assert column(page, "chromosome", "ancestry") == line
+    assert column(page, "x", "ancestry") == line
 
 
 def test_playing_scrubbing_and_clicking(replay):
@@ -85,7 +85,7 @@ def test_playing_scrubbing_and_clicking(replay):
     page.click("#play")
     page.locator("#scrub").fill("4")
     page.click("[data-row='0']")
-    assert "Generation 4" in page.inner_text("#status") and column(page, "origin", "ancestry")[0].startswith("survivor")
+    assert "Generation 4" in page.inner_text("#status") and column(page, "origin")[0].startswith("survivor")
 
 
 @pytest.mark.parametrize("length", [33, 1000])
@@ -177,7 +177,7 @@ def test_the_infeasible_and_the_unfinished_are_marked(replay):
     page.keyboard.press("End")
     page.keyboard.press("b")
     assert "before generation 2 was whole" in page.inner_text("#caption")
-    assert column(page, "generation", "ancestry") == ["1", "0"] and column(page, "feasible", "ancestry") == ["no", "no"]
+    assert column(page, "gen.", "ancestry") == ["1", "0"] and column(page, "feasible", "ancestry") == ["no", "no"]
 
 
 def test_the_best_is_found_beyond_the_rows_shown_and_focus_returns(replay):

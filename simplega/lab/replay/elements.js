@@ -13,24 +13,31 @@ function fill(node, attributes, children) {
 }
 const html = (tag, attributes, ...children) => fill(document.createElement(tag), attributes, children);
 const svg = (tag, attributes, ...children) => fill(document.createElementNS(byId("wheel").namespaceURI, tag), attributes, children);
-const scale = (from, to) => (value) => to[0] + ((value - from[0]) / (from[1] - from[0] || 1)) * (to[1] - to[0]);
+// Halves cannot overflow when they are subtracted.
+const scale = (from, to) => (value) => to[0] + ((value / 2 - from[0] / 2) / (from[1] / 2 - from[0] / 2 || 1)) * (to[1] - to[0]);
 
-// A chromosome, with one class where the marks have a 1 and another where they have a 0.
-function chromosome(text, marks = "", marked = "", unmarked = "") {
-  const node = html("code", {});
+const MARKS = { m: "mate", n: "flip", s: "shifted" };
+
+// `symbols` is a string, or a list of words, and `marks` has a letter for each. What has no mark is `unmarked`.
+function chromosome(symbols, marks = "", unmarked = "") {
+  const node = html("code", {}), gap = Array.isArray(symbols) ? " " : "", all = [...symbols];
   let at = 0;
-  for (const stretch of marks.match(/0+|1+/g) ?? []) {
-    node.append(html("span", { class: stretch[0] === "1" ? marked : unmarked }, text.slice(at, (at += stretch.length))));
+  for (const stretch of marks.match(/(.)\1*/g) ?? []) {
+    const kind = stretch[0] === "-" ? unmarked : MARKS[stretch[0]] ?? "";
+    node.append(at ? gap : "", html("span", { class: kind }, all.slice(at, (at += stretch.length)).join(gap)));
   }
-  node.append(text.slice(at));
+  node.append(all.slice(at).join(gap));
   return node;
 }
+
+const shortNumber = (value, digits = 4) => String(+value.toPrecision(digits)).replace(/^(-?\d{7,})$/, () => value.toExponential(digits - 1));
+const label = (x, y, anchor, text, style = "") => svg("text", { x, y, "text-anchor": anchor, style }, text);
 
 function drawTable(table, columns, rowClass = () => "") {
   const names = Object.keys(columns).filter((name) => columns[name]);
   const cell = (name, row) => html("td", { "data-column": name }, columns[name][row]);
   const rows = columns[names[0]].map((_, row) => html("tr", { class: rowClass(row) }, ...names.map((name) => cell(name, row))));
-  table.replaceChildren(html("thead", {}, html("tr", {}, ...names.map((name) => html("th", {}, name)))), html("tbody", {}, ...rows));
+  table.replaceChildren(html("thead", {}, html("tr", {}, ...names.map((name) => html("th", { scope: "col" }, name)))), html("tbody", {}, ...rows));
 }
 
 // A few short strings grow to fill their pane, so that they can be read from the back of a room.

@@ -9,12 +9,18 @@ function measured(members, xName) {
   return { [xName]: members.x, f, violation: members.violation };
 }
 
+// A phase's `tours` are those to draw for a row, each with its heading. The last is the row's own.
+const alone = (members, row) => [[`Individual ${members.number[row]}${members.number[row] === members.best ? " (the best)" : ""}, f = ${members.f[row]}`, members.tours[row]]];
+
 function selection(frame, xName) {
   const { parents, wheel } = frame;
   return {
-    name: "Select", group: "parents", caption: `Parents are picked from generation ${frame.number - 1}.`,
+    name: "Select", group: "parents", status: frame.statusBefore, tours: (row) => alone(parents, row),
+    caption: `Parents are picked from generation ${frame.number - 1}. ${frame.fitnessNote}`,
+    // Fitness explains the chance, so it stands beside it, and then whatever it was made from.
     columns: () => ({
-      [wheel.heading]: wheel.chances.map(percent), picked: wheel.copies.map(String), ...measured(parents, xName), chromosome: plain(parents.text),
+      [wheel.heading]: wheel.chances.map(percent), picked: wheel.copies.map(String), fitness: frame.fitness.fitness,
+      ...(frame.fitness.fitness && { f: null, penalty: frame.fitness.penalty, violation: null }), ...measured(parents, xName), chromosome: plain(parents.text),
     }),
   };
 }
@@ -22,21 +28,27 @@ function selection(frame, xName) {
 function matingPool(frame) {
   return {
     name: "Pool", group: "children", isUnborn: true, caption: "The mating pool: a copy of each parent that was picked.",
+    status: frame.statusBefore, tours: (row) => [[`Place ${row + 1}: a copy of parent ${frame.picks[row]}`, frame.poolTours[row]]],
     columns: () => ({ ...frame.draws, parent: frame.picks.map(String), chromosome: plain(frame.pool) }),
   };
 }
 
 function variation(frame, at, xName) {
   const stage = frame.stages[at], isLast = at === frame.stages.length - 1;
-  const classes = stage.exchanges ? ["mate", "own"] : ["flip"];
-  const couples = stage.mates.map((mate, row) => (mate ? `${frame.picks[row]} \u00d7 ${mate}` : `${frame.picks[row]} alone`));
+  const couples = stage.mates.map((mates, row) => (mates.length ? [frame.picks[row], ...mates].join(" \u00d7 ") : `${frame.picks[row]} alone`));
+  const exchanges = stage.marks?.some((marks) => marks.includes("m"));
+  const tours = (row) => {
+    const [before, mate, after] = stage.tours.map((tours) => tours[row]);
+    const parents = [[`Place ${row + 1} before ${stage.kind}`, before], ...(stage.mates[row].length ? [["Its mate", mate]] : [])];
+    return [...parents, [`After ${stage.kind}${stage.notes[row] && `: ${stage.notes[row]}`}`, after]];
+  };
   return {
     name: stage.name, group: "children", isUnborn: !isLast, caption: stage.caption + (isLast ? " The children are then evaluated." : ""),
+    status: isLast ? frame.statusAtBirth : frame.statusBefore, tours, example: stage.marks?.findIndex((marks) => /[mn]/.test(marks)),
     columns: () => ({
-      parents: stage.kind === "crossover" || stage.mates.some(Boolean) ? couples : null, draw: stage.draws,
-      [`after ${stage.kind}`]: stage.after.map((text, row) => chromosome(text, stage.marks?.[row], ...classes)),
-      ...(isLast && measured(frame.children, xName)), choices: ifAny(stage.notes),
-      before: stage.kind === "mutation" && stage.marks ? null : plain(at ? frame.stages[at - 1].after : frame.pool),
+      parents: stage.kind === "crossover" || stage.mates.some((mates) => mates.length) ? couples : null, draw: stage.draws,
+      [`after ${stage.kind}`]: stage.after.map((symbols, row) => chromosome(symbols, stage.marks?.[row], exchanges ? "own" : "")),
+      ...(isLast && measured(frame.children, xName)), choices: ifAny(stage.notes), before: stage.before && plain(stage.before),
     }),
   };
 }
@@ -44,6 +56,7 @@ function variation(frame, at, xName) {
 function replacement(frame, xName) {
   return {
     name: "Replace", group: "population", caption: `${frame.caption} Choose a number to see its ancestry.`,
+    status: frame.status, tours: (row) => alone(frame.population, row),
     columns: () => ({ ...measured(frame.population, xName), origin: frame.origins, chromosome: plain(frame.population.text) }),
   };
 }

@@ -17,8 +17,12 @@ from ...gep.karva import Karva
 from ...permutations.space import Permutation
 from ...plots.landscapes import landscape_variables, places
 from ...tables.table import cell_text
+from ..steps import briefly, written
 
-MAX_ROWS, MAX_SYMBOLS = 120, 80
+#: Genes can go on to a further line, so there is room for more of a GEP chromosome than of any other.
+MAX_ROWS, MAX_SYMBOLS, MAX_GENE_SYMBOLS = 120, 80, 400
+#: Of each table, tours are kept up to this many cities in all.
+MAX_TOUR_CITIES = 2500
 
 
 def shown_rows(population: Population, goal: Goal) -> tuple[Array, int | None]:
@@ -42,13 +46,31 @@ def cut(text: str, most: int = MAX_SYMBOLS) -> str:
     return text if len(text) <= most else text[:most] + "\u2026"
 
 
-def texts(space: Space, genomes: Array) -> list[str]:
+def whole_texts(space: Space, genomes: Array) -> list[str]:
     """Without Karva's arrays of constants, which would push the later genes out of sight."""
-    shown = map(space.text, genomes)
-    return [cut(re.sub(r"\{.*?\}", "", text) if isinstance(space, Karva) else text) for text in shown]
+    if isinstance(space, Karva):
+        return [re.sub(r"\{.*?\}", "", space.text(genome)) for genome in genomes]
+    return written(space, genomes)
 
 
-def members(population: Population, goal: Goal) -> dict[str, Any]:
+def texts(space: Space, genomes: Array) -> list[str]:
+    return [
+        cut(text, MAX_GENE_SYMBOLS if isinstance(space, Karva) else MAX_SYMBOLS) for text in whole_texts(space, genomes)
+    ]
+
+
+def solution_text(x: Any, space: Space) -> str:
+    return cut(briefly(str(x)) if isinstance(space, Karva) else cell_text(x))
+
+
+def tours(genomes: Array, rows: Array, best: int | None = None) -> list[list[int] | None]:
+    return [
+        genomes[row].tolist() if row == best or at * genomes.shape[1] < MAX_TOUR_CITIES else None
+        for at, row in enumerate(rows)
+    ]
+
+
+def members(population: Population, goal: Goal, has_map: bool) -> dict[str, Any]:
     rows, best = shown_rows(population, goal)
     shown, space = population.take(rows), population.space
     columns: dict[str, Any] = {
@@ -63,7 +85,9 @@ def members(population: Population, goal: Goal) -> dict[str, Any]:
             cell_text(each) if math.isfinite(each) else "undefined" for each in shown.violation.tolist()
         ]
     if isinstance(space, GeneSpace | Karva) or (isinstance(space, Permutation) and space.items):
-        columns["x"] = [cut(cell_text(x)) for x in shown.x]
+        columns["x"] = [solution_text(x, space) for x in shown.x]
     if landscape_variables(space):
         columns["place"] = [plottable(row) for row in places(shown)]
+    if has_map:
+        columns["tours"] = tours(population.genomes, rows, best)
     return columns
