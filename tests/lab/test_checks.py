@@ -1,6 +1,7 @@
 """Students' operators: right ones pass and then run in a GA, and wrong ones are told what is wrong."""
 
 import random
+from types import SimpleNamespace
 
 import numpy as np
 import pytest
@@ -136,6 +137,58 @@ def test_false_alarms_are_rarer_than_one_in_a_thousand(trials, chance):
 
     chances = pytest.importorskip("scipy.stats").binom.pmf(np.arange(trials + 1), trials, chance)
     assert 200 * sum(each for count, each in enumerate(chances) if is_off(count, trials, chance)) < 1e-3
+
+
+def places(tour, low=0, spare=0):
+    return sorted(random.sample(range(low, len(tour) - spare), 2))
+
+
+def swapped(tour, i, j):
+    tour[i], tour[j] = tour[j], tour[i]
+    return tour
+
+
+def moved(tour, i, j):
+    tour.insert(i, tour.pop(j))
+    return tour
+
+
+def reversed_between(tour, i, j):
+    return tour[:i] + tour[i : j + 1][::-1] + tour[j + 1 :]
+
+
+def shuffled_between(tour, i, j):
+    return tour[:i] + random.sample(tour[i : j + 1], j + 1 - i) + tour[j + 1 :]
+
+
+@pytest.mark.parametrize(
+    "like, change",
+    [
+        (sg.SwapMutation(), swapped),
+        (sg.InsertMutation(), moved),
+        (sg.InversionMutation(), reversed_between),
+        (sg.ScrambleMutation(), shuffled_between),
+    ],
+)
+def test_a_mutation_of_orders_must_reach_every_place(like, change):
+    random.seed(1)
+    lab.check_mutation(lambda tour: change(tour, *places(tour)) if random.random() < 0.2 else tour, like=like)
+    for diagnosis, draw in {
+        "position 1 of": lambda tour: places(tour, low=1),
+        "position 8 of": lambda tour: places(tour, spare=1),
+        "Draw both places": lambda tour: (0, len(tour) - 1) if change is shuffled_between else (0, places(tour)[1]),
+    }.items():
+        with pytest.raises(lab.OperatorFault, match=diagnosis):
+            lab.check_mutation(lambda tour, draw=draw: change(tour, *draw(tour)), like=like)
+
+
+@pytest.mark.parametrize("like", [sg.OrderCrossover(), sg.PartiallyMapped(), sg.CycleCrossover(), sg.EdgeCrossover()])
+def test_each_crossover_of_orders_passes_as_itself(like):
+    def crossover(mother, father, rng):
+        parents, run = np.array([mother, father]), SimpleNamespace(rng=rng, space=sg.Permutation(len(mother)))
+        return like.apply(parents, like.draw(parents, run), run.space)[0]
+
+    lab.check_crossover(crossover, like)
 
 
 def test_list_operators_run_in_the_ga():
