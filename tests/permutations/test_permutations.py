@@ -89,7 +89,7 @@ def test_a_students_operator_is_compared_with_its_model():
         return [*rest[:start], *mother[start:stop], *rest[start:]]
 
     def reverse(order, rng):
-        start, stop = sorted(rng.choice(len(order), 2, replace=False))
+        start, stop = sorted(rng.choice(len(order) + 1, 2, replace=False))
         return [*order[:start], *order[start:stop][::-1], *order[stop:]]
 
     assert "keeps every item" in sg.lab.check_crossover(order, like=sg.OrderCrossover())
