@@ -48,6 +48,7 @@ def parse(arguments: Sequence[str]) -> argparse.Namespace:
     _add_study(command("study", "study.run_study", "compare configurations over many seeds"))
     _add_regress(command("regress", "regress.fit", "find a formula for a column of a table"))
     _add_predict(command("predict", "predict.predict", "apply a saved formula to a table"))
+    _add_course(command("course", "course.write_course", "write the seven labs, as notebooks to hand out"))
     # With a space in front, argparse takes "-x^2" for a value and not for an option.
     return parser.parse_args([" " + each if re.match(r"-(?!-|h$|$)", each) else each for each in arguments])
 
@@ -163,3 +164,11 @@ def _add_regress(parser: argparse.ArgumentParser) -> None:
 def _add_predict(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("model", help="a file from simplega regress --save")
     _add_table(parser)
+
+
+def _add_course(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("folder", help="for the notebooks; one that has been changed is never replaced")
+    parser.add_argument("--solutions", action="store_true", help="write the lecturer's copy, which nbgrader takes too")
+    parser.add_argument(
+        "--install-from", metavar="SOURCE", help="the wheel or git URL that each notebook installs simplega from"
+    )

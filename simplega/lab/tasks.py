@@ -4,19 +4,27 @@ from __future__ import annotations
 
 import hashlib
 import numbers
-from collections.abc import Iterator
-from contextlib import contextmanager
+import os
+import re
+import sys
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager, redirect_stderr, suppress
 from typing import Any
 
 import numpy as np
 
+from ..core.encoding import Integer
+
 #: Numbers agree if they do to this many significant digits; whole numbers must agree in all.
 DIGITS = 3
+#: nbgrader sets this while it grades or validates a notebook.
+GRADING = "NBGRADER_EXECUTION"
+SEVERAL = list | tuple | range | set | np.ndarray
 
 
 @contextmanager
 def task(name: str) -> Iterator[None]:
-    """Say whether the checks inside it pass. The rest of the notebook runs either way.
+    """Say whether the checks inside it pass. If they do not, the cell fails only when it is being graded.
 
     >>> with task("1"):
     ...     check_answer(..., answer_key(4))
@@ -25,13 +33,25 @@ def task(name: str) -> Iterator[None]:
     ...     check_answer(2 + 2, answer_key(4))
     Task 1: right.
     """
+    is_graded = GRADING in os.environ
     try:
-        yield
-    except (NotImplementedError, AssertionError) as fault:
-        is_open = isinstance(fault, NotImplementedError) or isinstance(fault.__cause__, NotImplementedError)
-        print(f"Task {name}: not answered yet." if is_open else f"Task {name}: not right yet. {fault}".strip())
+        # nbgrader gives no marks to a cell that shows so much as a warning or a progress bar.
+        with redirect_stderr(sys.stdout if is_graded else sys.stderr):
+            yield
+    except Exception as fault:
+        print(f"Task {name}: {_verdict(fault)}".strip())
+        if is_graded:
+            raise
     else:
         print(f"Task {name}: right.")
+
+
+def _verdict(fault: Exception) -> str:
+    if isinstance(fault, NotImplementedError) or isinstance(fault.__cause__, NotImplementedError):
+        return "not answered yet."
+    kind = "" if isinstance(fault, AssertionError) else f"{type(fault).__name__}: "
+    remedy = ". Have the cells above been run?" if isinstance(fault, NameError) else ""
+    return f"not right yet. {kind}{fault}{remedy}"
 
 
 def answer_key(answer: Any) -> str:
@@ -39,17 +59,56 @@ def answer_key(answer: Any) -> str:
     return hashlib.sha256(_spelled(answer).encode()).hexdigest()[:8]
 
 
-def check_answer(answer: Any, key: str, hint: str = "") -> None:
-    """The answer is a number, text, or a list of those; `...` stands for none yet."""
+def check_answer(
+    answer: Any, key: str | Sequence[str], hint: str = "", *, any_order: bool = False, space: Integer | None = None
+) -> None:
+    """The answer is a number, text, or a list of those; `...` stands for none yet. Any one of several keys will do.
+
+    With `any_order`, the key is that of the sorted list. With a `space`, it is that of chromosomes as text, and they
+    may be given as lists of bits or as values too.
+
+    >>> check_answer([3, [0, 0, 1]], answer_key(["001", "011"]), any_order=True, space=Integer(0, 7))
+    """
     __tracebackhide__ = True
-    if answer_key(answer) != key:
-        raise AssertionError(f"It is not {answer!r}. {hint}".strip())
+    for reading in _readings(answer, space):
+        if any_order and isinstance(reading, SEVERAL):
+            with suppress(TypeError, ValueError):  # What cannot be sorted is not the answer.
+                reading = sorted(reading)
+        if answer_key(reading) in ([key] if isinstance(key, str) else key):
+            return
+    raise AssertionError(f"It is not {answer!r}. {hint}".strip())
+
+
+def _readings(answer: Any, space: Integer | None) -> Iterator[Any]:
+    """What a student may have meant. Text may hold a list, or numbers."""
+    yield answer
+    if isinstance(answer, str):
+        answer = re.findall(r"[^\s,\[\]]+", answer)
+        with suppress(ValueError):
+            values = [float(word) for word in answer]
+            yield values[0] if len(values) == 1 else values
+    if space is not None:
+        try:
+            yield [_chromosome(each, space) for each in answer]
+        except (TypeError, ValueError):
+            raise AssertionError(
+                f'Give a list of chromosomes: each as text such as "{space.encode(space.high)}", '
+                f"as a list of {space.length} bits, or as its value."
+            ) from None
+
+
+def _chromosome(given: Any, space: Integer) -> str:
+    if not isinstance(given, numbers.Real):
+        given = space.decode("".join(map(_spelled, given)))
+    return space.encode(given)
 
 
 def _spelled(answer: Any) -> str:
     if answer is ...:
         raise NotImplementedError
-    if isinstance(answer, list | tuple | np.ndarray):
+    if isinstance(answer, np.ndarray | np.generic):
+        answer = answer.tolist()
+    if isinstance(answer, SEVERAL):
         return "[" + ",".join(map(_spelled, answer)) + "]"
     if isinstance(answer, numbers.Real):
         return str(int(float(answer))) if answer % 1 == 0 else f"{float(answer):.{DIGITS}g}"

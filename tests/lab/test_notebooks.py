@@ -1,27 +1,97 @@
-"""The labs, as the lecturer has them and as a student first opens them."""
+"""The labs: as the lecturer has them, as a student first opens them, and with other answers than the lecturer's."""
 
-import json
+import functools
+import io
+import random
 import re
-import runpy
-from pathlib import Path
+from contextlib import redirect_stdout
 
 import pytest
+from answers import ANSWERS, WORST
 
-EXAMPLES = Path(__file__).parents[2] / "examples"
-for_students = runpy.run_path(EXAMPLES / "solutions" / "make_labs.py")["for_students"]
+from simplega.lab.course.notebooks import LABS, copy_of
 
-
-def verdicts(path, capsys):
-    cells = json.loads(path.read_text(encoding="utf-8"))["cells"]
-    exec("\n".join("".join(cell["source"]) for cell in cells if cell["cell_type"] == "code"), {})
-    return re.findall(r"(?m)^Task \w+: (.*)", capsys.readouterr().out)
+NUMBERS = range(1, 8)
 
 
-@pytest.mark.parametrize("solution", sorted(EXAMPLES.glob("solutions/*.ipynb")), ids=lambda path: path.stem)
-def test_the_solutions_are_right_and_the_students_copy_gives_none_away(solution, capsys):
-    assert set(verdicts(solution, capsys)) == {"right."}
-    assert (EXAMPLES / solution.name).read_text(encoding="utf-8") == for_students(solution)
+def code_of(number, solutions=True):
+    cells = copy_of(LABS[number - 1], "", solutions)["cells"]
+    return {cell["id"]: "".join(cell["source"]) for cell in cells if cell["cell_type"] == "code"}
 
 
-def test_an_untouched_lab_runs_and_says_what_is_open(capsys):
-    assert verdicts(EXAMPLES / "lab_1_by_hand.ipynb", capsys) == ["not answered yet."] * 6
+def verdicts(cells, names):
+    random.seed(1)
+    with redirect_stdout(io.StringIO()) as printed:
+        for cell in cells:
+            exec(cell, names)
+    return re.findall(r"(?m)^Task \w+: (.*)", printed.getvalue())
+
+
+@functools.cache
+def solved(number):
+    names = {}
+    return verdicts(code_of(number).values(), names), names
+
+
+def verdict_on(number, *cells):
+    """A lab's functions look each other up in the one namespace, so it is lent, and then put back."""
+    _, names = solved(number)
+    before = dict(names)
+    try:
+        (verdict,) = verdicts(cells, names)
+    finally:
+        names.update(before)
+    return verdict
+
+
+@pytest.mark.parametrize("number", NUMBERS)
+def test_the_solutions_are_right_and_every_task_has_other_answers_to_try(number):
+    tasks = [name.removeprefix("task-") for name in code_of(number) if name.startswith("task-")]
+    assert solved(number)[0] == ["right."] * len(tasks)
+    assert dict.fromkeys(tasks, (2, 3)) == {
+        task: (len(right), len(wrong)) for (lab, task), (right, wrong) in ANSWERS.items() if lab == number
+    }
+
+
+@pytest.mark.parametrize("number", NUMBERS)
+def test_the_students_copy_gives_no_answer_away(number):
+    code = code_of(number, solutions=False)
+    assert "SOLUTION" not in "".join(code.values())
+    needed = [cell for name, cell in code.items() if name.startswith(("install", "setup", "answer", "task"))]
+    assert set(verdicts(needed, {})) == {"not answered yet."}
+
+
+@pytest.mark.parametrize("number, task", ANSWERS)
+def test_unusual_right_answers_pass_and_wrong_ones_do_not(number, task):
+    check = code_of(number)[f"task-{task}"]
+    right, wrong = ANSWERS[number, task]
+    for answer in right:
+        assert verdict_on(number, answer, check) == "right.", answer
+    for answer in wrong:
+        verdict = verdict_on(number, answer, check)
+        assert verdict.startswith("not right yet. ") and "NameError" not in verdict, answer
+
+
+def last_task_by_its_outcome(number):
+    *_, last = code_of(number).values()
+    return re.sub(r"sg\.lab\.check_.*", "", last)
+
+
+@pytest.mark.parametrize("number", NUMBERS)
+def test_random_search_fails_the_last_task(number):
+    last, count = re.subn(
+        r"(?s)(yours = .*?\n)(.*)(sg\.random_search\((?:\w+|[\w.]+\(\w+\))\))",
+        r"yours = \3\n\2\3",
+        last_task_by_its_outcome(number),
+    )
+    assert count == 1
+    assert re.fullmatch(r"not right yet\. (?!\w+Error).*", verdict_on(number, last))
+
+
+def test_selecting_the_worst_does_not_open_the_lock():
+    assert verdict_on(1, WORST, last_task_by_its_outcome(1)) == "not right yet. The lock is still shut."
+
+
+@pytest.mark.parametrize("children", ["[1000, 11101, 1011, 10000]", "['1000', '11101']", "8", "None", "[[0, 1, 2]]"])
+def test_children_in_no_known_form_are_told_the_forms(children):
+    assert "Give a list of chromosomes" in verdict_on(1, f"children = {children}", code_of(1)["task-1"])

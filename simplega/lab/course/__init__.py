@@ -1,0 +1,1 @@
+"""The labs. Each notebook here is the lecturer's copy, with nbgrader's marks; the students' is made from it."""
