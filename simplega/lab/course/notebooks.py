@@ -40,7 +40,13 @@ if importlib.util.find_spec("simplega") is None:
 def copy_of(lab: Path, source: str, solutions: bool) -> Notebook:
     """Its first cell installs from `source`."""
     notebook = json.loads(lab.read_text(encoding="utf-8"))
-    first = {"cell_type": "code", "id": "install", "metadata": {}, "execution_count": None, "outputs": []}
+    first: dict[str, Any] = {
+        "cell_type": "code",
+        "id": "install",
+        "metadata": {},
+        "execution_count": None,
+        "outputs": [],
+    }
     notebook["cells"].insert(0, first | {"source": FIRST_CELL.format(source=source)})
     for cell in notebook["cells"]:
         text = "".join(cell["source"])
