@@ -48,7 +48,7 @@ KINDS: dict[Any, str] = {
 #: The keys of each kind of section, with their types.
 STUDY_KEYS = {
     "problems": dict, "configurations": dict, "grid": dict, "baselines": list, "seeds": (int, list),
-    "tolerance": NUMBER, "n_jobs": int, "cache": bool, **dict.fromkeys(STOP_RULES, NUMBER),
+    "tolerance": NUMBER, "n_jobs": int, "cache": bool, "control": str, **dict.fromkeys(STOP_RULES, NUMBER),
 }  # fmt: skip
 FORMULA_KEYS = {"variables": list, "subject_to": list, "gray": bool}
 TABLE_KEYS = {
@@ -89,6 +89,8 @@ def run_study(given: Namespace) -> None:
     configurations = _configurations(plan.pop("configurations", {}), plan.pop("grid", {}), plan.pop("baselines", []))
     if not problems or not configurations:
         raise ValueError(f"{path} needs a [problems.NAME] section, and [configurations.NAME] or [grid].")
+    control = plan.pop("control", next(iter(configurations)))
+    check_name("configuration", control, configurations)
     folder = Path(given.folder or path.with_name(f"{path.stem}-results"))
     place = folder.absolute()  # The user's function may change the working folder.
     place.mkdir(parents=True, exist_ok=True)
@@ -96,9 +98,10 @@ def run_study(given: Namespace) -> None:
     checked_outputs([(kind, folder / name) for name, kind in OUTPUTS.items()], inputs, given.overwrite)
     study = compare(problems, configurations, folder=place, **plan | ({"n_jobs": given.n_jobs} if given.n_jobs else {}))
     study.to_csv(place / "runs.csv")
-    write_text(place / "tables.md", "\n".join(table.to_markdown() for table in study.tables()))
-    write_text(place / "tables.tex", "\n".join(table.to_latex() for table in study.tables()))
-    study.report(place / "report.html", source)
+    tables = [*study.tables(), study.paper_table(control)]
+    write_text(place / "tables.md", "\n".join(table.to_markdown() for table in tables))
+    write_text(place / "tables.tex", "\n".join(table.to_latex() for table in tables))
+    study.report(place / "report.html", source, control)
     print(study)
     print(f"\nWrote {folder / 'report.html'}, with runs.csv, tables.md and tables.tex beside it", file=sys.stderr)
 
@@ -189,9 +192,12 @@ def _configurations(named: dict[str, Any], axes: dict[str, Any], baselines: list
         for name, each in values.items()
         if len(each) > 1
     }
-    if axes:
-        configurations |= grid(base, **varied) if varied else {"grid": base}
+    made: dict[str, Any] = grid(base, **varied) if varied else {"grid": base} if axes else {}
     for baseline in baselines:
         check_name("baseline", key := str(baseline).lower().replace(" ", "_").replace("-", "_"), BASELINES)
-        configurations[key.replace("_", " ")] = BASELINES[key]
-    return configurations
+        made[key.replace("_", " ")] = BASELINES[key]
+    if taken := [name for name in made if name in configurations]:
+        raise ValueError(
+            f"The configuration {taken[0]!r} has the name of a baseline, or of one in the grid. Rename it."
+        )
+    return configurations | made

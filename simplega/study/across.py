@@ -8,8 +8,8 @@ from typing import NamedTuple
 import numpy as np
 
 from ..core.kernels import Array, ranks
-from ..strategies.objectives import Pareto
 from . import statistics
+from .leads import Lead, Test
 from .meter import in_force
 from .summaries import Contest
 
@@ -23,16 +23,19 @@ class Ranking(NamedTuple):
     p: float
     critical_difference: float
 
-    def in_words(self) -> str:
+    @property
+    def lead(self) -> Lead:
+        """Nemenyi's p allows for all the pairs, and counts only if Friedman's test passes too."""
         (leader, best), *others = self.mean_ranks.items()
-        lead = f'"{leader}" has the best mean rank, {best:.2f}.'
-        if self.p >= statistics.LEVEL:
-            return f"{lead} With this many problems, that could be luck (Friedman's test, p = {self.p:.3g})."
-        behind = sum(rank - best > self.critical_difference for _, rank in others)
-        return (
-            f"{lead} The configurations differ by more than luck (Friedman's test, p = {self.p:.3g}), and {behind} of "
-            f"the other {len(others)} trail it by more than the critical difference of {self.critical_difference:.2f}."
-        )
+        tests = []
+        for name, rank in others:
+            p = statistics.nemenyi_p(rank - best, self.critical_difference, len(self.mean_ranks))
+            tests.append(Test(leader, name, p, max(p, self.p), effect=1))
+        return Lead(self.mean_ranks, tests)
+
+    def in_words(self) -> str:
+        words = self.lead.in_words(f"a mean rank of {min(self.mean_ranks.values()):.2f}")
+        return f"{words} Friedman's p is {self.p:.3g}, and the critical difference {self.critical_difference:.2f}."
 
 
 def ranking(contests: Sequence[Contest]) -> Ranking:
@@ -48,7 +51,7 @@ def with_targets(contests: Sequence[Contest]) -> list[Contest]:
     return [
         contest
         for contest in contests
-        if not isinstance(contest.problem.objective, Pareto) and any(record.curve.size for record in contest.records)
+        if not contest.has_fronts and any(record.curve.size for record in contest.records)
     ]
 
 

@@ -52,6 +52,16 @@ def grid(base: GA | None = None, **settings: Sequence[Any]) -> dict[str, Configu
     return configurations
 
 
+def varied_setting(configurations: Mapping[str, Configuration]) -> str:
+    """In words, the one setting that a grid varies; or nothing."""
+    pairs = {pair for each in configurations.values() for pair in each.parameters.items()}
+    if len(settings := {setting for setting, _ in pairs}) != 1:
+        return ""
+    return (
+        "mutation rate" if all(value.startswith("BitFlip(") for _, value in pairs) else settings.pop().replace("_", " ")
+    )
+
+
 def _label(value: Any) -> str:
     """Short enough for a legend: Tournament(3), not Tournament(size=3)."""
     value = value.item() if isinstance(value, np.generic) else value

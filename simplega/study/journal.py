@@ -23,7 +23,7 @@ from ..running.setup import Setup
 from ..support.files import FilePath, patiently
 from .records import Record
 
-VERSION = 4
+VERSION = 5
 #: A kept answer, and so many solutions in all, are evaluated again to see that the problem is the same.
 WITNESSES = 7
 ARRAYS = ("curve", "approach", "front", "generations")

@@ -3,24 +3,29 @@
 from __future__ import annotations
 
 import math
+import textwrap
 from collections.abc import Sequence
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
 
-from ..core.kernels import Array
-from ..plots.runs import draw_average
 from ..plots.style import find_fonts, whole_ticks
 from ..tables.table import Table
-from .figures import label
+from .curves import Curve, draw, zoom
+from .figures import add_legend, height_for, label
 from .meter import in_force
-from .records import Record
+from .statistics import mean_and_deviation
 from .summaries import Contest
 
 if TYPE_CHECKING:
+    from matplotlib.axes import Axes
     from matplotlib.figure import Figure
 
 PANELS_ACROSS = 3
+#: As they follow the numbers in `Record.generations`.
+LINES = ("best", "mean", "worst")
+#: If one configuration has this many times the generations of another, their common axis is logarithmic.
+UNEVEN = 10
 
 
 class LabReport(NamedTuple):
@@ -34,78 +39,102 @@ class LabReport(NamedTuple):
         return self.table.to_html()  # A notebook shows the figure of its own accord.
 
 
-def with_generations(contest: Contest) -> dict[str, list[Array]]:
-    tables = {
-        name: [each.generations for each in contest.group[name] if each.generations is not None]
-        for name in contest.order
-    }
-    return {name: own for name, own in tables.items() if own}
-
-
-def draw_generations(contest: Contest, figure: Figure) -> Figure:
-    """A panel for each configuration, all on one scale."""
-    if not (groups := with_generations(contest)):
-        raise ValueError("No run here has kept its generations: outside optimisers and released journals have none.")
-    across = min(len(groups), PANELS_ACROSS)
-    down = math.ceil(len(groups) / across)
-    figure.set_size_inches(max(3.7 * across, 6.4), 0.6 + (2.7 if across > 1 else 3.6) * down)
-    panels = figure.subplots(down, across, sharey=True, squeeze=False).ravel()
-    for axes, (name, tables) in zip(panels, groups.items()):
-        numbers = _shared_generations(tables)
-        for row, line in enumerate(("best", "mean", "worst"), start=1):
-            draw_average(
-                axes, numbers, np.array([in_force(table[[0, row]], numbers, np.nan) for table in tables]), line
-            )
-        axes.set_title(label(name, 40), size="medium")
-        axes.set_xlabel("generation")
-        whole_ticks(axes.xaxis)
-    for axes in panels[len(groups) :]:
-        axes.set_visible(False)
-    for axes in panels[::across]:
-        axes.set_ylabel("objective")
-    title = f"{label(contest.problem.name, 50)}: the mean over runs, \u00b1 one standard deviation"
-    figure.legend(
-        *panels[0].get_legend_handles_labels(), loc="outside upper center", ncols=3, title=title, frameon=False
+def _averaged(contest: Contest, name: str, line: str) -> Curve:
+    """Over the generations of the longest run, which every other has kept too or has ended before."""
+    records = contest.group[name]
+    tables = [each.generations[[0, 1 + LINES.index(line)]] for each in records if each.generations is not None]
+    numbers = max((table[0] for table in tables), key=max, default=np.zeros(1))
+    values = np.ma.masked_invalid([in_force(table, numbers, np.nan) for table in tables] or [np.full(1, np.nan)])
+    mean, deviation = values.mean(axis=0).filled(np.nan), values.std(axis=0, ddof=1).filled(np.nan)
+    crashed = sum(bool(record.error) for record in records)
+    why = f"{crashed} crashed" if crashed else "the rest kept no generations"
+    note = f"{len(tables)} of {len(records)} runs; {why}" * (len(tables) < len(records))
+    note = note or "none feasible" * (not values.count())
+    return Curve(
+        numbers, mean, np.array([mean - deviation, mean + deviation]), note, values.count(axis=0) < len(records)
     )
+
+
+def _scale(axes: Axes, curves: Sequence[Curve]) -> None:
+    zoom(axes, np.concatenate([curve.line for curve in curves]))
+    lengths = [curve.across[-1] for curve in curves if curve.across[-1]] or [1]
+    if max(lengths) > UNEVEN * min(lengths):
+        axes.set_xscale("symlog", linthresh=1, linscale=0.3)
+    else:
+        whole_ticks(axes.xaxis)
+    axes.set_xlim(-0.2, 1.02 * max(lengths))
+
+
+def _individuals(contest: Contest) -> str:
+    if any(record.counts_infeasible for record in contest.records):
+        return "individuals (infeasible ones too, in runs that an earlier release kept)"
+    return "feasible individuals" if contest.problem.constraints else "individuals"
+
+
+def generations(contest: Contest, axes: Axes) -> None:
+    """The configurations overlaid."""
+    curves = {name: _averaged(contest, name, "best") for name in contest.group}
+    draw(axes, curves, [*curves], steps=False)
+    _scale(axes, [*curves.values()])
+    is_partial = any((curve.is_partial & np.isfinite(curve.line)).any() for curve in curves.values())
+    axes.set(
+        xlabel="generation" + "\nA faint line is the mean of only some of the runs." * is_partial,
+        ylabel=label(f"best of the {_individuals(contest)}: mean over runs", 32),
+    )
+
+
+def draw_generations(contest: Contest, setting: str, figure: Figure) -> Figure:
+    """A panel for each configuration, all on the same axes; and above them, their best lines under one legend."""
+    names = [*contest.group]
+    across = min(len(names), PANELS_ACROSS if len(names) != 4 else 2)
+    down = math.ceil(len(names) / across)
+    heights = [height_for(names), 1 + 2.5 * down] if names[1:] else [4.6]
+    figure.set_size_inches(max(3.2 * across, 7.4), sum(heights))
+    *above, below = figure.subfigures(len(heights), squeeze=False, height_ratios=heights).ravel()
+    grid = below.add_gridspec(down, across)
+    panels: list[Axes] = []
+    fitted = []
+    for place, name in enumerate(names):
+        first = panels[0] if panels else None
+        panels.append(axes := below.add_subplot(grid[place], sharex=first, sharey=first, xlabel="generation"))
+        curves = {line: _averaged(contest, name, line) for line in LINES}
+        draw(axes, {line: curve._replace(note="") for line, curve in curves.items()}, LINES, steps=False)
+        axes.set_title(label(name, note=curves["best"].note), size="medium")
+        axes.set_ylabel("" if place % across else "objective")
+        fitted += [curves["best"], curves["mean"]]
+    _scale(axes, fitted)
+    reading = (
+        f"Each generation's {_individuals(contest)}: the mean over runs, \u00b1 one standard deviation. "
+        "A run that has ended counts as it ended. The worst may be off the scale."
+    )
+    below.legend(
+        *axes.get_legend_handles_labels(), loc="outside upper center", ncols=3, frameon=False,
+        title=textwrap.fill(reading, 90), title_fontsize="small",
+    )  # fmt: skip
+    for part in above:
+        generations(contest, overlay := part.subplots())
+        add_legend(overlay, setting)
+    figure.suptitle(label(contest.problem.name, 50))
     find_fonts(figure)
     return figure
 
 
-def _shared_generations(tables: Sequence[Array]) -> Array:
-    """Those of the longest run, which every other has kept too or has ended before. An ended run counts as it ended."""
-    return max((table[0] for table in tables), key=lambda numbers: numbers[-1])
-
-
 def lab_table(contest: Contest) -> Table:
-    rows = [_row(contest, name) for name in contest.order]
-    note = "Best, mean, worst and deviation (n - 1) are of the runs' answers, among the runs that ended feasible."
+    note = "A run's answer is the best that it found. These are of the runs that ended feasible; deviations use n - 1."
     if contest.problem.optimum is not None:
         note += " The generation of success is the mean over the runs that succeeded."
-    return Table.of_rows(f"{contest.problem.name}: final values", rows, note)
+    return Table.of_rows(f"{contest.problem.name}: answers", [_row(contest, name) for name in contest.order], note)
 
 
 def _row(contest: Contest, name: str) -> dict[str, Any]:
-    records: Sequence[Record] = contest.group[name]
-    values = sorted((record.value for record in records if record.feasible), key=lambda value: contest.sign * value)
-    cells: dict[str, Any] = {"configuration": name, "runs": len(records)}
-    if any(record.error for record in contest.records):
-        cells["crashed"] = sum(bool(record.error) for record in records)
+    records, answers = contest.group[name], contest.answers(name)
+    cells: dict[str, Any] = {"configuration": name, "runs": len(records), **contest.crashes(name)}
     if contest.problem.constraints:
-        cells["feasible"] = len(values)
-    mean, deviation = _mean_and_deviation(values)
-    cells |= {
-        "best": values[-1] if values else None,
-        "mean": mean,
-        "worst": values[0] if values else None,
-        "deviation": deviation,
-    }
+        cells["feasible"] = len(answers)
+    cells["best answer"], cells["worst answer"] = (answers[-1], answers[0]) if answers else (None, None)
+    cells["average answer"], cells["deviation"] = mean_and_deviation(answers)
     if contest.problem.optimum is not None:
         cells["successes"] = sum(bool(record.evaluations_to_target) for record in records)
         hits = [record.generation_to_target for record in records if record.generation_to_target is not None]
-        cells["generation of success"], cells["its deviation"] = _mean_and_deviation(hits)
+        cells["generation of success"], cells["its deviation"] = mean_and_deviation(hits)
     return cells
-
-
-def _mean_and_deviation(values: Sequence[float]) -> tuple[float | None, float | None]:
-    with np.errstate(invalid="ignore"):
-        return float(np.mean(values)) if values else None, float(np.std(values, ddof=1)) if len(values) > 1 else None

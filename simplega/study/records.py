@@ -48,7 +48,8 @@ class Record:
     exactness: str = "late"
     #: As `curve`, for the least violation.
     approach: Array = field(default_factory=lambda: NO_STEPS, compare=False)
-    #: Rows of generations, and of their best, mean and worst values.
+    #: Rows of generations, and of the best, mean and worst values of their feasible individuals; and from format 5,
+    #: of the evaluations made by then.
     generations: Array | None = field(default=None, compare=False)
     generation_to_target: int | None = None
     #: The front at some earlier counts of evaluations.
@@ -57,9 +58,24 @@ class Record:
     #: From format 4, in a few runs: unlike solutions, each as its bytes and its numbers.
     samples: list[tuple[str, Sequence[float]]] | None = field(default=None, compare=False)
 
+    #: From format 5, a name for each of `constraints`.
+    constraint_names: list[str] | None = None
+
     @property
     def key(self) -> tuple[str, str, int]:
         return self.problem, self.configuration, self.seed
+
+    @property
+    def counts_infeasible(self) -> bool:
+        """Before format 5, `generations` were of all individuals."""
+        return self.generations is not None and bool(self.constraints) and not self.constraint_names
+
+    def course(self) -> int:
+        """A hash of all that is known of how it went."""
+        tables = [
+            np.nan_to_num(each).tobytes() for each in (self.curve, self.approach, self.generations) if each is not None
+        ]
+        return hash((self.chromosome, self.evaluations, self.error, *tables))
 
     def can_tell(self, budget: int) -> bool:
         if self.error or budget >= self.evaluations:
@@ -76,6 +92,7 @@ class Record:
         feasible = value == value
         has_hit = (self.evaluations_to_target or math.inf) <= budget
         front = (self.earlier_fronts or {}).get(budget)
+        is_dated = self.generations is not None and len(self.generations) > 4 and self.generations[4, 0] <= budget
         return replace(
             self,
             value=value,
@@ -84,12 +101,13 @@ class Record:
             evaluations=budget,
             evaluations_to_target=self.evaluations_to_target if has_hit else None,
             generation_to_target=self.generation_to_target if has_hit else None,
-            curve=self.curve[:, : self.curve[0].searchsorted(budget, side="right")],
+            curve=self.curve[:, self.curve[0] <= budget],
+            approach=self.approach[:, self.approach[0] <= budget],
             front=front if front is not None and front.size else None,
             stop_reason="max_evaluations",
             chromosome="",
             seconds=math.nan,
             constraints=None,
             tie_breakers=None,
-            generations=None,
+            generations=self.generations[:, self.generations[4] <= budget] if is_dated else None,  # type: ignore[index]
         )

@@ -11,14 +11,14 @@ from importlib import metadata
 from typing import TYPE_CHECKING
 
 from ..plots.style import as_svg_url
-from ..running.constraints import as_constraints
 from ..support.files import FilePath, write_text
 from ..support.names import stable_repr
 from ..tables.table import Table
 from .across import with_targets
+from .configurations import varied_setting
 from .figures import height_for
-from .lab_report import draw_generations, lab_table, with_generations
-from .results import ACROSS_PROBLEMS, Results
+from .lab_report import draw_generations, lab_table
+from .results import ACROSS_PROBLEMS, NO_VIOLATIONS, Results
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
@@ -38,31 +38,67 @@ li { margin: 0.3rem 0; }
 section { overflow-x: auto; margin: 0.6rem 0; }
 section p { font-size: 0.85rem; color: #555; margin: 0.3rem 0; }
 table { border-collapse: collapse; font-size: 0.83rem; font-variant-numeric: tabular-nums; }
-caption { text-align: left; font-weight: 600; padding: 0.3rem 0; white-space: nowrap; }
+caption { text-align: left; font-weight: 600; padding: 0.3rem 0; }
 th, td { padding: 0.12rem 0.5rem; border-bottom: 1px solid #ddd; vertical-align: top; }
-td { white-space: nowrap; }
-td.long { white-space: normal; min-width: 17rem; overflow-wrap: anywhere; }
+td { overflow-wrap: break-word; }
+td.number { white-space: nowrap; }
+td.long { overflow-wrap: anywhere; }
 tr.best { background: #e3f1ec; }
 img { width: 38.5rem; max-width: 100%; vertical-align: top; }
 img.wide { width: auto; }
 summary { cursor: pointer; color: #0b5c8c; }
 pre { background: #f5f5f5; padding: 0.8rem; overflow: auto; max-height: 30rem; }
+
+/* On a phone, each row of a wide table is a card, in which every number stands beside its name. */
+@media screen and (max-width: 40rem) {
+  table:has(th:nth-child(4)) {
+    &, caption, tbody { display: block; }
+    thead, td:empty { display: none; }
+    tr { display: flex; flex-wrap: wrap; border-top: 1px solid #bbb; padding: 0.3rem 0; }
+    td { border: 0; text-align: left !important; overflow-wrap: anywhere; }
+    td:first-child { width: 100%; font-weight: 600; }
+    td:not(:first-child)::before { content: attr(data-column) " "; color: #555; font-weight: 400; }
+  }
+}
+
+/* On paper nothing scrolls or unfolds. Only the copies of tables in other formats are left out. */
+@page { margin: 14mm 12mm; }
+@media print {
+  body { font-size: 10pt; margin: 0; padding: 0; }
+  nav, .copy { display: none; }
+  details::details-content { content-visibility: visible; }
+  summary { list-style: none; color: inherit; font-weight: 600; margin-top: 0.6rem; }
+  details:has(> section:first-of-type > table) > summary { display: none; }
+  h2, h2 + p, summary, caption, thead { break-after: avoid; }
+  tr, img, h2 + p, table:not(:has(tr:nth-child(25))) { break-inside: avoid; }
+  section, pre { overflow: visible; max-height: none; white-space: pre-wrap; overflow-wrap: anywhere; }
+  section { white-space: normal; overflow-wrap: normal; }
+  section p, pre { font-size: 8pt; }
+  table { font-size: 7.5pt; }
+  table:has(th:nth-child(11)) { font-size: 6pt; }
+  th, td { padding: 1pt 2.5pt; }
+  img { width: 49%; }
+  img.wide { display: block; max-height: 22cm; max-width: 88%; margin: auto; }
+}
 """
 
 
 class Study(Results):
     """What `compare` returns."""
 
-    def report(self, path: FilePath, source: str = "") -> None:
-        """Write everything as one HTML file. `source` is text to include, such as the study's TOML."""
-        write_text(path, report_html(self, source))
+    def report(self, path: FilePath, source: str = "", control: str | None = None) -> None:
+        """Write everything as one HTML file.
+
+        `source` is text to include, such as the study's TOML. `control` is that of `paper_table`.
+        """
+        write_text(path, report_html(self, source, control))
 
 
-def report_html(study: Results, source: str) -> str:
+def report_html(study: Results, source: str, control: str | None) -> str:
     """The findings come first. What few readers want is folded away."""
     sections = [("Over all problems", _across(study))] if study.can_rank else []
     sections += [(name, _problem(study, name)) for name in study.problems]
-    sections += [("Method and tables", _method(study)), ("To run it again", _again(study, source))]
+    sections += [("Method and tables", _method(study, control)), ("To run it again", _again(study, source))]
     links = (f'<a href="#part{number}">{html.escape(title)}</a>' for number, (title, _) in enumerate(sections))
     findings = (
         f"<li><strong>{html.escape(name)}.</strong> {html.escape(text)}</li>" for name, text in study.findings().items()
@@ -89,29 +125,26 @@ def _problem(study: Results, name: str) -> str:
             {name: cell for name, cell in contest.row(each).items() if name not in ("runs", "missed")}
             for each in contest.order
         ]
-        parts.append(
-            _section(
-                Table.of_rows(
-                    f"{len(contest.group[contest.leader]):,} runs each",
-                    rows,
-                    bold=[row["verdict"] == "leads" for row in rows],
-                )
-            )
-        )
-    has_hits = any(record.evaluations_to_target for record in contest.records)
-    pictures = [_figure(study, kind, name) for kind in study.figures(name) if kind != "run_length" or has_hits]
-    more = pictures[2:]
-    if with_generations(contest):
-        more += [
-            _picture(partial(draw_generations, contest), f"generations of {name}", wide=True),
-            _section(lab_table(contest)),
-        ]
-    return "".join([*parts, *pictures[:2], _folded("More figures, and means", "".join(more)) if more else ""])
+        title = f"{len(study.settings['seeds']):,} runs each"
+        parts.append(_section(Table.of_rows(title, rows, bold=[row["verdict"] == "leads" for row in rows])))
+    kinds = study.figures(name)
+    idle = {
+        "convergence": contest.is_mostly_infeasible,
+        "run_length": not any(record.evaluations_to_target for record in contest.records),
+        "generations": True,  # The lab's figure holds it.
+    }
+    parts += [_figure(study, kind, name) for kind in kinds if not idle.get(kind)]
+    if "generations" in kinds:
+        draw = partial(draw_generations, contest, varied_setting(study.configurations))
+        parts += [_picture(draw, f"generations of {name}", wide=True), _section(lab_table(contest))]
+    if contest.problem.constraints and "violation" not in kinds and "box" in kinds:
+        parts.append(f"<p>There is no figure of the violation. {NO_VIOLATIONS}</p>")
+    return "".join(parts)
 
 
-def _method(study: Results) -> str:
-    tables = [study.summary(), study.tests(), study.budgets(), study.errors()]
-    notes = f"<p>{html.escape(tables[0].note)}</p><p>{html.escape(tables[1].note)}</p>"
+def _method(study: Results, control: str | None) -> str:
+    tables = [study.summary(), study.tests(), study.paper_table(control), study.budgets(), study.errors()]
+    notes = f"<p class=copy>{html.escape(tables[0].note)}</p><p class=copy>{html.escape(tables[1].note)}</p>"
     return notes + "".join(_folded(table.title, _with_sources(table)) for table in tables if table.rows)
 
 
@@ -120,19 +153,20 @@ def _again(study: Results, source: str) -> str:
     parts = [_section(settings), *(_folded(table.title, _section(table)) for table in others)]
     if source:
         parts.append(_folded("The study's file", _verbatim(source)))
-    return "".join([*parts, _folded("Every run, as CSV", _verbatim(study.runs().to_csv()))])
+    return "".join([*parts, _copy("Every run, as CSV", study.runs().to_csv())])
 
 
 def _section(table: Table) -> str:
-    return f"<section>{table.to_html()}</section>"
+    return f"<section>{table.to_html(name_cells=True)}</section>"
 
 
 def _with_sources(table: Table) -> str:
-    return (
-        _section(table)
-        + _folded("Markdown", _verbatim(table.to_markdown()))
-        + _folded("LaTeX", _verbatim(table.to_latex()))
-    )
+    return _section(table) + _copy("Markdown", table.to_markdown()) + _copy("LaTeX", table.to_latex())
+
+
+def _copy(title: str, text: str) -> str:
+    """Text to paste elsewhere, which is of no use on paper."""
+    return f"<div class=copy>{_folded(title, _verbatim(text))}</div>"
 
 
 def _verbatim(text: str) -> str:
@@ -170,7 +204,7 @@ def _settings(study: Results) -> list[Table]:
             problem.direction,
             stable_repr(problem.objective),
             f"{stable_repr(problem.space):.500}",
-            len(as_constraints(problem.constraints)),
+            len(study.contests[name].constraint_names) or (None if problem.constraints else 0),
             problem.optimum,
         ]
         for name, problem in study.problems.items()

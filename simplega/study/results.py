@@ -4,24 +4,26 @@ from __future__ import annotations
 
 import copy
 import html
+import itertools
 import os
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from typing import TYPE_CHECKING, Any, TypeVar
 
 import numpy as np
 
-from ..core.checks import check_name, check_number
+from ..core.checks import check_name, check_number, check_whole
 from ..plots.style import axes_or_new, find_fonts
-from ..problems.problem import Problem
-from ..strategies.objectives import Pareto
 from ..support.files import write_text
 from ..support.optional import optional_module
 from ..tables.table import Table
-from . import across, figures
-from .configurations import Configuration
+from . import across, curves, figures, paper
+from .configurations import Configuration, varied_setting
+from .journal import genome_of
 from .judging import judged_by_hypervolume
-from .lab_report import LabReport, draw_generations, lab_table
+from .lab_report import LabReport, draw_generations, generations, lab_table
+from .leads import pairwise
 from .meter import milestones, round_numbers
+from .plans import Plan
 from .records import Record
 from .summaries import Contest
 
@@ -33,6 +35,10 @@ COLUMNS = (
     "value", "feasible", "violation", "evaluations", "evaluations_to_target", "generation_to_target", "seconds",
     "stop_reason", "chromosome", "error",
 )  # fmt: skip
+#: An array of more variables than this stays whole, in one column.
+MOST_COLUMNS = 1000
+#: A float has no more significant digits.
+MOST_DIGITS = 17
 EARLIER_DEFAULT = "an earlier release's default"
 ACROSS_PROBLEMS = ("critical_difference", "targets")
 SUMMARY_NOTE = (
@@ -46,24 +52,32 @@ TESTS_NOTE = (
     "A is the chance that a run of the first beats a run of the second."
 )
 LEADER_NOTE = " The leader is chosen by looking, so a corrected p is never below Kruskal and Wallis's for the problem."
+NO_VIOLATIONS = (
+    "Some of its runs are from a journal of format 1 or 2, which kept only their final violation. "
+    "Run them again in a new folder."
+)
+NO_GENERATIONS = "Outside optimisers have no generations, and journals of format 1 or 2 kept none."
 
 
 class Results:
     def __init__(
         self,
-        records: Sequence[Record],
-        problems: Sequence[Problem],
+        records: Mapping[tuple[str, str, int], Record],
+        plans: Sequence[Plan],
         configurations: Mapping[str, Configuration],
-        algorithms: Mapping[tuple[str, str], str],
         settings: Mapping[str, Any],
     ) -> None:
-        self.problems = {problem.name: problem for problem in problems}
-        self.configurations = configurations
-        self.algorithms = algorithms
-        self.settings = settings
-        self._hold(records)
+        self.problems = {plan.problem.name: plan.as_judged() for plan in plans}
+        self.configurations, self.settings = configurations, settings
+        self.algorithms = {(plan.problem.name, name): each for plan in plans for name, each in plan.algorithms.items()}
+        self._spaces = {(plan.problem.name, name): each.space for plan in plans for name, each in plan.setups.items()}
+        judged = []
+        for plan in plans:
+            keys = itertools.product([plan.problem.name], configurations, settings["seeds"])
+            judged += plan.judged([records[key] for key in keys])
+        self._hold(judged)
         #: Of the whole runs, by which their fronts are measured at any budget.
-        self._whole_records = records
+        self._whole = self.contests
 
     def _hold(self, records: Sequence[Record]) -> None:
         self.records = records
@@ -85,8 +99,7 @@ class Results:
         records = []
         for name, contest in self.contests.items():
             own = [record.at(budget) for record in contest.records]
-            whole = [record for record in self._whole_records if record.problem == name]
-            records += judged_by_hypervolume(own, whole) if isinstance(contest.problem.objective, Pareto) else own
+            records += judged_by_hypervolume(own, self._whole[name].records) if contest.has_fronts else own
         earlier = copy.copy(self)
         earlier.settings = {**self.settings, "as it stood after": budget}
         earlier._hold(records)
@@ -125,25 +138,45 @@ class Results:
         tables = [self.summary(), self.tests(), *([self.ranks()] if self.can_rank else []), self.errors()]
         return [table for table in tables if table.rows]
 
-    def runs(self) -> Table:
-        """The tidy table: a row for each run."""
+    def runs(self, answers: bool = False) -> Table:
+        """The tidy table: a row for each run. With `answers`, a column for each variable and each constraint too."""
         parameters = list({name: None for each in self.configurations.values() for name in each.parameters})
-        rows = [
-            [
-                *record.key,
-                *map(self.configurations[record.configuration].parameters.get, parameters),
-                *(getattr(record, name) for name in COLUMNS),
-            ]
-            for record in self.records
-        ]
-        return Table("Runs", ["problem", "configuration", "seed", *parameters, *COLUMNS], rows)
+        rows = []
+        for record in self.records:
+            row: dict[str, Any] = dict(zip(("problem", "configuration", "seed"), record.key))
+            row |= {name: self.configurations[record.configuration].parameters.get(name) for name in parameters}
+            row |= {name: getattr(record, name) for name in COLUMNS}
+            for kind, name, value in self._answer(record) if answers and record.chromosome else ():
+                row[f"{name} ({kind})" if name in row else name] = value
+            rows.append(row)
+        return Table.of_rows("Runs", rows)
+
+    def _answer(self, record: Record) -> Iterator[tuple[str, str, Any]]:
+        space = self._spaces[record.key[:2]]
+        (x,) = space.decode_each(genome_of(record, space))
+        for name, value in (x if space.named else {"x": x}).items():
+            yield from (("variable", *cell) for cell in _one_by_one(name, value))
+        for cell in zip(self.contests[record.problem].constraint_names, record.constraints or ()):
+            yield "constraint", *cell
 
     def to_csv(self, path: str | os.PathLike[str]) -> None:
-        write_text(path, self.runs().to_csv())
+        write_text(path, self.runs(answers=True).to_csv())
 
     def to_pandas(self) -> Any:
-        table = self.runs()
+        table = self.runs(answers=True)
         return optional_module("pandas").DataFrame(table.rows, columns=table.header)
+
+    def paper_table(
+        self, control: str | None = None, digits: int = 4, caption: str = "Final values", label: str = "tab:results"
+    ) -> Table:
+        """Problems by configurations: mean and deviation to so many significant `digits`, with the best in bold.
+
+        Each is marked +, - or = against the `control`, by default the first. The last row counts the marks.
+        """
+        control = next(iter(self.configurations)) if control is None else str(control)
+        check_name("configuration", control, self.configurations)
+        check_whole("digits", digits, 1, MOST_DIGITS)
+        return paper.paper_table([*self.contests.values()], control, digits, caption, label)
 
     def summary(self) -> Table:
         rows = [
@@ -152,7 +185,7 @@ class Results:
             for name in contest.order
         ]
         note = SUMMARY_NOTE
-        if fronts := [name for name, problem in self.problems.items() if isinstance(problem.objective, Pareto)]:
+        if fronts := [name for name, contest in self.contests.items() if contest.has_fronts]:
             note += f" For {', '.join(fronts)}, a run's value is the hypervolume of its Pareto front; larger is better."
         return Table.of_rows("Summary", rows, note, bold=[row["verdict"] == "leads" for row in rows])
 
@@ -160,9 +193,10 @@ class Results:
         """On each problem, the leader against each of the others; or else every pair."""
         rows = [
             [problem, test.first, test.second, float(f"{test.p:.3g}"), float(f"{test.corrected:.3g}"),
-             round(test.effect, 3), test.better or ("too few seeds" if contest.has_too_few_seeds else "not shown")]
+             round(test.effect, 3), test.better or ("too few seeds" if contest.lead.too_few else "not shown")]
             for problem, contest in self.contests.items()
-            for test in (contest.all_pairs() if all_pairs else contest.against_leader)
+            for test in (pairwise(contest.standings, itertools.combinations(contest.order, 2)) if all_pairs
+                         else contest.lead.tests.values())
         ]  # fmt: skip
         title, note = (
             ("Pairwise tests", TESTS_NOTE) if all_pairs else ("The leader against the rest", TESTS_NOTE + LEADER_NOTE)
@@ -175,7 +209,7 @@ class Results:
 
     @property
     def largest_budget(self) -> int:
-        return max(map(figures.budget_of, self.contests.values()))
+        return max(contest.budget for contest in self.contests.values())
 
     def usual_budgets(self) -> list[int]:
         """A few round ones, and the whole."""
@@ -201,7 +235,7 @@ class Results:
         """Each configuration's mean rank over the problems: at the end, or at each of these budgets."""
         studies = {f"{budget:,.0f}": self.at(budget) for budget in budgets} if budgets else {"mean rank": self}
         rankings = {head: across.ranking([*study.contests.values()]) for head, study in studies.items()}
-        last = [*rankings.values()][-1]
+        lead = (last := [*rankings.values()][-1]).lead
         rows = [
             {"configuration": name} | {head: round(each.mean_ranks[name], 3) for head, each in rankings.items()}
             for name in last.mean_ranks
@@ -211,7 +245,9 @@ class Results:
             f"On each problem the best median has rank 1. Friedman's test: p = {p_values}. "
             f"Nemenyi's critical difference at 0.05: {last.critical_difference:.3f}."
         )
-        return Table.of_rows("Mean ranks over the problems", rows, note, bold=[True])
+        return Table.of_rows(
+            "Mean ranks over the problems", rows, note, bold=[lead.verdict(name) == "leads" for name in last.mean_ranks]
+        )
 
     def _shares(self, evaluations: Any, precisions: Sequence[float] | None) -> dict[str, Any]:
         return across.shares_of_targets(
@@ -235,12 +271,18 @@ class Results:
         check_name("problem", problem := next(iter(self.problems)) if problem is None else problem, self.problems)
         return self.contests[problem]
 
-    def lab_report(self, problem: str | None = None) -> LabReport:
-        """Best, mean and worst by generation, averaged over the runs; and the table that goes with that figure."""
+    def lab_report(self, problem: str | None = None, label: str | None = None) -> LabReport:
+        """Best, mean and worst by generation, averaged over the runs; and the table that goes with that figure.
+
+        `label` heads the legend, and says what the configurations vary, such as "mutation rate".
+        """
         from matplotlib import pyplot
 
-        contest = self._contest(problem)
-        return LabReport(draw_generations(contest, pyplot.figure(layout="constrained")), lab_table(contest))
+        contest = self._drawable("generations", problem)
+        figure = draw_generations(
+            contest, label or varied_setting(self.configurations), pyplot.figure(layout="constrained")
+        )
+        return LabReport(figure, lab_table(contest))
 
     def plot(
         self,
@@ -248,37 +290,75 @@ class Results:
         problem: str | None = None,
         axes: Axes | None = None,
         precisions: Sequence[float] | None = None,
+        *,
+        error: bool = False,
+        label: str | None = None,
     ) -> Axes:
-        """For one problem, by default the first: "convergence", "box", "run_length" or "heat_map".
+        """For one problem, by default the first: "convergence", "box", "violation", "feasibility", "run_length",
+        "heat_map" or "generations". Over all problems: "critical_difference" or "targets".
 
-        Over all problems: "critical_difference" or "targets".
+        With `error`, convergence is the distance from the known optimum, on a log scale. Where no median is ever
+        feasible, it is the violation. `label` heads the legend.
         """
         contest = self._contest(problem)
-        check_name("figure", kind, ["convergence", "box", "run_length", "heat_map", *ACROSS_PROBLEMS])
-        if kind not in (*ACROSS_PROBLEMS, *self.figures(contest.problem.name)):
-            raise ValueError(f"{contest.problem.name} has nothing to show in a {kind} plot. {contest.finding()}")
+        title = contest.problem.name
+        check_name("figure", kind, [*self._obstacles(contest), *ACROSS_PROBLEMS])
+        if error and (kind != "convergence" or contest.problem.optimum is None):
+            raise ValueError('error=True is for a "convergence" plot of a problem with Problem(..., optimum=).')
+        if kind == "convergence" and contest.is_mostly_infeasible:
+            kind, title = "violation", f"{title}: the violation, as most runs are not feasible"
+        if kind not in ACROSS_PROBLEMS:
+            self._drawable(kind, problem)
         axes = axes_or_new(axes, (8, figures.height_for([*self.configurations])))
-        if kind == "critical_difference":
-            figures.critical_difference(across.ranking([*self.contests.values()]), axes)
-        elif kind == "targets":
-            figures.targets(
-                evaluations := round_numbers(self.largest_budget), self._shares(evaluations, precisions), axes
-            )
-        else:
-            settings = [self.configurations] if kind == "heat_map" else []
-            getattr(figures, kind)(contest, *settings, axes)
-            axes.set_title(figures.label(contest.problem.name, 50))
+        axes.set_title("" if kind in ACROSS_PROBLEMS else figures.label(title, 55))
+        budgets = round_numbers(self.largest_budget)
+        {
+            "convergence": lambda: curves.convergence(contest, axes, error),
+            "box": lambda: figures.box(contest, axes),
+            "violation": lambda: curves.violation(contest, axes),
+            "feasibility": lambda: curves.feasibility(contest, axes),
+            "run_length": lambda: curves.run_length(contest, axes),
+            "heat_map": lambda: figures.heat_map(contest, self.configurations, axes),
+            "generations": lambda: generations(contest, axes),
+            "critical_difference": lambda: figures.critical_difference(across.ranking([*self.contests.values()]), axes),
+            "targets": lambda: curves.targets(budgets, self._shares(budgets, precisions), axes),
+        }[kind]()
+        figures.add_legend(axes, label or varied_setting(self.configurations))
         find_fonts(axes)
         return axes
 
     def figures(self, problem: str) -> list[str]:
-        """The kinds that can be drawn for one problem. A front has no convergence of one value."""
-        contest = self.contests[problem]
-        has_values = any(record.feasible for record in contest.records)
-        possible = {
-            "convergence": has_values and not isinstance(contest.problem.objective, Pareto),
-            "box": has_values,
-            "run_length": has_values and contest.problem.optimum is not None,
-            "heat_map": has_values and any(each.parameters for each in self.configurations.values()),
+        """The kinds that can be drawn for one problem."""
+        return [kind for kind, obstacle in self._obstacles(self._contest(problem)).items() if not obstacle]
+
+    def _drawable(self, kind: str, problem: str | None) -> Contest:
+        contest = self._contest(problem)
+        if obstacle := self._obstacles(contest)[kind]:
+            raise ValueError(f"{contest.problem.name} has nothing to show in a {kind} plot. {obstacle}")
+        return contest
+
+    def _obstacles(self, contest: Contest) -> dict[str, str]:
+        """For each kind of figure, why it cannot be drawn, if so."""
+        problem, ended = contest.problem, [record for record in contest.records if not record.error]
+        no_runs = "" if ended else contest.finding()
+        no_values = no_runs or 'No run is feasible. Plot "violation".' * (not any(each.feasible for each in ended))
+        no_approach = no_runs or "It has no constraints." * (not problem.constraints)
+        no_approach = no_approach or NO_VIOLATIONS * any(record.exactness == "late" for record in ended)
+        return {
+            "convergence": no_values or "A front has no single value." * contest.has_fronts,
+            "box": no_values,
+            "violation": no_approach,
+            "feasibility": no_approach,
+            "run_length": no_values or "Give the problem an optimum." * (problem.optimum is None),
+            "heat_map": no_values
+            or "It needs a grid." * (not any(each.parameters for each in self.configurations.values())),
+            "generations": no_runs or NO_GENERATIONS * all(record.generations is None for record in ended),
         }
-        return [kind for kind in possible if possible[kind]]
+
+
+def _one_by_one(name: str, value: Any) -> Iterator[tuple[str, Any]]:
+    if isinstance(value, np.ndarray | list) and len(value) <= MOST_COLUMNS:
+        for place, each in enumerate(value.tolist() if isinstance(value, np.ndarray) else value):
+            yield from _one_by_one(f"{name}[{place}]", each)
+    else:
+        yield name, value

@@ -51,6 +51,8 @@ def compare(
     check_number("tolerance", tolerance, 0)
     check_whole("The number of runs", len(problems) * len(configurations) * len(seeds), 1, MAX_RUNS)
     named = {str(name): as_configuration(given) for name, given in configurations.items()}
+    if len(named) < len(configurations):
+        raise ValueError("Two configurations have names that print alike. Rename one.")
     room = max(ROOM // (len(problems) * len(named) * len(seeds)), LEAST_ROOM)
     journal = Journal(folder) if folder is not None else None
     saved = list(journal.read().values()) if journal else []
@@ -74,14 +76,7 @@ def compare(
             if journal:
                 journal.add(record)
             bar.update()
-    judged = [
-        plan.judged([records[plan.problem.name, name, seed] for name in named for seed in seeds]) for plan in plans
-    ]
-    algorithms = {(plan.problem.name, name): plan.algorithms[name] for plan in plans for name in named}
-    settings = {"seeds": seeds, "tolerance": tolerance, **options}
-    return Study(
-        [record for own in judged for record in own], [plan.as_judged() for plan in plans], named, algorithms, settings
-    )
+    return Study(records, plans, named, {"seeds": seeds, "tolerance": tolerance, **options})
 
 
 def _checked_problems(given: Any) -> list[Problem]:

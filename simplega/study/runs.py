@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -10,6 +11,7 @@ import numpy as np
 from ..core.kernels import Array, index_of_best
 from ..problems.problem import Problem
 from ..running.evolution import Evolution
+from ..running.history import History
 from ..running.result import Generation, Result
 from ..running.saving.same_problem import witnesses_among
 from ..strategies.objectives import Pareto
@@ -41,16 +43,18 @@ def perform(record: Record, task: Task) -> Record:
     meter = Meter(setup.goal, isinstance(problem.objective, Pareto))
     evolution = Evolution(setup, listener=meter.note, keeps_samples=record.seed in task.sampled)
     under_noise: dict[int, float] = {}
+    among_feasible = History(setup.goal.sign)
     try:
         if evolution.evaluator.tolerances and setup.parts[0].size < FEWEST_FOR_TOLERANCE:
             evolution.evaluator.tolerances.settle()
         if task.outside:
             task.outside.run(evolution)
-        elif setup.noisy:
-            for generation in evolution:
-                under_noise.update(_progress_under_noise(generation, problem))
         else:
-            evolution.finished()
+            for generation in evolution:
+                if setup.noisy:
+                    under_noise.update(_progress_under_noise(generation, problem))
+                if setup.constraints:
+                    _add_the_feasible(among_feasible, generation)
     except Exception as error:
         record.error = f"{type(error).__name__}: {error}"
         record.evaluations = evolution.state.evaluations
@@ -64,7 +68,7 @@ def perform(record: Record, task: Task) -> Record:
     samples = witnesses_among(evolution.state.samples, setup.goal)
     record.samples = [(setup.space.to_bytes(genome)[0].hex(), numbers) for genome, numbers in samples] or None
     if not task.outside:
-        _note_generations(record, result, evolution.state.generation, task.room)
+        _note_generations(record, among_feasible or result.history, evolution.state.generation, task.room)
     return record
 
 
@@ -76,6 +80,7 @@ def _note_answer(record: Record, result: Result, sign: float) -> None:
     for name in ("feasible", "violation", "evaluations", "seconds", "stop_reason"):
         setattr(record, name, getattr(result, name))
     record.constraints = [*map(float, best.constraints.values())] or None
+    record.constraint_names = [*best.constraints] or None
     record.tie_breakers = tie_breakers or None
     if result.front:
         record.front = front_scores(result.front)
@@ -96,14 +101,21 @@ def _note_progress(record: Record, meter: Meter, task: Task, sign: float) -> Non
         record.earlier_fronts = meter.fronts
 
 
-def _note_generations(record: Record, result: Result, last: int, room: int) -> None:
+def _add_the_feasible(history: History, generation: Generation) -> None:
+    """A history leaves out those whose objective is NaN."""
+    population = generation.population
+    masked = replace(population, objective=np.where(population.feasible, population.objective.T, np.nan).T)
+    history.add(masked, generation.setup.goal, generation.number, generation.evaluations, None)
+
+
+def _note_generations(record: Record, history: History, last: int, room: int) -> None:
     """In a long run, those whose numbers are multiples of a power of two, so that runs still share some."""
-    table: Array = result.history.table
+    table: Array = history.table
     if record.evaluations_to_target:
         record.generation_to_target = int(table[:, 1].searchsorted(record.evaluations_to_target))
     stride = 2 ** (max(last, 0) // min(room // 5, 1024)).bit_length()
     rows = [*range(0, last, stride), max(last, 0)]
-    record.generations = table[rows][:, [0, 2, 3, 4]].T.copy()
+    record.generations = table[rows][:, [0, 2, 3, 4, 1]].T.copy()
 
 
 def _progress_under_noise(generation: Generation, problem: Problem) -> dict[int, float]:

@@ -42,6 +42,13 @@ def quartiles(values: Array) -> Array:
     return np.where(np.abs(found) > HUGE / 10, np.copysign(np.inf, found), found)
 
 
+@np.errstate(invalid="ignore")
+def mean_and_deviation(values: Sequence[float]) -> tuple[float | None, float | None]:
+    """The deviation divides by n - 1. It is taken of differences, so that equal values have exactly none."""
+    mean = float(np.mean(values)) if values else None
+    return mean, float(np.std(np.subtract(values, values[0]), ddof=1)) if values[1:] else None
+
+
 @lru_cache(maxsize=1024)
 def rate_with_interval(successes: int, trials: int) -> str:
     """With Wilson's 95% interval, which stays honest at rates of 0 and 1."""
@@ -109,6 +116,11 @@ def friedman(scores: Array) -> tuple[Array, float, float]:
     else:
         p = stats.friedmanchisquare(*places.T).pvalue
     return places.mean(axis=0), float(p), _range_of(count) * math.sqrt(count * (count + 1) / (12 * problems))
+
+
+def nemenyi_p(gap: float, critical_difference: float, count: int) -> float:
+    """That two of `count` mean ranks are so far apart by luck. At the critical difference, it is the level."""
+    return float(_stats().studentized_range.sf(gap / critical_difference * _range_of(count), count, np.inf))
 
 
 @lru_cache

@@ -17,9 +17,24 @@ import numpy as np
 LATEX_ESCAPES = {character: "\\" + character for character in "&%$#_{}"} | {
     "\\": r"\textbackslash{}", "~": r"\textasciitilde{}", "^": r"\textasciicircum{}",
     "<": r"\textless{}", ">": r"\textgreater{}", "|": r"\textbar{}", "[": "{[}", "]": "{]}", "*": "{*}", "-": "{-}",
+    '"': "{''}", "\u00b1": r"$\pm$",
 }  # fmt: skip
-#: A page may wrap a cell of more characters than this, which is never a number.
-LONG = 45
+#: pdfLaTeX knows Greek letters only as mathematics, and methods are named after them.
+GREEK = (
+    "alpha beta gamma delta epsilon zeta eta theta iota kappa lambda mu nu xi pi rho sigma tau upsilon phi chi psi "
+    "omega Gamma Delta Theta Lambda Xi Pi Sigma Phi Psi Omega"
+)
+LATEX_ESCAPES |= {html.unescape(f"&{name};"): rf"$\{name}$" for name in GREEK.split()}
+#: A number or a sign that stands by itself, and looks wrong as text.
+MATHEMATICS = re.compile(r"(?<!\S)(-?[\d.]+e[+-]\d+|-?inf|-\d+(?:\.\d+)?|[-+=])(?=[.,]?(?!\S))")
+#: With the package graphicx, a table that is too wide shrinks to fit. It compiles without.
+SHRINK_TO_FIT = r"\providecommand{\resizebox}[3]{#3}\resizebox{\ifdim\width>\linewidth\linewidth\else\width\fi}{!}"
+#: A page may break a text anywhere if it has a word of more characters than this, which is never a number.
+LONG = 20
+
+
+class Numbers(str):
+    """A cell of numbers and signs that are already written out. It is set as numbers are."""
 
 
 def cell_text(value: Any) -> str:
@@ -40,8 +55,16 @@ class Table:
     header: Sequence[str]
     rows: Sequence[Sequence[Any]]
     note: str = ""
-    #: For each of the first rows, whether it is marked as the best.
-    bold: Sequence[bool] = ()
+    #: For each of the first rows, whether it is marked as the best; or that for each of its cells.
+    bold: Sequence[bool | Sequence[bool]] = ()
+    #: With one, its LaTeX floats, has the title as its caption, and can be referred to.
+    label: str = ""
+    #: Whether the last row sums up the others.
+    has_total: bool = False
+
+    def __post_init__(self) -> None:
+        if not re.fullmatch(r"[\w:./-]*", self.label, re.ASCII):
+            raise ValueError(f"A label is letters, digits and any of : . / - _, as in tab:results; not {self.label!r}.")
 
     @classmethod
     def of_rows(cls, title: str, rows: Sequence[Mapping[str, Any]], note: str = "", bold: Sequence[bool] = ()) -> Table:
@@ -53,25 +76,25 @@ class Table:
                     header.insert(header.index(before) + 1 if before else 0, name)
         return cls(title, header, [[row.get(name) for name in header] for row in rows], note, bold)
 
-    def _marked(self, escape: Callable[[str], str], bold: str) -> list[list[str]]:
-        """The header and the rows, with the texts of the best put into the pattern `bold`."""
-        marks = chain([False], self.bold, repeat(False))
+    def _marked(self, write: Callable[[Any], str], bold: str) -> list[list[str]]:
+        """The header and the rows, with the best put into the pattern `bold`."""
         return [
-            [bold % escape(text) if mark and text else escape(text) for text in row]
-            for row, mark in zip(self._texts(), marks)
+            [
+                bold % text if mark and text else text
+                for text, mark in zip(map(write, row), marks if isinstance(marks, Sequence) else repeat(marks))
+            ]
+            for row, marks in zip([self.header, *self.rows], chain([False], self.bold, repeat(False)))
         ]
 
     def __getitem__(self, name: str) -> list[Any]:
         return [row[list(self.header).index(name)] for row in self.rows]
 
-    def _texts(self) -> list[list[str]]:
-        return [[cell_text(cell) for cell in row] for row in [self.header, *self.rows]]
-
     def _numeric(self) -> list[bool]:
-        return [any(isinstance(row[at], int | float) for row in self.rows) for at in range(len(self.header))]
+        return [any(isinstance(row[at], int | float | Numbers) for row in self.rows) for at in range(len(self.header))]
 
     def __repr__(self) -> str:
-        texts, numeric = self._texts(), self._numeric()
+        has_stars = any(isinstance(marks, Sequence) for marks in self.bold)
+        texts, numeric = self._marked(cell_text, "*%s" if has_stars else "%s"), self._numeric()
         widths = [max(map(len, column)) for column in zip(*texts)]
         texts.insert(1, ["-" * width for width in widths])
         lines = [
@@ -80,53 +103,54 @@ class Table:
             )
             for row in texts
         ]
-        return "\n".join(line.rstrip() for line in [self.title, *lines, self.note] if line)
+        return "\n".join(line.rstrip() for line in [self.title + " (* is bold)" * has_stars, *lines, self.note] if line)
 
-    def to_html(self) -> str:
-        def row(tag: str, texts: list[str], is_best: bool = False) -> str:
-            cells = (
-                f'<{tag} style="text-align:{side}"{" class=long" * (len(text) > LONG)}>{text}</{tag}>'
-                for text, side in zip(texts, sides)
+    def to_html(self, name_cells: bool = False) -> str:
+        """With `name_cells`, each cell carries the name of its column, for a layout that has no header."""
+
+        def row(tag: str, texts: list[str], cells: Sequence[Any], is_best: object = False) -> str:
+            tags = (
+                f"<{tag} {own}{_class_of(cell)}>{text}</{tag}>" for text, cell, own in zip(texts, cells, attributes)
             )
-            return f"<tr{' class=best' * is_best}>{''.join(cells)}</tr>"
+            return f"<tr{' class=best' * (is_best is True)}>{''.join(tags)}</tr>"
 
-        header, *rows = self._marked(html.escape, "<strong>%s</strong>")
-        sides = ["right" if right else "left" for right in self._numeric()]
+        header, *rows = self._marked(lambda cell: html.escape(cell_text(cell)), "<strong>%s</strong>")
+        attributes = [
+            f'style="text-align:{"right" if right else "left"}"' + f' data-column="{name}"' * name_cells
+            for name, right in zip(header, self._numeric())
+        ]
         note = f"<p>{html.escape(self.note)}</p>" if self.note else ""
-        body = "".join(row("td", texts, mark) for texts, mark in zip(rows, chain(self.bold, repeat(False))))
+        body = "".join(map(row, repeat("td"), rows, self.rows, chain(self.bold, repeat(False))))
         return (
             f"<table><caption>{html.escape(self.title)}</caption>"
-            f"<thead>{row('th', header)}</thead><tbody>{body}</tbody></table>{note}"
+            f"<thead>{row('th', header, self.header)}</thead><tbody>{body}</tbody></table>{note}"
         )
 
     _repr_html_ = to_html
 
     def to_markdown(self) -> str:
-        def escaped(text: str) -> str:
-            return re.sub(r"([\\`*_\[\]<>|~$&])", r"\\\1", text)
+        def escaped(cell: Any) -> str:
+            return re.sub(r"([\\`*_\[\]<>|~$&])", r"\\\1", cell_text(cell))
 
         header, *rows = ("| " + " | ".join(row) + " |" for row in self._marked(escaped, "**%s**"))
         rule = "|" + "".join("--:|" if right else "---|" for right in self._numeric())
-        return (
-            "\n".join(
-                [f"**{escaped(cell_text(self.title))}**", "", header, rule, *rows, "", escaped(self.note)]
-            ).strip()
-            + "\n"
-        )
+        return "\n".join([f"**{escaped(self.title)}**", "", header, rule, *rows, "", escaped(self.note)]).strip() + "\n"
 
     def to_latex(self) -> str:
-        def escaped(text: str) -> str:
-            return "".join(LATEX_ESCAPES.get(character, character) for character in text)
-
-        header, *rows = (" & ".join(row) + r" \\" for row in self._marked(escaped, r"\textbf{%s}"))
+        """It needs no package."""
+        header, *rows = (" & ".join(row) + r" \\" for row in self._marked(_latex, r"\textbf{\boldmath %s}"))
+        if self.has_total:
+            rows.insert(-1, r"\hline")
         columns = "".join("r" if right else "l" for right in self._numeric())
-        lines = [
-            rf"\noindent\textbf{{{escaped(self.title)}}}\par",
-            rf"\noindent\begin{{tabular}}{{{columns}}}",
-            r"\hline",
-            header,
-        ]
-        return "\n".join([*lines, r"\hline", *rows, r"\hline", r"\end{tabular}\par", escaped(self.note)]).strip() + "\n"
+        grid = "\n".join([rf"\begin{{tabular}}{{{columns}}}", r"\hline", header, r"\hline", *rows, r"\hline"])
+        fitted = rf"{{{SHRINK_TO_FIT}{{%" + f"\n{grid}\n" + r"\end{tabular}}}\par"
+        title, note = _latex(self.title), _latex(Numbers(self.note))
+        lines = [rf"\noindent\textbf{{{title}}}\par", rf"\noindent{fitted}", note]
+        if self.label:
+            lines = [r"\begin{table}", rf"\caption{{{title}}}\label{{{self.label}}}", r"\smallskip\centering"]
+            lines += [r"\renewcommand{\arraystretch}{1.2}", fitted]
+            lines += [rf"\smallskip\parbox{{\linewidth}}{{\footnotesize {note}}}", r"\end{table}"]
+        return "\n".join(lines).strip() + "\n"
 
     def to_csv(self) -> str:
         """The header and the rows, with numbers at full precision."""
@@ -135,6 +159,30 @@ class Table:
             [map(spreadsheet_cell, row) for row in [self.header, *self.rows]]
         )
         return text.getvalue()
+
+
+def _class_of(cell: Any) -> str:
+    if isinstance(cell, int | float):
+        return " class=number"
+    return " class=long" * any(len(word) > LONG for word in cell_text(cell).split())
+
+
+def _latex(cell: Any) -> str:
+    """Numbers get real minus signs and powers of ten.
+
+    >>> print(_latex(-1.5e-7), _latex("-1.5e-7"))
+    $-1.5{\\times}10^{-7}$ {-}1.5e{-}7
+    """
+    text = cell_text(cell)
+    pieces = MATHEMATICS.split(text) if isinstance(cell, int | float | Numbers) else [text]
+    pieces[::2] = ("".join(LATEX_ESCAPES.get(each, each) for each in piece) for piece in pieces[::2])
+    pieces[1::2] = (
+        "$"
+        + re.sub(r"e(.+)", lambda power: rf"{{\times}}10^{{{int(power[1])}}}", piece).replace("inf", r"\infty")
+        + "$"
+        for piece in pieces[1::2]
+    )
+    return "".join(pieces)
 
 
 def spreadsheet_cell(value: Any) -> Any:
