@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Collection, Mapping
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
@@ -32,32 +32,30 @@ SHARES = (-0.03, 1.03)
 class Curve(NamedTuple):
     across: Array
     line: Array
+    style: Mapping[str, Any]
     #: Its lower and its upper edge.
     band: Array | None = None
     #: The runs that it cannot show, in words; and where it rests on only some runs.
     note: str = ""
-    is_partial: Array | None = None
+    is_partial: Array = np.False_  # type: ignore[assignment]
 
 
-def draw(axes: Axes, curves: Mapping[str, Curve], names: Sequence[str], steps: bool = True) -> None:
-    """A curve's place among the `names` sets its style. It is faint, and has no band, where it is partial."""
-    for number, (name, (across, line, band, note, is_partial)) in enumerate(curves.items()):
-        place = names.index(name)
-        style: dict[str, Any] = {
-            "color": COLOURS[place % len(COLOURS)],
-            "linestyle": ["-", "--", "-.", ":"][place % 4],
-            "drawstyle": "steps-post" if steps else "default",
-            "marker": "o" if len(across) == 1 else None,
-        }
-        if is_partial is not None and is_partial.any():
-            axes.plot(across, line, alpha=0.35, linewidth=1, **style)
+def style_of(name: str, names: Collection[str]) -> dict[str, Any]:
+    place = [*names].index(name)
+    return {"color": COLOURS[place % len(COLOURS)], "linestyle": ["-", "--", "-.", ":"][place % 4]}
+
+
+def draw(axes: Axes, curves: Mapping[str, Curve], steps: bool = True) -> None:
+    """Where a curve is partial, it is faint and has no band."""
+    for number, (name, (across, line, style, band, note, is_partial)) in enumerate(curves.items()):
+        style = {**style, "drawstyle": "steps-post" if steps else "default", "marker": "o" * (len(across) == 1)}
+        if is_partial.any():
+            axes.plot(across, line, **style)[0].set(alpha=0.5, linewidth=1)
             line = np.where(is_partial, np.nan, line)
         axes.plot(across, line, label=label(name, note=note), **style)
         if band is not None and (len(curves) <= MOST_BANDS or not number):
             shade = {"color": style["color"], "alpha": 0.15, "linewidth": 0}
-            axes.fill_between(
-                across, band[0], band[1], where=np.isfinite(line), step="post" if steps else None, **shade
-            )
+            axes.fill_between(across, band[0], band[1], np.isfinite(line), step="post" if steps else None, **shade)
 
 
 def zoom(axes: Axes, values: Array, logarithmic: bool = False) -> None:
@@ -83,8 +81,8 @@ def _medians(contest: Contest, axes: Axes, quantity: str, values: Callable[[Reco
         table = np.array([values(record, across) for record in contest.group[name]])
         found = np.hstack([quartiles(some) for some in np.array_split(table, 1 + table.size // BLOCK, axis=1)])
         found[np.isinf(found)] = np.nan
-        curves[name] = Curve(across, found[1], found[::2], contest.failures(name))
-    draw(axes, curves, [*contest.group])
+        curves[name] = Curve(across, found[1], style_of(name, contest.group), found[::2], contest.failures(name))
+    draw(axes, curves)
     band = "quartiles" if len(curves) <= MOST_BANDS else "the leader's quartiles"
     axes.set(xlabel="evaluations", ylabel=f"{quantity}:\nmedian and {band}")
     return np.array([curve.line for curve in curves.values()])
@@ -106,7 +104,7 @@ def convergence(contest: Contest, axes: Axes, error: bool = False) -> None:
 def violation(contest: Contest, axes: Axes) -> None:
     lines = _medians(contest, axes, "least violation so far", lambda each, at: in_force(each.approach, at, np.inf))
     zoom(axes, lines, logarithmic=True)
-    axes.set_xscale("log")
+    axes.set(xlim=(1, 1 + contest.budget), xscale="log")
 
 
 def _shares(contest: Contest, axes: Axes, event: str, when: Callable[[Record], float]) -> None:
@@ -115,8 +113,10 @@ def _shares(contest: Contest, axes: Axes, event: str, when: Callable[[Record], f
     for name in contest.order:
         times = np.sort([*map(when, contest.group[name])])
         across = np.unique([1, *times[times <= contest.budget], contest.budget])
-        curves[name] = Curve(across, times.searchsorted(across, side="right") / len(times))
-    draw(axes, curves, [*contest.group])
+        curves[name] = Curve(
+            across, times.searchsorted(across, side="right") / len(times), style_of(name, contest.group)
+        )
+    draw(axes, curves)
     axes.set(xlabel="evaluations", ylabel=f"share of all runs that {event}", ylim=SHARES)
 
 
@@ -133,5 +133,5 @@ def run_length(contest: Contest, axes: Axes) -> None:
 
 
 def targets(evaluations: Array, shares: Mapping[str, Array], axes: Axes) -> None:
-    draw(axes, {name: Curve(evaluations, own) for name, own in shares.items()}, [*shares])
+    draw(axes, {name: Curve(evaluations, own, style_of(name, shares)) for name, own in shares.items()})
     axes.set(xscale="log", xlabel="evaluations", ylabel="share of targets reached", ylim=SHARES)

@@ -26,7 +26,9 @@ STRIP = 0.12
 def label(name: str, width: int = LABEL_WIDTH, note: str = "") -> str:
     """In as many lines as it needs. A wide character counts twice."""
     is_wide = any(unicodedata.east_asian_width(character) in "WF" for character in name)
-    return literal(textwrap.fill(name, width // 2 if is_wide else width)) + f"\n({note})" * bool(note)
+    return literal(
+        textwrap.fill(name, width // 2 if is_wide else width)
+    ) + f"\n({textwrap.fill(note, width + 8)})" * bool(note)
 
 
 def height_for(names: list[str]) -> float:

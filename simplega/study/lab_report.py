@@ -9,9 +9,10 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
 
+from ..plots.runs import LINES
 from ..plots.style import find_fonts, whole_ticks
 from ..tables.table import Table
-from .curves import Curve, draw, zoom
+from .curves import Curve, draw, style_of, zoom
 from .figures import add_legend, height_for, label
 from .meter import in_force
 from .statistics import mean_and_deviation
@@ -22,8 +23,9 @@ if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
 PANELS_ACROSS = 3
-#: As they follow the numbers in `Record.generations`.
-LINES = ("best", "mean", "worst")
+#: The rows of `Record.generations`.
+ROWS = {"best": 1, "mean": 2, "worst": 3}
+FAINT = "A faint line is the mean of only some of the runs."
 #: If one configuration has this many times the generations of another, their common axis is logarithmic.
 UNEVEN = 10
 
@@ -42,22 +44,24 @@ class LabReport(NamedTuple):
 def _averaged(contest: Contest, name: str, line: str) -> Curve:
     """Over the generations of the longest run, which every other has kept too or has ended before."""
     records = contest.group[name]
-    tables = [each.generations[[0, 1 + LINES.index(line)]] for each in records if each.generations is not None]
-    numbers = max((table[0] for table in tables), key=max, default=np.zeros(1))
-    values = np.ma.masked_invalid([in_force(table, numbers, np.nan) for table in tables] or [np.full(1, np.nan)])
+    tables = [each.generations[[0, ROWS[line]]] for each in records if each.generations is not None]
+    numbers = max((table[0] for table in tables), key=max, default=np.empty(0))
+    values = np.ma.masked_invalid([in_force(table, numbers, np.nan) for table in tables] or [numbers])
     mean, deviation = values.mean(axis=0).filled(np.nan), values.std(axis=0, ddof=1).filled(np.nan)
-    crashed = sum(bool(record.error) for record in records)
-    why = f"{crashed} crashed" if crashed else "the rest kept no generations"
-    note = f"{len(tables)} of {len(records)} runs; {why}" * (len(tables) < len(records))
-    note = note or "none feasible" * (not values.count())
-    return Curve(
-        numbers, mean, np.array([mean - deviation, mean + deviation]), note, values.count(axis=0) < len(records)
-    )
+    band = np.array([mean - deviation, mean + deviation])
+    return Curve(numbers, mean, LINES[line], band, is_partial=values.count(axis=0) < len(records))
+
+
+def _left_out(contest: Contest, name: str) -> str:
+    records = contest.group[name]
+    kept = sum(record.generations is not None for record in records)
+    count = f"only {kept} of {len(records)} runs" * (kept < len(records))
+    return "; ".join(filter(None, [count, contest.failures(name)]))
 
 
 def _scale(axes: Axes, curves: Sequence[Curve]) -> None:
     zoom(axes, np.concatenate([curve.line for curve in curves]))
-    lengths = [curve.across[-1] for curve in curves if curve.across[-1]] or [1]
+    lengths = [curve.across[-1] for curve in curves if curve.across.any()] or [1]
     if max(lengths) > UNEVEN * min(lengths):
         axes.set_xscale("symlog", linthresh=1, linscale=0.3)
     else:
@@ -72,18 +76,22 @@ def _individuals(contest: Contest) -> str:
 
 
 def generations(contest: Contest, axes: Axes) -> None:
-    """The configurations overlaid."""
-    curves = {name: _averaged(contest, name, "best") for name in contest.group}
-    draw(axes, curves, [*curves], steps=False)
+    """The configurations overlaid. Their bands would hide them."""
+    curves = {
+        name: _averaged(contest, name, "best")._replace(
+            style=style_of(name, contest.group), band=None, note=_left_out(contest, name)
+        )
+        for name in contest.group
+    }
+    draw(axes, curves, steps=False)
     _scale(axes, [*curves.values()])
-    is_partial = any((curve.is_partial & np.isfinite(curve.line)).any() for curve in curves.values())
     axes.set(
-        xlabel="generation" + "\nA faint line is the mean of only some of the runs." * is_partial,
-        ylabel=label(f"best of the {_individuals(contest)}: mean over runs", 32),
+        xlabel="generation" + f"\n{FAINT}" * any(curve.is_partial.any() for curve in curves.values()),
+        ylabel=label(f"best of the {_individuals(contest)}", note="mean over runs"),
     )
 
 
-def draw_generations(contest: Contest, setting: str, figure: Figure) -> Figure:
+def draw_generations(contest: Contest, setting: str, figure: Figure) -> None:
     """A panel for each configuration, all on the same axes; and above them, their best lines under one legend."""
     names = [*contest.group]
     across = min(len(names), PANELS_ACROSS if len(names) != 4 else 2)
@@ -91,22 +99,22 @@ def draw_generations(contest: Contest, setting: str, figure: Figure) -> Figure:
     heights = [height_for(names), 1 + 2.5 * down] if names[1:] else [4.6]
     figure.set_size_inches(max(3.2 * across, 7.4), sum(heights))
     *above, below = figure.subfigures(len(heights), squeeze=False, height_ratios=heights).ravel()
-    grid = below.add_gridspec(down, across)
-    panels: list[Axes] = []
+    panels = below.subplots(down, across, sharex=True, sharey=True, squeeze=False).ravel()
     fitted = []
-    for place, name in enumerate(names):
-        first = panels[0] if panels else None
-        panels.append(axes := below.add_subplot(grid[place], sharex=first, sharey=first, xlabel="generation"))
-        curves = {line: _averaged(contest, name, line) for line in LINES}
-        draw(axes, {line: curve._replace(note="") for line, curve in curves.items()}, LINES, steps=False)
-        axes.set_title(label(name, note=curves["best"].note), size="medium")
-        axes.set_ylabel("" if place % across else "objective")
+    for axes, name in zip(panels, names):
+        draw(axes, curves := {line: _averaged(contest, name, line) for line in ROWS}, steps=False)
+        axes.set_title(label(name, note=_left_out(contest, name)), size="medium")
+        axes.tick_params(labelbottom=True)
         fitted += [curves["best"], curves["mean"]]
+    for unused in panels[len(names) :]:
+        unused.remove()
     _scale(axes, fitted)
+    below.supxlabel("generation", size="medium")
+    below.supylabel("objective", size="medium")
     reading = (
-        f"Each generation's {_individuals(contest)}: the mean over runs, \u00b1 one standard deviation. "
-        "A run that has ended counts as it ended. The worst may be off the scale."
-    )
+        f"Of each generation's {_individuals(contest)}: the mean over runs, \u00b1 one standard deviation. "
+        "A run that has ended counts as it ended. The worst may be off the scale. "
+    ) + FAINT * any(curve.is_partial.any() for curve in fitted)
     below.legend(
         *axes.get_legend_handles_labels(), loc="outside upper center", ncols=3, frameon=False,
         title=textwrap.fill(reading, 90), title_fontsize="small",
@@ -116,7 +124,6 @@ def draw_generations(contest: Contest, setting: str, figure: Figure) -> Figure:
         add_legend(overlay, setting)
     figure.suptitle(label(contest.problem.name, 50))
     find_fonts(figure)
-    return figure
 
 
 def lab_table(contest: Contest) -> Table:

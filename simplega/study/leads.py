@@ -82,7 +82,8 @@ class Lead:
             return f"{lead} That could be luck: {self.too_few or 'no other is shown to be worse.'}"
         others = f"all {len(beaten)} others" if len(beaten) == len(self.tests) > 1 else listed(beaten)
         p = max(self.tests[name].corrected for name in beaten)
-        shown = f'{lead} "{self.leader}" beats {others} by more than luck (corrected p at most {p:.2g}).'
+        who = f'"{self.leader}"' if is_shared else "It"
+        shown = f"{lead} {who} beats {others} by more than luck (corrected p at most {p:.2g})."
         return shown + (f" Its lead over {listed(close)} could be luck." if close else "")
 
 

@@ -18,9 +18,8 @@ def paper_table(contests: Sequence[Contest], control: str, digits: int, caption:
     rows, bold = [], []
     for contest, own in zip(contests, marks):
         texts, merits = zip(*(_cell(contest, name, digits) for name in names))
-        rows.append(
-            [contest.problem.name, *(Numbers(f"{text} {own.get(name, '')}") for name, text in zip(names, texts))]
-        )
+        cells = (f"{text} {own[name]}" if name in own else text for name, text in zip(names, texts))
+        rows.append([contest.problem.name, *map(Numbers, cells)])
         bold.append([False, *(merit == max(merits) and merit[0] > 0 for merit in merits)])
     tallies = (" / ".join(str(sum(own.get(name) == mark for own in marks)) for mark in MARKS) for name in names)
     rows.append(
@@ -63,5 +62,7 @@ def _note(contests: Sequence[Contest], control: str) -> str:
             "(k/n): only k runs ended feasible, and the mean is theirs. Bold goes first to the most feasible runs, "
             "and the test ranks the other runs last."
         )
-    sentences += [f"On {contest.problem.name}, {each}" for contest in contests for each in contest.identical]
+    for names in dict.fromkeys(names for contest in contests for names in contest.identical):
+        problems = ", ".join(contest.problem.name for contest in contests if names in contest.identical)
+        sentences.append(f"{names} made identical runs on {problems}.")
     return " ".join(filter(None, sentences))

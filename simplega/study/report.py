@@ -18,7 +18,7 @@ from .across import with_targets
 from .configurations import varied_setting
 from .figures import height_for
 from .lab_report import draw_generations, lab_table
-from .results import ACROSS_PROBLEMS, NO_VIOLATIONS, Results
+from .plotting import ACROSS_PROBLEMS, PlottedResults
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
@@ -29,6 +29,16 @@ PAGE = """<!doctype html>
 {body}
 </body></html>
 """
+#: A table that is too wide becomes a card for each row, in which every number stands beside its name.
+CARDS = """{
+  &, caption, tbody { display: block; }
+  thead, td:empty { display: none; }
+  tr { display: flex; flex-wrap: wrap; border-top: 1px solid #bbb; padding: 0.3rem 0; }
+  td { border: 0; text-align: left !important; overflow-wrap: anywhere; }
+  td.number { white-space: normal; }
+  td:first-child { width: 100%; font-weight: 600; }
+  td:not(:first-child)::before { content: attr(data-column) ": "; color: #555; font-weight: 400; }
+}"""
 STYLE = """
 body { font: 16px/1.45 system-ui, sans-serif; max-width: 78rem; margin: 2rem auto; padding: 0 1rem; color: #1a1a1a; }
 h2 { border-top: 1px solid #bbb; padding-top: 0.8rem; margin: 1.6rem 0 0.4rem; }
@@ -48,18 +58,7 @@ img { width: 38.5rem; max-width: 100%; vertical-align: top; }
 img.wide { width: auto; }
 summary { cursor: pointer; color: #0b5c8c; }
 pre { background: #f5f5f5; padding: 0.8rem; overflow: auto; max-height: 30rem; }
-
-/* On a phone, each row of a wide table is a card, in which every number stands beside its name. */
-@media screen and (max-width: 40rem) {
-  table:has(th:nth-child(4)) {
-    &, caption, tbody { display: block; }
-    thead, td:empty { display: none; }
-    tr { display: flex; flex-wrap: wrap; border-top: 1px solid #bbb; padding: 0.3rem 0; }
-    td { border: 0; text-align: left !important; overflow-wrap: anywhere; }
-    td:first-child { width: 100%; font-weight: 600; }
-    td:not(:first-child)::before { content: attr(data-column) " "; color: #555; font-weight: 400; }
-  }
-}
+@media screen and (max-width: 40rem) { table:has(th:nth-child(4)) CARDS }
 
 /* On paper nothing scrolls or unfolds. Only the copies of tables in other formats are left out. */
 @page { margin: 14mm 12mm; }
@@ -69,7 +68,7 @@ pre { background: #f5f5f5; padding: 0.8rem; overflow: auto; max-height: 30rem; }
   details::details-content { content-visibility: visible; }
   summary { list-style: none; color: inherit; font-weight: 600; margin-top: 0.6rem; }
   details:has(> section:first-of-type > table) > summary { display: none; }
-  h2, h2 + p, summary, caption, thead { break-after: avoid; }
+  h2, h2 + p, summary, caption, thead, tr:nth-child(-n + 2):not(:last-child) { break-after: avoid; }
   tr, img, h2 + p, table:not(:has(tr:nth-child(25))) { break-inside: avoid; }
   section, pre { overflow: visible; max-height: none; white-space: pre-wrap; overflow-wrap: anywhere; }
   section { white-space: normal; overflow-wrap: normal; }
@@ -77,13 +76,14 @@ pre { background: #f5f5f5; padding: 0.8rem; overflow: auto; max-height: 30rem; }
   table { font-size: 7.5pt; }
   table:has(th:nth-child(11)) { font-size: 6pt; }
   th, td { padding: 1pt 2.5pt; }
-  img { width: 49%; }
-  img.wide { display: block; max-height: 22cm; max-width: 88%; margin: auto; }
+  .by-configuration table:has(th:nth-child(7)) CARDS
+  img { display: block; width: auto; max-width: 70%; max-height: 24cm; margin: auto; }
+  img.wide { max-width: 90%; }
 }
-"""
+""".replace("CARDS", CARDS)
 
 
-class Study(Results):
+class Study(PlottedResults):
     """What `compare` returns."""
 
     def report(self, path: FilePath, source: str = "", control: str | None = None) -> None:
@@ -94,7 +94,7 @@ class Study(Results):
         write_text(path, report_html(self, source, control))
 
 
-def report_html(study: Results, source: str, control: str | None) -> str:
+def report_html(study: Study, source: str, control: str | None) -> str:
     """The findings come first. What few readers want is folded away."""
     sections = [("Over all problems", _across(study))] if study.can_rank else []
     sections += [(name, _problem(study, name)) for name in study.problems]
@@ -109,7 +109,7 @@ def report_html(study: Results, source: str, control: str | None) -> str:
     return PAGE.format(style=STYLE, body="\n".join(parts))
 
 
-def _across(study: Results) -> str:
+def _across(study: Study) -> str:
     budgets = study.usual_budgets()
     has_targets = bool(with_targets([*study.contests.values()]))
     pictures = [_figure(study, kind, None) for kind in ACROSS_PROBLEMS if kind != "targets" or has_targets]
@@ -117,7 +117,7 @@ def _across(study: Results) -> str:
     return "".join(pictures) + _folded("Mean ranks and targets at several budgets", "".join(map(_with_sources, tables)))
 
 
-def _problem(study: Results, name: str) -> str:
+def _problem(study: Study, name: str) -> str:
     contest = study.contests[name]
     parts = [f"<p>{html.escape(contest.finding())}</p>"]
     if not all(record.error for record in contest.records):
@@ -137,18 +137,16 @@ def _problem(study: Results, name: str) -> str:
     if "generations" in kinds:
         draw = partial(draw_generations, contest, varied_setting(study.configurations))
         parts += [_picture(draw, f"generations of {name}", wide=True), _section(lab_table(contest))]
-    if contest.problem.constraints and "violation" not in kinds and "box" in kinds:
-        parts.append(f"<p>There is no figure of the violation. {NO_VIOLATIONS}</p>")
     return "".join(parts)
 
 
-def _method(study: Results, control: str | None) -> str:
+def _method(study: Study, control: str | None) -> str:
     tables = [study.summary(), study.tests(), study.paper_table(control), study.budgets(), study.errors()]
     notes = f"<p class=copy>{html.escape(tables[0].note)}</p><p class=copy>{html.escape(tables[1].note)}</p>"
     return notes + "".join(_folded(table.title, _with_sources(table)) for table in tables if table.rows)
 
 
-def _again(study: Results, source: str) -> str:
+def _again(study: Study, source: str) -> str:
     settings, *others = _settings(study)
     parts = [_section(settings), *(_folded(table.title, _section(table)) for table in others)]
     if source:
@@ -157,7 +155,7 @@ def _again(study: Results, source: str) -> str:
 
 
 def _section(table: Table) -> str:
-    return f"<section>{table.to_html(name_cells=True)}</section>"
+    return f"<section{' class=by-configuration' * table.has_total}>{table.to_html(name_cells=True)}</section>"
 
 
 def _with_sources(table: Table) -> str:
@@ -177,7 +175,7 @@ def _folded(title: str, body: str) -> str:
     return f"<details><summary>{html.escape(title)}</summary>{body}</details>"
 
 
-def _figure(study: Results, kind: str, problem: str | None) -> str:
+def _figure(study: Study, kind: str, problem: str | None) -> str:
     def draw(figure: Figure) -> None:
         figure.set_size_inches(7.4, height_for([*study.configurations]))
         study.plot(kind, problem, figure.subplots())
@@ -193,7 +191,7 @@ def _picture(draw: Callable[[Figure], object], description: str, wide: bool = Fa
     return f'<img alt="{html.escape(description)}" class="{"wide" * wide}" src="{as_svg_url(figure)}">'
 
 
-def _settings(study: Results) -> list[Table]:
+def _settings(study: Study) -> list[Table]:
     versions = [
         ["Python", platform.python_version()],
         *([name, metadata.version(name)] for name in ("simplega", "numpy", "scipy")),

@@ -1,4 +1,4 @@
-"""The runs of a study, and the tables and figures made from them."""
+"""The runs of a study, and the tables made from them."""
 
 from __future__ import annotations
 
@@ -6,41 +6,33 @@ import copy
 import html
 import itertools
 import os
-from collections.abc import Iterator, Mapping, Sequence
-from typing import TYPE_CHECKING, Any, TypeVar
+from collections.abc import Mapping, Sequence
+from typing import Any, TypeVar
 
 import numpy as np
 
 from ..core.checks import check_name, check_number, check_whole
-from ..plots.style import axes_or_new, find_fonts
 from ..support.files import write_text
 from ..support.optional import optional_module
 from ..tables.table import Table
-from . import across, curves, figures, paper
-from .configurations import Configuration, varied_setting
-from .journal import genome_of
+from . import across, paper
+from .answers import variables_of
+from .configurations import Configuration
 from .judging import judged_by_hypervolume
-from .lab_report import LabReport, draw_generations, generations, lab_table
 from .leads import pairwise
-from .meter import milestones, round_numbers
+from .meter import milestones
 from .plans import Plan
 from .records import Record
 from .summaries import Contest
-
-if TYPE_CHECKING:
-    from matplotlib.axes import Axes
 
 SelfT = TypeVar("SelfT", bound="Results")
 COLUMNS = (
     "value", "feasible", "violation", "evaluations", "evaluations_to_target", "generation_to_target", "seconds",
     "stop_reason", "chromosome", "error",
 )  # fmt: skip
-#: An array of more variables than this stays whole, in one column.
-MOST_COLUMNS = 1000
 #: A float has no more significant digits.
 MOST_DIGITS = 17
 EARLIER_DEFAULT = "an earlier release's default"
-ACROSS_PROBLEMS = ("critical_difference", "targets")
 SUMMARY_NOTE = (
     "Each problem's configurations go from the best median down, and a verdict compares one with the leader. "
     "Infeasible runs rank below feasible ones, by their violation, and crashed runs last. Rates have 95% intervals. "
@@ -52,11 +44,6 @@ TESTS_NOTE = (
     "A is the chance that a run of the first beats a run of the second."
 )
 LEADER_NOTE = " The leader is chosen by looking, so a corrected p is never below Kruskal and Wallis's for the problem."
-NO_VIOLATIONS = (
-    "Some of its runs are from a journal of format 1 or 2, which kept only their final violation. "
-    "Run them again in a new folder."
-)
-NO_GENERATIONS = "Outside optimisers have no generations, and journals of format 1 or 2 kept none."
 
 
 class Results:
@@ -125,8 +112,8 @@ class Results:
         if late := sum(record.exactness == "late" and not record.error for record in self.records):
             findings["Earlier runs"] = (
                 f"{late:,} runs come from an earlier release. Their final values are exact, but their curves and "
-                "evaluations to target may be late, and their algorithms may be known by name alone. For exact ones, "
-                "use a new folder."
+                "evaluations to target may be late, they kept no generations and no violation but the last, and their "
+                "algorithms may be known by name alone. For the rest, use a new folder."
             )
         if earlier := sorted({name for (_, name), each in self.algorithms.items() if each == EARLIER_DEFAULT}):
             findings["Earlier default"] = (
@@ -141,23 +128,29 @@ class Results:
     def runs(self, answers: bool = False) -> Table:
         """The tidy table: a row for each run. With `answers`, a column for each variable and each constraint too."""
         parameters = list({name: None for each in self.configurations.values() for name in each.parameters})
-        rows = []
-        for record in self.records:
-            row: dict[str, Any] = dict(zip(("problem", "configuration", "seed"), record.key))
-            row |= {name: self.configurations[record.configuration].parameters.get(name) for name in parameters}
-            row |= {name: getattr(record, name) for name in COLUMNS}
-            for kind, name, value in self._answer(record) if answers and record.chromosome else ():
-                row[f"{name} ({kind})" if name in row else name] = value
-            rows.append(row)
-        return Table.of_rows("Runs", rows)
+        header = ["problem", "configuration", "seed", *parameters, *COLUMNS]
+        rows = [
+            [
+                *record.key,
+                *map(self.configurations[record.configuration].parameters.get, parameters),
+                *(getattr(record, name) for name in COLUMNS),
+            ]
+            for record in self.records
+        ]
+        for kind, read in {"variable": self._variables, "constraint": self._constraints}.items() if answers else ():
+            cells = [*map(read, self.records)]
+            names, taken = dict.fromkeys(itertools.chain(*cells)), set(header)
+            header += [f"{name} ({kind})" if name in taken else name for name in names]
+            for row, own in zip(rows, cells):
+                row += map(own.get, names)
+        return Table("Runs", header, rows)
 
-    def _answer(self, record: Record) -> Iterator[tuple[str, str, Any]]:
-        space = self._spaces[record.key[:2]]
-        (x,) = space.decode_each(genome_of(record, space))
-        for name, value in (x if space.named else {"x": x}).items():
-            yield from (("variable", *cell) for cell in _one_by_one(name, value))
-        for cell in zip(self.contests[record.problem].constraint_names, record.constraints or ()):
-            yield "constraint", *cell
+    def _variables(self, record: Record) -> dict[str, Any]:
+        return dict(variables_of(record, self._spaces[record.key[:2]]))
+
+    def _constraints(self, record: Record) -> dict[str, Any]:
+        names = record.constraint_names or self.contests[record.problem].constraint_names
+        return dict(zip(names, record.constraints or ()))
 
     def to_csv(self, path: str | os.PathLike[str]) -> None:
         write_text(path, self.runs(answers=True).to_csv())
@@ -266,99 +259,3 @@ class Results:
             "optimum or the best found: from that of a typical first feasible solution down to the tolerance."
         )  # fmt: skip
         return Table("Share of targets reached", ["configuration", *(f"{each:,.0f}" for each in budgets)], rows, note)
-
-    def _contest(self, problem: str | None) -> Contest:
-        check_name("problem", problem := next(iter(self.problems)) if problem is None else problem, self.problems)
-        return self.contests[problem]
-
-    def lab_report(self, problem: str | None = None, label: str | None = None) -> LabReport:
-        """Best, mean and worst by generation, averaged over the runs; and the table that goes with that figure.
-
-        `label` heads the legend, and says what the configurations vary, such as "mutation rate".
-        """
-        from matplotlib import pyplot
-
-        contest = self._drawable("generations", problem)
-        figure = draw_generations(
-            contest, label or varied_setting(self.configurations), pyplot.figure(layout="constrained")
-        )
-        return LabReport(figure, lab_table(contest))
-
-    def plot(
-        self,
-        kind: str = "convergence",
-        problem: str | None = None,
-        axes: Axes | None = None,
-        precisions: Sequence[float] | None = None,
-        *,
-        error: bool = False,
-        label: str | None = None,
-    ) -> Axes:
-        """For one problem, by default the first: "convergence", "box", "violation", "feasibility", "run_length",
-        "heat_map" or "generations". Over all problems: "critical_difference" or "targets".
-
-        With `error`, convergence is the distance from the known optimum, on a log scale. Where no median is ever
-        feasible, it is the violation. `label` heads the legend.
-        """
-        contest = self._contest(problem)
-        title = contest.problem.name
-        check_name("figure", kind, [*self._obstacles(contest), *ACROSS_PROBLEMS])
-        if error and (kind != "convergence" or contest.problem.optimum is None):
-            raise ValueError('error=True is for a "convergence" plot of a problem with Problem(..., optimum=).')
-        if kind == "convergence" and contest.is_mostly_infeasible:
-            kind, title = "violation", f"{title}: the violation, as most runs are not feasible"
-        if kind not in ACROSS_PROBLEMS:
-            self._drawable(kind, problem)
-        axes = axes_or_new(axes, (8, figures.height_for([*self.configurations])))
-        axes.set_title("" if kind in ACROSS_PROBLEMS else figures.label(title, 55))
-        budgets = round_numbers(self.largest_budget)
-        {
-            "convergence": lambda: curves.convergence(contest, axes, error),
-            "box": lambda: figures.box(contest, axes),
-            "violation": lambda: curves.violation(contest, axes),
-            "feasibility": lambda: curves.feasibility(contest, axes),
-            "run_length": lambda: curves.run_length(contest, axes),
-            "heat_map": lambda: figures.heat_map(contest, self.configurations, axes),
-            "generations": lambda: generations(contest, axes),
-            "critical_difference": lambda: figures.critical_difference(across.ranking([*self.contests.values()]), axes),
-            "targets": lambda: curves.targets(budgets, self._shares(budgets, precisions), axes),
-        }[kind]()
-        figures.add_legend(axes, label or varied_setting(self.configurations))
-        find_fonts(axes)
-        return axes
-
-    def figures(self, problem: str) -> list[str]:
-        """The kinds that can be drawn for one problem."""
-        return [kind for kind, obstacle in self._obstacles(self._contest(problem)).items() if not obstacle]
-
-    def _drawable(self, kind: str, problem: str | None) -> Contest:
-        contest = self._contest(problem)
-        if obstacle := self._obstacles(contest)[kind]:
-            raise ValueError(f"{contest.problem.name} has nothing to show in a {kind} plot. {obstacle}")
-        return contest
-
-    def _obstacles(self, contest: Contest) -> dict[str, str]:
-        """For each kind of figure, why it cannot be drawn, if so."""
-        problem, ended = contest.problem, [record for record in contest.records if not record.error]
-        no_runs = "" if ended else contest.finding()
-        no_values = no_runs or 'No run is feasible. Plot "violation".' * (not any(each.feasible for each in ended))
-        no_approach = no_runs or "It has no constraints." * (not problem.constraints)
-        no_approach = no_approach or NO_VIOLATIONS * any(record.exactness == "late" for record in ended)
-        return {
-            "convergence": no_values or "A front has no single value." * contest.has_fronts,
-            "box": no_values,
-            "violation": no_approach,
-            "feasibility": no_approach,
-            "run_length": no_values or "Give the problem an optimum." * (problem.optimum is None),
-            "heat_map": no_values
-            or "It needs a grid." * (not any(each.parameters for each in self.configurations.values())),
-            "generations": no_runs or NO_GENERATIONS * all(record.generations is None for record in ended),
-        }
-
-
-def _one_by_one(name: str, value: Any) -> Iterator[tuple[str, Any]]:
-    if isinstance(value, np.ndarray | list) and len(value) <= MOST_COLUMNS:
-        for place, each in enumerate(value.tolist() if isinstance(value, np.ndarray) else value):
-            yield from _one_by_one(f"{name}[{place}]", each)
-    else:
-        yield name, value

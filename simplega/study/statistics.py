@@ -6,6 +6,7 @@ import math
 from collections.abc import Sequence
 from functools import lru_cache
 from importlib import import_module
+from statistics import mean
 from types import ModuleType
 
 import numpy as np
@@ -42,11 +43,12 @@ def quartiles(values: Array) -> Array:
     return np.where(np.abs(found) > HUGE / 10, np.copysign(np.inf, found), found)
 
 
-@np.errstate(invalid="ignore")
 def mean_and_deviation(values: Sequence[float]) -> tuple[float | None, float | None]:
-    """The deviation divides by n - 1. It is taken of differences, so that equal values have exactly none."""
-    mean = float(np.mean(values)) if values else None
-    return mean, float(np.std(np.subtract(values, values[0]), ddof=1)) if values[1:] else None
+    """The deviation divides by n - 1. The mean is exact, so that equal values have no deviation at all."""
+    centre = float(mean(values)) if values else None
+    if centre is None or len(values) < 2 or not math.isfinite(centre):
+        return centre, None
+    return centre, math.hypot(*(value - centre for value in values)) / math.sqrt(len(values) - 1)
 
 
 @lru_cache(maxsize=1024)

@@ -52,23 +52,19 @@ class Contest:
 
     @cached_property
     def identical(self) -> list[str]:
-        """A sentence for each set of configurations whose runs went just the same way."""
+        """In words, each set of configurations whose runs went just the same way."""
         alike: dict[tuple[int, ...], list[str]] = {}
         for name, records in self.group.items():
             if not all(record.error for record in records):
                 alike.setdefault(tuple(record.course() for record in records), []).append(name)
-        return [
-            f"{listed(names, most=len(names))} made identical runs, seed for seed: what tells them apart had no effect."
-            for names in alike.values()
-            if names[1:]
-        ]
+        return [listed(names, most=len(names)) for names in alike.values() if names[1:]]
 
     @cached_property
     def constraint_names(self) -> Sequence[str]:
         """One for each number that the constraints return. Before format 5, journals kept only the numbers."""
         fullest = max(self.records, key=lambda record: (len(record.constraints or ()), bool(record.constraint_names)))
         stated, count = constraint_names(as_constraints(self.problem.constraints)), len(fullest.constraints or ())
-        numbered = [f"{', '.join(stated)}[{place}]" for place in range(count)]
+        numbered = [f"{'constraints' if stated[1:] else stated[0]}[{place}]" for place in range(count)]
         return fullest.constraint_names or (stated if len(stated) == count else numbered)
 
     def answers(self, name: str) -> list[float]:
@@ -124,7 +120,10 @@ class Contest:
         if len(crashed) == len(self.records):
             return f"Every run crashed, so there is nothing to compare. The first error: {crashed[0].error:.300}"
         direction = f"{'Larger' if self.sign > 0 else 'Smaller'} is better."
-        sentences = [direction, self.lead.in_words(self._best_median()), self._speed(), *self.identical]
+        sentences = [direction, self.lead.in_words(self._best_median()), self._speed()]
+        sentences += [
+            f"{names} made identical runs, seed for seed: how they differ had no effect." for names in self.identical
+        ]
         if crashed:
             sentences.append(f"{len(crashed):,} of {len(self.records):,} runs crashed, and rank last.")
         return " ".join(filter(None, sentences))

@@ -17,7 +17,7 @@ import numpy as np
 LATEX_ESCAPES = {character: "\\" + character for character in "&%$#_{}"} | {
     "\\": r"\textbackslash{}", "~": r"\textasciitilde{}", "^": r"\textasciicircum{}",
     "<": r"\textless{}", ">": r"\textgreater{}", "|": r"\textbar{}", "[": "{[}", "]": "{]}", "*": "{*}", "-": "{-}",
-    '"': "{''}", "\u00b1": r"$\pm$",
+    '"': "{''}", "\u201c": "{``}", "\u00b1": r"$\pm$",
 }  # fmt: skip
 #: pdfLaTeX knows Greek letters only as mathematics, and methods are named after them.
 GREEK = (
@@ -29,6 +29,8 @@ LATEX_ESCAPES |= {html.unescape(f"&{name};"): rf"$\{name}$" for name in GREEK.sp
 MATHEMATICS = re.compile(r"(?<!\S)(-?[\d.]+e[+-]\d+|-?inf|-\d+(?:\.\d+)?|[-+=])(?=[.,]?(?!\S))")
 #: With the package graphicx, a table that is too wide shrinks to fit. It compiles without.
 SHRINK_TO_FIT = r"\providecommand{\resizebox}[3]{#3}\resizebox{\ifdim\width>\linewidth\linewidth\else\width\fi}{!}"
+#: In LaTeX, a table with a row of more characters than this has each deviation under its mean.
+ONE_LINE = 70
 #: A page may break a text anywhere if it has a word of more characters than this, which is never a number.
 LONG = 20
 
@@ -90,7 +92,8 @@ class Table:
         return [row[list(self.header).index(name)] for row in self.rows]
 
     def _numeric(self) -> list[bool]:
-        return [any(isinstance(row[at], int | float | Numbers) for row in self.rows) for at in range(len(self.header))]
+        body = self.rows[:-1] if self.has_total else self.rows
+        return [any(isinstance(row[at], int | float | Numbers) for row in body) for at in range(len(self.header))]
 
     def __repr__(self) -> str:
         has_stars = any(isinstance(marks, Sequence) for marks in self.bold)
@@ -138,7 +141,9 @@ class Table:
 
     def to_latex(self) -> str:
         """It needs no package."""
-        header, *rows = (" & ".join(row) + r" \\" for row in self._marked(_latex, r"\textbf{\boldmath %s}"))
+        is_wide = max(len("".join(row)) for row in self._marked(cell_text, "%s")) > ONE_LINE
+        cells = self._marked(_stacked if is_wide else _latex, r"\textbf{\boldmath %s}")
+        header, *rows = (" & ".join(row) + r" \\" for row in cells)
         if self.has_total:
             rows.insert(-1, r"\hline")
         columns = "".join("r" if right else "l" for right in self._numeric())
@@ -173,7 +178,7 @@ def _latex(cell: Any) -> str:
     >>> print(_latex(-1.5e-7), _latex("-1.5e-7"))
     $-1.5{\\times}10^{-7}$ {-}1.5e{-}7
     """
-    text = cell_text(cell)
+    text = re.sub(r'(?<!\S)"', "\u201c", cell_text(cell))
     pieces = MATHEMATICS.split(text) if isinstance(cell, int | float | Numbers) else [text]
     pieces[::2] = ("".join(LATEX_ESCAPES.get(each, each) for each in piece) for piece in pieces[::2])
     pieces[1::2] = (
@@ -183,6 +188,11 @@ def _latex(cell: Any) -> str:
         for piece in pieces[1::2]
     )
     return "".join(pieces)
+
+
+def _stacked(cell: Any) -> str:
+    mean, sign, rest = _latex(cell).partition(r" $\pm$")
+    return rf"\begin{{tabular}}[t]{{@{{}}r@{{}}}}{mean}\\[-2pt]{sign}{rest}\end{{tabular}}" if sign else mean
 
 
 def spreadsheet_cell(value: Any) -> Any:
