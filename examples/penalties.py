@@ -16,7 +16,7 @@ methods = {shape: sg.Penalty(shape) for shape in ("constant", "logarithmic", "li
 configurations = {name: sg.GA(50, sg.Tournament(3), elitism=1, penalty=method) for name, method in methods.items()}
 problems = [sg.problems.g06(), sg.problems.g08(), sg.problems.random_knapsack()]
 study = sg.compare(problems, configurations | {"default algorithm": None}, seeds=15, max_evaluations=10_000, n_jobs=-1)
-print(study.summary(), study.paper_table("feasibility rules"), sep="\n\n")
+print(study.summary())
 
 figure, panels = plt.subplots(1, 3, figsize=(15, 6), layout="constrained")
 for problem, axes in zip(problems, panels):

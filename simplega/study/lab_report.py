@@ -59,8 +59,11 @@ def _left_out(contest: Contest, name: str) -> str:
     return "; ".join(filter(None, [count, contest.failures(name)]))
 
 
-def _scale(axes: Axes, curves: Sequence[Curve]) -> None:
-    zoom(axes, np.concatenate([curve.line for curve in curves]))
+def _scale(axes: Axes, curves: Sequence[Curve], worst: Sequence[float] = ()) -> None:
+    """The `worst` values may widen the scale by only as much again, or they would flatten the curves."""
+    values = np.ma.masked_invalid(np.concatenate([curve.line for curve in curves])).compressed()
+    if len(values):
+        zoom(axes, np.append(values, np.clip(worst, values.min() - np.ptp(values), values.max() + np.ptp(values))))
     lengths = [curve.across[-1] for curve in curves if curve.across.any()] or [1]
     if max(lengths) > UNEVEN * min(lengths):
         axes.set_xscale("symlog", linthresh=1, linscale=0.3)
@@ -100,15 +103,16 @@ def draw_generations(contest: Contest, setting: str, figure: Figure) -> None:
     figure.set_size_inches(max(3.2 * across, 7.4), sum(heights))
     *above, below = figure.subfigures(len(heights), squeeze=False, height_ratios=heights).ravel()
     panels = below.subplots(down, across, sharex=True, sharey=True, squeeze=False).ravel()
-    fitted = []
+    fitted, worst = [], []
     for axes, name in zip(panels, names):
         draw(axes, curves := {line: _averaged(contest, name, line) for line in ROWS}, steps=False)
         axes.set_title(label(name, note=_left_out(contest, name)), size="medium")
         axes.tick_params(labelbottom=True)
         fitted += [curves["best"], curves["mean"]]
+        worst += [*curves["worst"].line]
     for unused in panels[len(names) :]:
         unused.remove()
-    _scale(axes, fitted)
+    _scale(axes, fitted, worst)
     below.supxlabel("generation", size="medium")
     below.supylabel("objective", size="medium")
     reading = (

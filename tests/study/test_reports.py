@@ -37,9 +37,9 @@ def test_the_lab_figure_counts_only_feasible_individuals():
 
 
 def test_the_worst_does_not_set_the_scale():
-    problem = sg.Problem("cliff", lambda x: -1e4 if x == 0 else x, sg.Integer(0, 2**11 - 1), "maximize")
+    problem = sg.Problem("cliff", lambda x: -1e5 if x == 0 else x, sg.Integer(0, 2**11 - 1), "maximize")
     axes = sg.compare(problem, {"GA": sg.GA(3000, sg.Everyone())}, 2, generations=3).lab_report().figure.axes[0]
-    assert lines_of(axes)["worst"].min() < 0 < axes.get_ylim()[0]
+    assert lines_of(axes)["worst"].min() < -1e4 < -1e3 < axes.get_ylim()[0]
 
 
 def test_panels_share_their_axes_and_count_the_runs_that_they_lack():
