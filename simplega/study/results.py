@@ -1,40 +1,38 @@
-"""The runs of a study, and the tables and figures made from them."""
+"""The runs of a study, and the tables made from them."""
 
 from __future__ import annotations
 
 import copy
 import html
+import itertools
 import os
 from collections.abc import Mapping, Sequence
-from typing import TYPE_CHECKING, Any, TypeVar
+from typing import Any, TypeVar
 
 import numpy as np
 
-from ..core.checks import check_name, check_number
-from ..plots.style import axes_or_new, find_fonts
-from ..problems.problem import Problem
-from ..strategies.objectives import Pareto
+from ..core.checks import check_name, check_number, check_whole
 from ..support.files import write_text
 from ..support.optional import optional_module
 from ..tables.table import Table
-from . import across, figures
+from . import across, paper
+from .answers import variables_of
 from .configurations import Configuration
 from .judging import judged_by_hypervolume
-from .lab_report import LabReport, draw_generations, lab_table
-from .meter import milestones, round_numbers
+from .leads import pairwise
+from .meter import milestones
+from .plans import Plan
 from .records import Record
 from .summaries import Contest
-
-if TYPE_CHECKING:
-    from matplotlib.axes import Axes
 
 SelfT = TypeVar("SelfT", bound="Results")
 COLUMNS = (
     "value", "feasible", "violation", "evaluations", "evaluations_to_target", "generation_to_target", "seconds",
     "stop_reason", "chromosome", "error",
 )  # fmt: skip
+#: A float has no more significant digits.
+MOST_DIGITS = 17
 EARLIER_DEFAULT = "an earlier release's default"
-ACROSS_PROBLEMS = ("critical_difference", "targets")
 SUMMARY_NOTE = (
     "Each problem's configurations go from the best median down, and a verdict compares one with the leader. "
     "Infeasible runs rank below feasible ones, by their violation, and crashed runs last. Rates have 95% intervals. "
@@ -51,19 +49,22 @@ LEADER_NOTE = " The leader is chosen by looking, so a corrected p is never below
 class Results:
     def __init__(
         self,
-        records: Sequence[Record],
-        problems: Sequence[Problem],
+        records: Mapping[tuple[str, str, int], Record],
+        plans: Sequence[Plan],
         configurations: Mapping[str, Configuration],
-        algorithms: Mapping[tuple[str, str], str],
         settings: Mapping[str, Any],
     ) -> None:
-        self.problems = {problem.name: problem for problem in problems}
-        self.configurations = configurations
-        self.algorithms = algorithms
-        self.settings = settings
-        self._hold(records)
+        self.problems = {plan.problem.name: plan.as_judged() for plan in plans}
+        self.configurations, self.settings = configurations, settings
+        self.algorithms = {(plan.problem.name, name): each for plan in plans for name, each in plan.algorithms.items()}
+        self._spaces = {(plan.problem.name, name): each.space for plan in plans for name, each in plan.setups.items()}
+        judged = []
+        for plan in plans:
+            keys = itertools.product([plan.problem.name], configurations, settings["seeds"])
+            judged += plan.judged([records[key] for key in keys])
+        self._hold(judged)
         #: Of the whole runs, by which their fronts are measured at any budget.
-        self._whole_records = records
+        self._whole = self.contests
 
     def _hold(self, records: Sequence[Record]) -> None:
         self.records = records
@@ -85,8 +86,7 @@ class Results:
         records = []
         for name, contest in self.contests.items():
             own = [record.at(budget) for record in contest.records]
-            whole = [record for record in self._whole_records if record.problem == name]
-            records += judged_by_hypervolume(own, whole) if isinstance(contest.problem.objective, Pareto) else own
+            records += judged_by_hypervolume(own, self._whole[name].records) if contest.has_fronts else own
         earlier = copy.copy(self)
         earlier.settings = {**self.settings, "as it stood after": budget}
         earlier._hold(records)
@@ -112,8 +112,8 @@ class Results:
         if late := sum(record.exactness == "late" and not record.error for record in self.records):
             findings["Earlier runs"] = (
                 f"{late:,} runs come from an earlier release. Their final values are exact, but their curves and "
-                "evaluations to target may be late, and their algorithms may be known by name alone. For exact ones, "
-                "use a new folder."
+                "evaluations to target may be late, they kept no generations and no violation but the last, and their "
+                "algorithms may be known by name alone. For the rest, use a new folder."
             )
         if earlier := sorted({name for (_, name), each in self.algorithms.items() if each == EARLIER_DEFAULT}):
             findings["Earlier default"] = (
@@ -125,9 +125,10 @@ class Results:
         tables = [self.summary(), self.tests(), *([self.ranks()] if self.can_rank else []), self.errors()]
         return [table for table in tables if table.rows]
 
-    def runs(self) -> Table:
-        """The tidy table: a row for each run."""
+    def runs(self, answers: bool = False) -> Table:
+        """The tidy table: a row for each run. With `answers`, a column for each variable and each constraint too."""
         parameters = list({name: None for each in self.configurations.values() for name in each.parameters})
+        header = ["problem", "configuration", "seed", *parameters, *COLUMNS]
         rows = [
             [
                 *record.key,
@@ -136,14 +137,39 @@ class Results:
             ]
             for record in self.records
         ]
-        return Table("Runs", ["problem", "configuration", "seed", *parameters, *COLUMNS], rows)
+        for kind, read in {"variable": self._variables, "constraint": self._constraints}.items() if answers else ():
+            cells = [*map(read, self.records)]
+            names, taken = dict.fromkeys(itertools.chain(*cells)), set(header)
+            header += [f"{name} ({kind})" if name in taken else name for name in names]
+            for row, own in zip(rows, cells):
+                row += map(own.get, names)
+        return Table("Runs", header, rows)
+
+    def _variables(self, record: Record) -> dict[str, Any]:
+        return dict(variables_of(record, self._spaces[record.key[:2]]))
+
+    def _constraints(self, record: Record) -> dict[str, Any]:
+        names = record.constraint_names or self.contests[record.problem].constraint_names
+        return dict(zip(names, record.constraints or ()))
 
     def to_csv(self, path: str | os.PathLike[str]) -> None:
-        write_text(path, self.runs().to_csv())
+        write_text(path, self.runs(answers=True).to_csv())
 
     def to_pandas(self) -> Any:
-        table = self.runs()
+        table = self.runs(answers=True)
         return optional_module("pandas").DataFrame(table.rows, columns=table.header)
+
+    def paper_table(
+        self, control: str | None = None, digits: int = 4, caption: str = "Final values", label: str = "tab:results"
+    ) -> Table:
+        """Problems by configurations: mean and deviation to so many significant `digits`, with the best in bold.
+
+        Each is marked +, - or = against the `control`, by default the first. The last row counts the marks.
+        """
+        control = next(iter(self.configurations)) if control is None else str(control)
+        check_name("configuration", control, self.configurations)
+        check_whole("digits", digits, 1, MOST_DIGITS)
+        return paper.paper_table([*self.contests.values()], control, digits, caption, label)
 
     def summary(self) -> Table:
         rows = [
@@ -152,7 +178,7 @@ class Results:
             for name in contest.order
         ]
         note = SUMMARY_NOTE
-        if fronts := [name for name, problem in self.problems.items() if isinstance(problem.objective, Pareto)]:
+        if fronts := [name for name, contest in self.contests.items() if contest.has_fronts]:
             note += f" For {', '.join(fronts)}, a run's value is the hypervolume of its Pareto front; larger is better."
         return Table.of_rows("Summary", rows, note, bold=[row["verdict"] == "leads" for row in rows])
 
@@ -160,9 +186,10 @@ class Results:
         """On each problem, the leader against each of the others; or else every pair."""
         rows = [
             [problem, test.first, test.second, float(f"{test.p:.3g}"), float(f"{test.corrected:.3g}"),
-             round(test.effect, 3), test.better or ("too few seeds" if contest.has_too_few_seeds else "not shown")]
+             round(test.effect, 3), test.better or ("too few seeds" if contest.lead.too_few else "not shown")]
             for problem, contest in self.contests.items()
-            for test in (contest.all_pairs() if all_pairs else contest.against_leader)
+            for test in (pairwise(contest.standings, itertools.combinations(contest.order, 2)) if all_pairs
+                         else contest.lead.tests.values())
         ]  # fmt: skip
         title, note = (
             ("Pairwise tests", TESTS_NOTE) if all_pairs else ("The leader against the rest", TESTS_NOTE + LEADER_NOTE)
@@ -175,7 +202,7 @@ class Results:
 
     @property
     def largest_budget(self) -> int:
-        return max(map(figures.budget_of, self.contests.values()))
+        return max(contest.budget for contest in self.contests.values())
 
     def usual_budgets(self) -> list[int]:
         """A few round ones, and the whole."""
@@ -201,7 +228,7 @@ class Results:
         """Each configuration's mean rank over the problems: at the end, or at each of these budgets."""
         studies = {f"{budget:,.0f}": self.at(budget) for budget in budgets} if budgets else {"mean rank": self}
         rankings = {head: across.ranking([*study.contests.values()]) for head, study in studies.items()}
-        last = [*rankings.values()][-1]
+        lead = (last := [*rankings.values()][-1]).lead
         rows = [
             {"configuration": name} | {head: round(each.mean_ranks[name], 3) for head, each in rankings.items()}
             for name in last.mean_ranks
@@ -211,7 +238,9 @@ class Results:
             f"On each problem the best median has rank 1. Friedman's test: p = {p_values}. "
             f"Nemenyi's critical difference at 0.05: {last.critical_difference:.3f}."
         )
-        return Table.of_rows("Mean ranks over the problems", rows, note, bold=[True])
+        return Table.of_rows(
+            "Mean ranks over the problems", rows, note, bold=[lead.verdict(name) == "leads" for name in last.mean_ranks]
+        )
 
     def _shares(self, evaluations: Any, precisions: Sequence[float] | None) -> dict[str, Any]:
         return across.shares_of_targets(
@@ -230,55 +259,3 @@ class Results:
             "optimum or the best found: from that of a typical first feasible solution down to the tolerance."
         )  # fmt: skip
         return Table("Share of targets reached", ["configuration", *(f"{each:,.0f}" for each in budgets)], rows, note)
-
-    def _contest(self, problem: str | None) -> Contest:
-        check_name("problem", problem := next(iter(self.problems)) if problem is None else problem, self.problems)
-        return self.contests[problem]
-
-    def lab_report(self, problem: str | None = None) -> LabReport:
-        """Best, mean and worst by generation, averaged over the runs; and the table that goes with that figure."""
-        from matplotlib import pyplot
-
-        contest = self._contest(problem)
-        return LabReport(draw_generations(contest, pyplot.figure(layout="constrained")), lab_table(contest))
-
-    def plot(
-        self,
-        kind: str = "convergence",
-        problem: str | None = None,
-        axes: Axes | None = None,
-        precisions: Sequence[float] | None = None,
-    ) -> Axes:
-        """For one problem, by default the first: "convergence", "box", "run_length" or "heat_map".
-
-        Over all problems: "critical_difference" or "targets".
-        """
-        contest = self._contest(problem)
-        check_name("figure", kind, ["convergence", "box", "run_length", "heat_map", *ACROSS_PROBLEMS])
-        if kind not in (*ACROSS_PROBLEMS, *self.figures(contest.problem.name)):
-            raise ValueError(f"{contest.problem.name} has nothing to show in a {kind} plot. {contest.finding()}")
-        axes = axes_or_new(axes, (8, figures.height_for([*self.configurations])))
-        if kind == "critical_difference":
-            figures.critical_difference(across.ranking([*self.contests.values()]), axes)
-        elif kind == "targets":
-            figures.targets(
-                evaluations := round_numbers(self.largest_budget), self._shares(evaluations, precisions), axes
-            )
-        else:
-            settings = [self.configurations] if kind == "heat_map" else []
-            getattr(figures, kind)(contest, *settings, axes)
-            axes.set_title(figures.label(contest.problem.name, 50))
-        find_fonts(axes)
-        return axes
-
-    def figures(self, problem: str) -> list[str]:
-        """The kinds that can be drawn for one problem. A front has no convergence of one value."""
-        contest = self.contests[problem]
-        has_values = any(record.feasible for record in contest.records)
-        possible = {
-            "convergence": has_values and not isinstance(contest.problem.objective, Pareto),
-            "box": has_values,
-            "run_length": has_values and contest.problem.optimum is not None,
-            "heat_map": has_values and any(each.parameters for each in self.configurations.values()),
-        }
-        return [kind for kind in possible if possible[kind]]

@@ -6,6 +6,7 @@ import math
 from collections.abc import Sequence
 from functools import lru_cache
 from importlib import import_module
+from statistics import mean
 from types import ModuleType
 
 import numpy as np
@@ -40,6 +41,14 @@ def quartiles(values: Array) -> Array:
     """Along the first axis. One that depends on an infinite value is infinite."""
     found = np.quantile(np.clip(values, -HUGE, HUGE), [0.25, 0.5, 0.75], axis=0)
     return np.where(np.abs(found) > HUGE / 10, np.copysign(np.inf, found), found)
+
+
+def mean_and_deviation(values: Sequence[float]) -> tuple[float | None, float | None]:
+    """The deviation divides by n - 1. The mean is exact, so that equal values have no deviation at all."""
+    centre = float(mean(values)) if values else None
+    if centre is None or len(values) < 2 or not math.isfinite(centre):
+        return centre, None
+    return centre, math.hypot(*(value - centre for value in values)) / math.sqrt(len(values) - 1)
 
 
 @lru_cache(maxsize=1024)
@@ -109,6 +118,11 @@ def friedman(scores: Array) -> tuple[Array, float, float]:
     else:
         p = stats.friedmanchisquare(*places.T).pvalue
     return places.mean(axis=0), float(p), _range_of(count) * math.sqrt(count * (count + 1) / (12 * problems))
+
+
+def nemenyi_p(gap: float, critical_difference: float, count: int) -> float:
+    """That two of `count` mean ranks are so far apart by luck. At the critical difference, it is the level."""
+    return float(_stats().studentized_range.sf(gap / critical_difference * _range_of(count), count, np.inf))
 
 
 @lru_cache
