@@ -1,8 +1,8 @@
-"""The README's pictures of a trace and a replay. It needs Playwright, and Chromium on the PATH."""
+"""The README's pictures of a trace and the live lab. It needs Playwright, and Chromium on the PATH."""
 
 import shutil
-import tempfile
-from pathlib import Path
+import subprocess
+import sys
 
 from gallery import FOLDER
 from playwright.sync_api import sync_playwright
@@ -11,7 +11,14 @@ import simplega as sg
 
 STYLE = "body { font-size: 15px; width: max-content }"
 
-with tempfile.TemporaryDirectory() as folder, sync_playwright() as playwright:
+
+def press(page, *keys):
+    for key in keys:
+        page.keyboard.press(key)
+    page.evaluate("turns")  # It waits until the page has done all that was asked.
+
+
+with sync_playwright() as playwright:
     page = playwright.chromium.launch(executable_path=shutil.which("chromium")).new_page(
         viewport={"width": 1280, "height": 720}
     )
@@ -23,10 +30,17 @@ with tempfile.TemporaryDirectory() as folder, sync_playwright() as playwright:
     page.set_content(f"<style>{STYLE}</style>{trace.to_html()}")
     page.locator("body").screenshot(path=FOLDER / "trace.png")
 
-    replay = sg.lab.Replay(Path(folder) / "run.html", "Maximise x sin(10 pi x) + 1")
-    sg.problems.michalewicz_1d().solve(algorithm=sg.GA(16), generations=30, watch=replay, seed=1)
-    page.goto(replay.path.as_uri())
-    page.wait_for_selector("#members td")
-    for key in ("PageDown", "ArrowRight", "ArrowRight", "ArrowRight"):
-        page.keyboard.press(key)
-    page.screenshot(path=FOLDER / "replay.png")
+    command = [sys.executable, "-m", "simplega", "live", "--port", "0", "--no-browser"]
+    with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as server:
+        try:
+            page.goto(server.stdout.readline().split()[-1] + "#selection=tournament-2&mutation_rate=0.01&seed=3")
+            page.wait_for_selector("#members td")
+            press(page, *["PageDown"] * 15)
+            page.fill("[name=mutation_rate]", "0.2")
+            page.locator("[name=mutation_rate]").blur()
+            press(page, *["PageDown"] * 20, *["ArrowRight"] * 3)
+            page.click("#seeds")
+            page.wait_for_selector("#curves .band")
+            page.screenshot(path=FOLDER / "live.png")
+        finally:
+            server.kill()

@@ -1,5 +1,9 @@
 """Helpers for the tests."""
 
+import re
+import subprocess
+import sys
+from contextlib import contextmanager
 from pathlib import Path
 
 import numpy as np
@@ -45,3 +49,18 @@ def assert_same_run(first, second):
 def regression_cases(rows=12):
     X = np.random.default_rng(0).uniform(-2, 2, (rows, 2))
     return sg.Cases(X, np.exp(X[:, 0]) * X[:, 1] + 0.3, names=["a", "b"])
+
+
+def column(page, name, table="members"):
+    number = 1 + page.locator(f"#{table} th").all_inner_texts().index(name)
+    return page.locator(f"#{table} td:nth-child({number})").all_inner_texts()
+
+
+@contextmanager
+def served(*arguments):
+    """Runs Python with these arguments, and gives the address that it prints."""
+    with subprocess.Popen([sys.executable, "-u", *arguments], stdout=subprocess.PIPE, text=True) as server:
+        try:
+            yield re.search(r"http://[\d.:]+/", server.stdout.readline())[0]
+        finally:
+            server.kill()

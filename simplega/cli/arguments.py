@@ -58,7 +58,7 @@ def parse(arguments: Sequence[str]) -> argparse.Namespace:
 
 def _add_formula(parser: argparse.ArgumentParser, is_needed: bool) -> None:
     parser.add_argument(
-        "formula", nargs=None if is_needed else "?", help='such as "x*sin(10*pi*x) + 1", or file.py:function'
+        "formula", nargs=None if is_needed else "?", default="", help='such as "x*sin(x)", or file.py:function'
     )
     parser.add_argument("--var", action="append", required=is_needed, metavar="NAME=RANGE", help=FORMS)
     parser.add_argument("--subject-to", action="append", default=[], metavar="RELATION", help='such as "x + y <= 10"')

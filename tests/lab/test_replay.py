@@ -1,36 +1,25 @@
 """The replay page, in a real browser."""
 
-import shutil
+import re
 
 import numpy as np
 import pytest
-from support import regression_cases
+from support import column, regression_cases
 
 import simplega as sg
 
-CHROMIUM = shutil.which("chromium") or shutil.which("chromium-browser") or shutil.which("google-chrome")
-pytestmark = pytest.mark.skipif(not CHROMIUM, reason="these need Chromium, and none is on the PATH")
-
-
-@pytest.fixture(scope="module")
-def browser():
-    with pytest.importorskip("playwright.sync_api").sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=CHROMIUM)
-
 
 @pytest.fixture
-def replay(browser, tmp_path):
-    """Makes a run and opens its page. Any script error, or request for anything else, fails the test."""
-    page, faults = browser.new_page(), []
-    page.on("pageerror", faults.append)
-    page.on("console", lambda message: message.type == "error" and faults.append(message.text))
-    page.on(
-        "request", lambda request: request.url.startswith(("file:", "data:", "blob:")) or faults.append(request.url)
-    )
+def replay(page, tmp_path):
+    """Makes a run and opens its page, which may ask for nothing else."""
+    asked = []
+    page.on("request", lambda request: request.url.startswith(("file:", "data:", "blob:")) or asked.append(request.url))
 
-    def open_run(problem, title="A run", **options):
+    def open_run(problem, title="A run", draw=None, **options):
         generations = []
-        problem.solve(watch=[sg.lab.Replay(tmp_path / "run.html", title), generations.append], seed=1, **options)
+        problem.solve(
+            watch=[sg.lab.Replay(tmp_path / "run.html", title, draw=draw), generations.append], seed=1, **options
+        )
         return open_page(), generations
 
     def open_page():
@@ -41,13 +30,7 @@ def replay(browser, tmp_path):
     open_run.page = open_page
 
     yield open_run
-    page.close()
-    assert not faults
-
-
-def column(page, name, table="members"):
-    number = 1 + page.locator(f"#{table} th").all_inner_texts().index(name)
-    return page.locator(f"#{table} td:nth-child({number})").all_inner_texts()
+    assert not asked
 
 
 def test_the_keyboard_steps_through_what_really_happened(replay):
@@ -258,3 +241,123 @@ def test_a_worked_generation_plays_inside_a_notebook(browser):
         inner.locator("#forward").click()
     assert inner.locator("[data-column='after crossover']").all_inner_texts() == ["01100", "11001", "11011", "10000"]
     page.close()
+
+
+def test_the_map_shows_the_chosen_tour_before_and_after_each_operator(replay, rng):
+    algorithm = sg.GA(6, crossover_rate=1, mutation=sg.InversionMutation(1), elitism=0)
+    page, generations = replay(sg.problems.salesman(rng.random((9, 2))), algorithm=algorithm, generations=1)
+    breeding = generations[1].breeding
+    pool, (crossover, inversion) = breeding.parents.genomes[breeding.picks], breeding.steps
+
+    def drawn():
+        joins = [tour.locator(".join").all() for tour in page.locator(".tour").all()]
+        return [[int(join.get_attribute("data-join").split(",")[0]) for join in own] for own in joins]
+
+    phase(page, "Cross", 1)
+    page.click("[data-row='2']")
+    before, mate, crossed = drawn()
+    start, stop = crossover.choices[1]
+    assert [before, mate] == pool[2:4].tolist()
+    assert page.locator("#members tr:nth-child(3) .own").inner_text().split() == [*map(str, before[start:stop])]
+    phase(page, "Mutate")
+    first, last = sorted(inversion.choices[2])
+    assert drawn() == [crossed, breeding.children.genomes[2].tolist()]
+    assert page.locator("#members .flip").nth(2).inner_text().split() == [*map(str, crossed[first : last + 1][::-1])]
+    assert f"reverse positions {first + 1} to {last + 1}" in page.inner_text("#family")
+    assert page.locator(".tour").last.locator("text").count() == 9 and page.locator(".tour rect").count() == 2
+
+
+def test_the_choice_follows_an_individual_through_the_phases_and_back_along_its_line(replay):
+    limit = sg.Constraint(lambda program: program.size, upper=9)
+    problem = sg.Problem(
+        "gep", regression_cases().error(), sg.Karva("+*-", "ab", 8, 3, constants=(-1, 1)), "minimize", [limit]
+    )
+    page, generations = replay(problem, algorithm=sg.GA(12), generations=3)
+    breeding = generations[3].breeding
+    row = int(breeding.survivors.argmax())
+    child = breeding.survivors[row] - 12
+    page.keyboard.press("End")
+    page.click(f"[data-row='{row}']")
+    for name, number in (("Select", breeding.picks[child]), ("Cross", child), ("Replace", row)):
+        phase(page, name)
+        assert page.inner_text("#members [aria-pressed=true]") == str(number + 1)
+    assert page.evaluate(
+        "pane => pane.scrollWidth <= pane.clientWidth", page.query_selector("#ancestry-panel .scroller")
+    )
+    assert len(column(page, "feasible", "ancestry")) == 4 and not re.search(r"\.\d{8}", page.inner_text("#family"))
+    page.locator("#ancestry button").nth(1).click()
+    assert "Generation 2" in page.inner_text("#status")
+    assert page.inner_text("#members [aria-pressed=true]") == str(breeding.picks[child] + 1)
+
+
+def test_a_long_string_shows_its_cut_and_gene_operators_show_values(replay):
+    problem = sg.problems.rastrigin(2)
+    page, generations = replay(problem, algorithm=sg.GA(30, crossover_rate=1, mutation=sg.Gaussian(1)), generations=1)
+    breeding = generations[1].breeding
+    cuts, pool = breeding.steps[0].choices[:, 0], [breeding.parents.bits[pick] for pick in breeding.picks]
+    phase(page, "Cross", 1)
+    taken = page.locator("#members .mate").all_inner_texts()
+    assert cuts.max() > 80 and len(taken) == 30
+    assert all(pool[row ^ 1][cuts[row // 2] :].startswith(bits) for row, bits in enumerate(taken))
+    phase(page, "Mutate")
+    assert column(page, "after mutation") == [" ".join(f"{each:.7g}" for each in x) for x in breeding.children.x]
+
+
+def test_select_shows_the_fitness_and_the_header_waits_for_the_children(replay):
+    limit = sg.Constraint(lambda x: x, upper=700)
+    algorithm = sg.GA(6, sg.Tournament(2), mutation=sg.BitFlip(0.2), penalty=sg.Penalty("linear", 2))
+    page, generations = replay(
+        sg.Problem("x", int, sg.Integer(0, 1023), "maximize", [limit]), algorithm=algorithm, generations=9
+    )
+    now = next(each for each in generations[1:] if each.best.generation == each.number)
+    before = generations[now.number - 1]
+    phase(page, "Select", now.number)
+    assert column(page, "fitness") == [str(x - 2 * max(x - 700, 0)) for x in before.population.x]
+    for name, known in (("Select", before), ("Cross", before), ("Mutate", now), ("Replace", now)):
+        phase(page, name)
+        assert page.inner_text("#status").endswith(
+            f"{known.evaluations} evaluations \u00b7 best ever {known.best.value}"
+        )
+
+
+def test_a_thinned_run_keeps_the_generation_of_its_best(replay):
+    page, generations = replay(sg.problems.onemax(60), algorithm=sg.GA(4, mutation=sg.BitFlip(0.5)), generations=1100)
+    best = generations[-1].best
+    page.click("#best-ever")
+    assert best.generation % 8 and f"Generation {best.generation} " in page.inner_text("#status")
+    assert column(page, "chromosome", "ancestry")[0] == best.bits
+
+
+def test_a_restart_a_lost_best_and_a_space_searched_whole_are_named(replay):
+    algorithm = sg.GA(8, sg.Tournament(8), mutation=None, improver=sg.Restart())
+    page, _ = replay(sg.problems.onemax(12), algorithm=algorithm, generations=11)
+    for number in (9, 10, 11):
+        phase(page, "Replace", number)
+        assert ("a restart has replaced" in page.inner_text("#caption")) == (number == 10)
+    page, _ = replay(sg.problems.x_squared())
+    page.keyboard.press("End")
+    assert "all 32 solutions" in page.inner_text("#caption")
+
+    def glimpse(population, run):
+        run.evaluate(run.space.encode_each([999]))
+        return population
+
+    page, _ = replay(
+        sg.Problem("x", int, sg.Integer(0, 999), "maximize"), algorithm=sg.GA(4, improver=glimpse), generations=1
+    )
+    assert "The best ever, 999, is in no population" in page.inner_text("#notice")
+
+
+def test_draw_gets_each_generations_best(replay):
+    seen = []
+
+    def draw(x, axes):
+        seen.append(x)
+        axes.figure.colorbar(axes.imshow([[x]]))
+
+    page, generations = replay(
+        sg.problems.x_squared(), draw=draw, algorithm=sg.GA(4, mutation=sg.BitFlip(0.3)), generations=3
+    )
+    assert set(seen) == {max(each.population.x) for each in generations}
+    page.keyboard.press("End")
+    assert page.inner_text("#picture-caption") == "The best of generation 3" and page.evaluate("picture.naturalWidth")

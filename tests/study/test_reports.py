@@ -1,7 +1,6 @@
 """Figures, verdicts and pages that must not mislead."""
 
 import re
-import shutil
 
 import numpy as np
 import pytest
@@ -11,7 +10,6 @@ from scipy import stats
 import simplega as sg
 from simplega.study import statistics
 
-CHROMIUM = shutil.which("chromium") or shutil.which("chromium-browser") or shutil.which("google-chrome")
 #: A4 less the report's margins, in CSS pixels.
 A4 = int((210 - 2 * 12) / 25.4 * 96)
 
@@ -126,21 +124,19 @@ def test_the_report_counts_g08s_two_constraints_and_does_not_fold_the_lab_figure
     assert page.index("generations of g08") < page.index("<details") and "violation plot" in page
 
 
-@pytest.mark.skipif(not CHROMIUM, reason="this needs Chromium, and none is on the PATH")
-def test_every_cell_is_whole_on_a4_and_on_a_phone(report):
+def test_every_cell_is_whole_on_a4_and_on_a_phone(report, page):
     lost = """cells => cells.filter(cell => cell.textContent && !cell.closest('.copy') && !(
         cell.checkVisibility() && cell.getBoundingClientRect().right <= innerWidth
         && cell.scrollWidth <= cell.clientWidth + 1
     )).map(cell => cell.textContent)"""
-    with pytest.importorskip("playwright.sync_api").sync_playwright() as playwright:
-        page = playwright.chromium.launch(executable_path=CHROMIUM).new_page(viewport={"width": A4, "height": 1000})
-        page.goto(report.as_uri())
-        page.emulate_media(media="print")
-        assert page.locator("td").count() > 400 and page.locator("td, pre").evaluate_all(lost) == []
-        assert page.locator("h2").evaluate_all("all => all.every(h => getComputedStyle(h).breakAfter == 'avoid')")
-        page.emulate_media(media="screen")
-        page.set_viewport_size({"width": 360, "height": 700})
-        page.locator("details").evaluate_all("all => all.forEach(each => each.open = true)")
-        assert page.locator("td").evaluate_all(lost) == []
-        median = page.locator("td[data-column=median]").first
-        assert "median" in median.evaluate("cell => getComputedStyle(cell, '::before').content")
+    page.set_viewport_size({"width": A4, "height": 1000})
+    page.goto(report.as_uri())
+    page.emulate_media(media="print")
+    assert page.locator("td").count() > 400 and page.locator("td, pre").evaluate_all(lost) == []
+    assert page.locator("h2").evaluate_all("all => all.every(h => getComputedStyle(h).breakAfter == 'avoid')")
+    page.emulate_media(media="screen")
+    page.set_viewport_size({"width": 360, "height": 700})
+    page.locator("details").evaluate_all("all => all.forEach(each => each.open = true)")
+    assert page.locator("td").evaluate_all(lost) == []
+    median = page.locator("td[data-column=median]").first
+    assert "median" in median.evaluate("cell => getComputedStyle(cell, '::before').content")
