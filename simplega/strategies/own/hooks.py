@@ -76,10 +76,14 @@ class OwnFitness(Own, ConstraintMethod, Wrapper):
 
     arguments = ("population",)
     inner: ConstraintMethod | None = None
+    #: Holds the numbers of the latest parents, until the history takes them.
+    latest: list[Array] = new_state(list)
+
+    def numbers(self, population: Population, run: Run[Any]) -> Array:
+        return self._numbers(self.function(_read_only(population), *[run] * self.takes_run), len(population))
 
     def _judged(self, population: Population, run: Run[Any]) -> tuple[Population, Run[Any]]:
-        returned = self.function(_read_only(population), *[run] * self.takes_run)
-        judged = replace(population, objective=run.goal.sign * self._numbers(returned, len(population)))
+        judged = replace(population, objective=run.goal.sign * self.numbers(population, run))
         return judged, replace(run, best_ever=replace(run.best_ever, goal=Goal(run.goal.sign)))
 
     def fitness(self, population: Population, run: Run[Any]) -> Array:
@@ -87,7 +91,9 @@ class OwnFitness(Own, ConstraintMethod, Wrapper):
         return self.inner.fitness(population, run) if self.inner else run.goal.merit(population)
 
     def new_generation(self, parents: Population, run: Run[Any]) -> Array:
-        return self.inner.new_generation(*self._judged(parents, run)) if self.inner else self.fitness(parents, run)
+        parents, run = self._judged(parents, run)
+        self.latest[:] = [run.goal.sign * parents.objective]
+        return self.inner.new_generation(parents, run) if self.inner else run.goal.merit(parents)
 
 
 class OwnReplacement(Own, Replacement):
