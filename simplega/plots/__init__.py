@@ -3,5 +3,5 @@
 from .fits import predicted_against_actual, residuals, size_against_error
 from .landscapes import landscape
 from .programs import genes, tree
-from .runs import bit_matrix, convergence, diversity, front, linkage, objective_against_violation
+from .runs import bit_matrix, convergence, diversity, front, linkage, mean_size, objective_against_violation
 from .tours import tour

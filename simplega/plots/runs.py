@@ -9,7 +9,9 @@ import numpy as np
 
 from ..core.best import standing
 from ..core.bits import BitSpace
+from ..core.checks import check_number
 from ..core.kernels import Array, as_floats
+from ..running.history import FITNESS_COLUMNS, History
 from ..running.result import Generation, Result
 from ..strategies.mixing.optimal_mixing import OptimalMixing
 from .style import BLUE, COLOURS, GREEN, GREY, ORANGE, axes_or_new, literal, whole_ticks
@@ -18,54 +20,121 @@ if TYPE_CHECKING:
     from matplotlib.axes import Axes
 
 LINES: dict[str, dict[str, Any]] = {
-    "best_ever": {"color": GREEN, "linewidth": 3.5, "alpha": 0.6, "drawstyle": "steps-post"},
+    "best_ever": {"color": GREEN, "linewidth": 3.5, "alpha": 0.6},
     "best": {"color": BLUE},
     "mean": {"color": ORANGE, "linestyle": "--"},
     "worst": {"color": GREY, "linestyle": ":"},
+    "best_fitness": {"color": BLUE},
+    "mean_fitness": {"color": ORANGE, "linestyle": "--"},
+    "mean_size": {"color": BLUE},
+}
+#: The columns that hold values of the objective. And what the others measure, where their name does not say it.
+VALUES = ("best_ever", "best", "mean", "worst")
+QUANTITIES = {
+    **dict.fromkeys((*VALUES, "deviation"), "objective"),
+    **dict.fromkeys(FITNESS_COLUMNS, "fitness"),
+    "mean_size": "nodes",
 }
 
-
 Run = Result | Generation
+Runs = Run | Sequence[Run] | Mapping[str, Run | Sequence[Run]]
 
 
 def convergence(
-    result: Run | Sequence[Run] | Mapping[str, Run | Sequence[Run]],
+    result: Runs,
     axes: Axes | None = None,
     lines: Sequence[str] | None = None,
     against: str = "generation",
+    optimum: float | None = None,
 ) -> Axes:
-    """Columns of the history, against "generation" or "evaluations".
+    """Columns of the history, against "generation" or "evaluations". Under a constant objective, those of `fitness=`.
 
     A list of runs is averaged, with a band of one standard deviation. A dict compares runs, or lists of them, by name.
+    Given the `optimum`, it shows the error on a log scale; for a list, the median and the quartiles.
     """
+    groups = {
+        name: _histories(runs) for name, runs in (result if isinstance(result, Mapping) else {"": result}).items()
+    }
+    lines = lines or _usual_lines(result, [history for histories in groups.values() for history in histories])
+    if optimum is not None:
+        check_number("optimum", optimum)
+        if not set(lines) <= set(VALUES):
+            raise ValueError(f"An optimum goes with the objective's lines ({', '.join(VALUES)}), not with {lines}.")
+    curves = []
+    for number, (name, histories) in enumerate(groups.items()):
+        for line in lines:
+            style = {**LINES.get(line, {}), "label": _label(line, histories)}
+            if isinstance(result, Mapping):
+                label = literal(name) + f": {style['label']}" * (len(lines) > 1)
+                style = {"color": COLOURS[number % len(COLOURS)], "linestyle": style.get("linestyle"), "label": label}
+            curves.append((*_aligned(histories, against, line, optimum), line, style))
     axes = axes_or_new(axes)
-    if isinstance(result, Mapping):
-        for number, (name, runs) in enumerate(result.items()):
-            for line in lines or ["best_ever"]:
-                style = {
-                    "color": COLOURS[number % len(COLOURS)],
-                    "linestyle": LINES.get(line, {}).get("linestyle", "-"),
-                }
-                _draw_column(
-                    axes, runs, against, line, label=literal(name) + f": {line}" * (len(lines or ()) > 1), **style
-                )
+    if optimum is None:
+        for across, values, line, style in curves:
+            draw_average(axes, across, values, line, **style)
+        axes.set_ylabel(", ".join(dict.fromkeys(QUANTITIES.get(line, line.replace("_", " ")) for line in lines)))
     else:
-        for line in lines or (("best_ever", "best", "mean") if isinstance(result, Run) else ("best", "mean", "worst")):
-            _draw_column(axes, result, against, line)
-    axes.set(xlabel=against, ylabel="objective")
+        _draw_errors(axes, curves)
+    axes.set_xlabel(against)
     whole_ticks(axes.xaxis)
     axes.legend()
     return axes
 
 
-def _draw_column(axes: Axes, runs: Run | Sequence[Run], against: str, line: str, **style: Any) -> None:
-    """A run that has ended counts as it ended."""
-    histories = [each.history for each in ([runs] if isinstance(runs, Run) else runs)]
-    if not histories:
+def mean_size(result: Runs, axes: Axes | None = None, against: str = "generation") -> Axes:
+    """The mean size of the programs, which shows bloat. Lists and dicts of runs are as for `convergence`."""
+    return convergence(result, axes, ["mean_size"], against)
+
+
+def _histories(runs: Run | Sequence[Run]) -> list[History]:
+    if not (histories := [each.history for each in ([runs] if isinstance(runs, Run) else runs)]):
         raise ValueError("There is no run to draw. Give a result, or a list of them.")
-    across = np.unique(np.concatenate([history[against] for history in histories]))
-    values = [np.append(np.nan, each[line])[each[against].searchsorted(across, side="right")] for each in histories]
-    draw_average(axes, across, np.array(values), line, **style)
+    return histories
+
+
+def _usual_lines(result: Runs, histories: Sequence[History]) -> Sequence[str]:
+    if all(history.follows_fitness for history in histories):
+        return FITNESS_COLUMNS[:1] if isinstance(result, Mapping) else FITNESS_COLUMNS
+    return VALUES[:1] if isinstance(result, Mapping) else VALUES[:3] if isinstance(result, Run) else VALUES[1:]
+
+
+def _counts_infeasible(history: History, line: str) -> Array:
+    """For each generation. Only then can a line pass the best ever, or the optimum."""
+    if line == "best":
+        return history["violation"] > 0
+    return (history["feasible_share"] < 1) & (line in ("mean", "worst"))
+
+
+def _label(line: str, histories: Sequence[History]) -> str:
+    is_mixed = any(_counts_infeasible(history, line).any() for history in histories)
+    return line.replace("_", " ") + (", at times infeasible" if line == "best" else ", with the infeasible") * is_mixed
+
+
+def _aligned(histories: Sequence[History], against: str, line: str, optimum: float | None) -> tuple[Array, Array]:
+    """The places across, and a row of values or errors for each run. A run that has ended counts as it ended."""
+    across, rows = np.unique(np.concatenate([history[against] for history in histories])), []
+    for history in histories:
+        values = history[line]
+        if optimum is not None:
+            # A published optimum is rounded, so it can be passed. But an infeasible value beyond it has no error.
+            errors = history.sign * (optimum - values)
+            values = np.where((errors < 0) & _counts_infeasible(history, line), np.nan, np.maximum(errors, 0))
+        rows.append(np.append(np.nan, values)[history[against].searchsorted(across, side="right")])
+    return across, np.array(rows)
+
+
+def _draw_errors(axes: Axes, curves: Sequence[tuple[Array, Array, str, dict[str, Any]]]) -> None:
+    """A log scale has no zero, so that is drawn a decade below the least error."""
+    everything = np.concatenate([errors.ravel() for _, errors, *_ in curves])
+    zero = min(everything[(everything > 0) & (everything < np.inf)], default=1) / 10
+    for across, errors, line, style in curves:
+        low, median, high = np.percentile(np.maximum(errors, zero), [25, 50, 75], axis=0, method="nearest")
+        draw_average(axes, across, median[None], line, **style)
+        if len(errors) > 1:
+            axes.fill_between(across, low, high, color=axes.lines[-1].get_color(), alpha=0.15, linewidth=0)
+    if (everything == 0).any():
+        axes.axhline(zero, color="black", linewidth=0.6, zorder=1, label="optimum reached")
+    axes.set(yscale="log", ylabel="error (distance from the optimum)")
 
 
 def draw_average(axes: Axes, across: Array, values: Array, line: str, **style: Any) -> None:

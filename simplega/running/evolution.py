@@ -17,7 +17,6 @@ from ..core.loop import Breeding, genetic_algorithm
 from ..core.population import Population
 from ..strategies.defaults.patience import Agreement, stall_in_generations
 from ..strategies.islands import Islands
-from ..strategies.objectives import Pareto
 from ..support.functions import KnownFunction
 from .cache import Cache
 from .evaluating.evaluator import Evaluator
@@ -26,7 +25,7 @@ from .history import History
 from .initial import initial_genomes
 from .judge import Judge
 from .noise import Noise, rules_for_the_search
-from .records import HallOfFame
+from .records import new_record
 from .result import Generation, Result, attach_partial_result
 from .samples import unlike_members
 from .setup import Setup, points_in
@@ -37,6 +36,7 @@ from .wrapping import KINDS, InWideNumbers, can_wrap, refuse_a_wrap
 
 if TYPE_CHECKING:
     from .calling.workers import Workers
+    from .champion import Champion
     from .handover import Handover
     from .saving.checkpoint import Checkpoint
 
@@ -78,6 +78,7 @@ class Evolution:
         self.workers = self._workers()
         self.evaluator = Evaluator(setup, state, self.checkpoint, told or self.workers, listener)
         self.noise = Noise(self.evaluator, rules) if setup.noisy else None
+        self.champion = self._champion()
         self.watchers = as_watchers(options.get("watch", ()), setup)
         self.watching = [*map(told.relayed, self.watchers)] if told else self.watchers
         self.initial = None
@@ -95,6 +96,13 @@ class Evolution:
         checkpoint = Checkpoint(self.setup, self.state, is_told=self.is_told)
         checkpoint.begin()
         return checkpoint
+
+    def _champion(self) -> Champion | None:
+        if not self.setup.has_own_fitness:
+            return None
+        from .champion import Champion
+
+        return Champion(self.setup, self.state, self.evaluator)
 
     def _workers(self) -> Workers | None:
         n_jobs, timeout = self.setup.options.get("n_jobs", 1), self.setup.options.get("timeout", math.inf)
@@ -181,10 +189,14 @@ class Evolution:
         """A generation is whole."""
         state = self.state
         state.count_untaken_answers()
+        if self.champion:
+            self.champion.overhear()
         state.population, state.generation = population, state.generation + 1
         if self.keeps_samples and state.generation.bit_count() <= 1:  # Ever more seldom, as the population converges.
             state.samples = unlike_members([state.samples, population], self.setup)
         self._add_history(state.generation)
+        if state.answer and not state.history.follows_fitness:
+            state.answer = None
         if self.checkpoint:
             self.checkpoint.after_generation()
         if state.cache:
@@ -209,7 +221,11 @@ class Evolution:
     def finish(self, reason: str, generation: int) -> None:
         state = self.state
         lucky = state.best_ever.best
-        state.answer = self.noise.answer(reason, generation) if self.noise and lucky else None
+        state.answer = None
+        if self.champion:
+            self.champion.judge_the_last()
+        if self.noise and lucky and not state.answer:
+            state.answer = self.noise.answer(reason, generation)
         state.count_untaken_answers()
         if self.checks and lucky and lucky.evaluation:
             refuse_a_wrap(lucky, self.evaluator, int(min(self.checks, self.budget - state.evaluations)))
@@ -263,7 +279,8 @@ def _rules_of(setup: Setup) -> Stopping:
 def _first_state(setup: Setup, rules: Stopping) -> State:
     seed, goal = known_seed(setup.options.get("seed")), setup.goal
     judge = Judge(setup.caller, setup.constraints, [*map(first_tolerance, setup.constraints)])
-    keep, with_front = setup.options.get("keep", 1), isinstance(setup.objectives, Pareto)
-    best_ever = HallOfFame(goal, keep=keep, with_front=with_front) if keep > 1 or with_front else BestEver(goal)
+    record = new_record(setup)
+    best_ever = record if record.keep > 1 or record.with_front else BestEver(goal)
+    history = History(goal.sign, columns=setup.history_columns)
     cache = Cache(size, judge) if (size := setup.cache_size) else None
-    return State(seed, np.random.default_rng(seed), rules, judge, best_ever, History(goal.sign), cache)
+    return State(seed, np.random.default_rng(seed), rules, judge, best_ever, history, cache)

@@ -20,7 +20,7 @@ from ..core.run import Run
 from ..strategies.algorithm import Parts
 from .evaluating.evaluator import Evaluator
 from .judge import Judge
-from .records import HallOfFame, front_of
+from .records import HallOfFame, front_of, new_record
 from .result import Mean
 from .stopping import Stopped, Stopping
 
@@ -141,13 +141,11 @@ class Noise:
 
     def answer(self, reason: str, generation: int) -> BestEver | None:
         """None if nothing could be measured again."""
-        state, seen = self.state, self.state.best_ever
+        state = self.state
         state.stopping = replace(self.rules, target=None, started=state.stopping.started)
         left = (self.rules.max_evaluations or math.inf) - state.evaluations
         share = math.ceil(state.evaluations * CONTEST_SHARE / (1 - CONTEST_SHARE))
-        answer = HallOfFame(self.goal)
-        if isinstance(seen, HallOfFame):
-            answer = HallOfFame(self.goal, keep=seen.keep, with_front=seen.with_front)
+        answer = new_record(self.evaluator.setup)
         finalists, size = self._finalists(), int(left if reason == "max_evaluations" else min(share, left))
         if size <= 0 or not len(finalists):
             return None

@@ -9,7 +9,9 @@ import numpy as np
 from ..core.best import BestEver, Solution
 from ..core.kernels import Array, as_floats, ranks
 from ..core.population import Population, join
+from ..strategies.objectives import Pareto
 from ..strategies.pareto import crowding_distances, front_numbers
+from .setup import Setup
 
 FRONT_LIMIT = 1000
 #: Most contenders are soon beaten, so they wait until there are this many for each place, or this many batches.
@@ -135,6 +137,10 @@ def _least_crowded(scores: Array) -> Array:
         return np.arange(len(scores))
     room = crowding_distances(_comparable(scores), np.zeros(len(scores), dtype=np.intp))
     return np.sort(np.argsort(-room, kind="stable")[:FRONT_LIMIT])
+
+
+def new_record(setup: Setup) -> HallOfFame:
+    return HallOfFame(setup.goal, keep=setup.options.get("keep", 1), with_front=isinstance(setup.objectives, Pareto))
 
 
 def front_of(best_ever: BestEver) -> list[Solution]:

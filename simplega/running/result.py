@@ -99,6 +99,12 @@ class Result:
     generation = _OfTheBest(0)
 
     @property
+    def fitness(self) -> float | None:
+        """If the objective was constant, `x` is the champion of the last population by `fitness=`, and this is its."""
+        known = self.history[self.generation]["best_fitness"] if self.history.follows_fitness else math.nan
+        return None if math.isnan(known) else known
+
+    @property
     def top(self) -> list[Solution]:
         """The `keep` best distinct solutions, best first."""
         return self.best_ever.top
@@ -129,7 +135,7 @@ class Result:
         rows = [
             (name, _brief(value)) for name, value in (self.x if isinstance(self.x, dict) else {"x": self.x}).items()
         ]
-        rows += [("value", _brief(self.value) + self._doubt()), ("chromosome", _brief(self.bits))]
+        rows += [*self._merit(), ("chromosome", _brief(self.bits))]
         if self.constraints:
             rows.append(("feasible", "yes" if self.feasible else "NO: nothing evaluated met every constraint"))
         # Of many constraints, the broken ones matter most.
@@ -148,16 +154,28 @@ class Result:
         return [
             *rows,
             ("algorithm", self._algorithm_in_brief()),
-            ("found in", f"generation {self.generation:,} of {max(len(self.history) - 1, 0):,}"),
+            (
+                "found in" if self.fitness is None else "champion of",
+                f"generation {self.generation:,} of {max(len(self.history) - 1, 0):,}",
+            ),
             *self._agreement(),
             ("evaluations", f"{self.evaluations:,}"),
             ("stopped by", self.stop_reason),
             ("seed", str(self.seed)),
         ]
 
+    def _merit(self) -> list[tuple[str, str]]:
+        if self.fitness is None:
+            return [("value", _brief(self.value) + self._doubt())]
+        mean = self.history[self.generation]["mean_fitness"]
+        return [
+            ("fitness", f"{_brief(self.fitness)} (the mean of its population is {mean:.6g})"),
+            ("value", f"{_brief(self.value)} for everyone, so fitness chose the answer"),
+        ]
+
     def _agreement(self) -> list[tuple[str, str]]:
         hits, starts = self.starts
-        is_single = self.feasible and not self.noisy and not self.front
+        is_single = self.feasible and not self.noisy and not self.front and self.fitness is None
         if not starts or not is_single or self.stop_reason in ("target", "exhausted"):
             return []
         once = "only once, so a longer run might do better"

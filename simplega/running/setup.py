@@ -14,11 +14,13 @@ from ..core.encoding import GeneSpace
 from ..core.kernels import Array
 from ..core.space import Space
 from ..permutations.space import Permutation
+from ..programs.space import ProgramSpace
 from ..strategies.algorithm import GA, Default, Parts
 from ..strategies.islands import Islands
 from ..strategies.objectives import Objectives, SeveralGoals
 from .calling.caller import Caller
 from .constraints import Constraint
+from .history import COLUMNS, FITNESS_COLUMNS, SIZE_COLUMNS
 
 CACHE_SIZE = 100_000
 #: The default algorithm remembers every value in a space of up to this many solutions, and so pays for none twice.
@@ -51,6 +53,14 @@ class Setup(NamedTuple):
     def is_default(self) -> bool:
         """Whether the library chose the algorithm."""
         return isinstance(of_one_island(self.options.get("algorithm")), Default | None)
+
+    @property
+    def has_own_fitness(self) -> bool:
+        return of_one_island(self.algorithm).fitness is not None
+
+    @property
+    def history_columns(self) -> tuple[str, ...]:
+        return COLUMNS + SIZE_COLUMNS * isinstance(self.space, ProgramSpace) + FITNESS_COLUMNS * self.has_own_fitness
 
     @property
     def objectives(self) -> Objectives | None:

@@ -66,7 +66,7 @@ class State:
     failures: int = 0
     first_failure: str = ""
     stop_reason: str | None = None
-    #: Under noise, what the final contest found.
+    #: Under noise, what the final contest found; under a constant objective, the champion by `fitness=`.
     answer: BestEver | None = None
 
     def count_untaken_answers(self) -> None:

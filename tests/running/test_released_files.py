@@ -3,14 +3,29 @@
 import shutil
 from dataclasses import replace
 
+import numpy as np
 import pytest
 import released_runs
 from support import DATA, Counted, assert_same_run
 
 import simplega as sg
+from simplega.running.history import COLUMNS, History
 
 RUNS = released_runs.RUNS | released_runs.later_runs()
 CHECKPOINTS = [("format_1", name) for name in released_runs.RUNS] + [("format_2", name) for name in RUNS]
+
+
+def as_released(result):
+    """With only the columns that those releases saved."""
+    return replace(result, history=History(result.history.sign, result.history.table[:, : len(COLUMNS)]))
+
+
+@pytest.mark.parametrize("name", ["trees", "karva"])
+def test_sizes_that_were_not_saved_are_unknown(name):
+    problem, options, stop = RUNS[name]
+    resumed = problem.solve(max_evaluations=2 * stop, resume=DATA / f"format_2/{name}.zip", **options).history
+    unbroken = problem.solve(max_evaluations=2 * stop, seed=1, **options).history
+    assert np.isnan(resumed.mean_size[:3]).all() and resumed[3:] == unbroken[3:]
 
 
 @pytest.mark.parametrize("folder, name", CHECKPOINTS)
@@ -24,7 +39,7 @@ def test_a_checkpoint_opens_and_resumes(folder, name, tmp_path):
     assert problem.noisy or resumed.top[0].standing >= loaded.top[0].standing
     # Defaults change, noise differs, and format 1 did not say which of its differential children had survived.
     if "algorithm" in options and not problem.noisy and (folder, name) != ("format_1", "differential"):
-        assert_same_run(resumed, problem.solve(max_evaluations=2 * stop, seed=1, **options))
+        assert_same_run(as_released(resumed), problem.solve(max_evaluations=2 * stop, seed=1, **options))
     assert problem.solve(max_evaluations=2 * stop + 9, resume=again, **options).evaluations == 2 * stop + 9
     assert_same_run(sg.load(again), resumed)
 

@@ -23,9 +23,8 @@ from ...core.population import Population, join
 from ...strategies.parts import learners_among
 from ...support.names import stable_repr
 from ..calling.caller import Returned
-from ..history import COLUMNS
 from ..judge import measured_apart
-from ..records import HallOfFame
+from ..records import HallOfFame, new_record
 from ..samples import unlike_members
 from ..setup import Setup
 from ..state import Journal, State
@@ -160,7 +159,7 @@ class Checkpoint:
             "cache": self._cache_data(), "journal": data.population_data(journal.everything()),
             # The run so far
             "evaluations": evaluations, "seconds": now.stopping.seconds, "stop_reason": now.stop_reason or "unfinished",
-            "history": dict(zip(COLUMNS, now.history.table.T)), "constraint_widths": now.judge.widths,
+            "history": dict(zip(now.history.columns, now.history.table.T)), "constraint_widths": now.judge.widths,
             "failed": {"failures": now.failures, "first_failure": now.first_failure},
             **data.best_ever_data(now.answer or best_ever),
         }  # fmt: skip
@@ -187,9 +186,13 @@ class Checkpoint:
             int(document[name]) for name in ("generation", "spent", "last_paid")
         )
         state.failures, state.first_failure = int(document["failed"]["failures"]), document["failed"]["first_failure"]
-        state.history = data.history_from(document["history"], self.setup.goal.sign)[: state.generation + 1]
+        history = data.history_from(document["history"], self.setup.goal.sign, self.setup.history_columns)
+        state.history = history[: state.generation + 1]
         state.samples = self._population_from(document["samples"])
         data.restore_best_ever(state.best_ever, document["best_ever"], space)
+        if state.history.follows_fitness:
+            state.answer = new_record(self.setup)
+            data.restore_best_ever(state.answer, document, space)
         if state.best_ever.best:
             judge.objective_width = np.size(state.best_ever.best.value)
         for learners, states in zip(self.learners, document["learned"]):

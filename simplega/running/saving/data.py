@@ -19,7 +19,7 @@ from ...gp.trees import Trees
 from ...permutations.space import Permutation
 from ...programs.primitives import BUILT_IN, Primitive
 from ...support.names import stable_repr
-from ..history import COLUMNS, History
+from ..history import COLUMNS, FITNESS_COLUMNS, SIZE_COLUMNS, History, table_of
 from ..records import HallOfFame, front_of
 from ..result import Mean
 
@@ -157,5 +157,7 @@ def _list_as_tuple(value: Any) -> Any:
     return tuple(value) if isinstance(value, list) else value
 
 
-def history_from(data: Mapping[str, Array], sign: float) -> History:
-    return History(sign, np.column_stack([data[name] for name in COLUMNS]))
+def history_from(data: Mapping[str, Array], sign: float, columns: Sequence[str] = ()) -> History:
+    """With these `columns`, or else with those that were saved. Earlier releases saved no sizes and no fitness."""
+    columns = columns or [*COLUMNS, *(name for name in SIZE_COLUMNS + FITNESS_COLUMNS if name in data)]
+    return History(sign, table_of(data, columns), columns)
