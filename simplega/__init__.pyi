@@ -44,6 +44,8 @@ from .programs.rates import ApplicationRates as ApplicationRates, Reproduction a
 from .programs.space import program_size as program_size
 from .regression.regress import Regression as Regression, regress as regress
 from .running.constraints import Constraint as Constraint
+from .running.explaining.explain import explain as explain
+from .running.explaining.explanation import Explanation as Explanation
 from .running.optimize import evolve as evolve, maximize as maximize, minimize as minimize
 from .running.optimizer import Optimizer as Optimizer
 from .running.result import Generation as Generation, Result as Result

@@ -31,6 +31,7 @@ from .samples import unlike_members
 from .setup import Setup, points_in
 from .state import State
 from .stopping import RULES, Stopped, Stopping
+from .tightness import rulers_from
 from .watching import ProgressBar, Watcher, as_watchers
 from .wrapping import KINDS, InWideNumbers, can_wrap, refuse_a_wrap
 
@@ -123,10 +124,11 @@ class Evolution:
                 generation = Generation(
                     number, state.population, best, state.evaluations, breeding, state.history, self.setup, reason
                 )
-                for watcher in self.watching:
-                    watcher(generation)
-                bar.show(generation)
-                yield generation
+                with state.draws.turn_of_others(must_watch=bool(self.watchers)):
+                    for watcher in self.watching:
+                        watcher(generation)
+                    bar.show(generation)
+                    yield generation
                 if reason:
                     break
 
@@ -140,6 +142,7 @@ class Evolution:
         """Whatever ends the run, the checkpoint is written, the workers end, and an error carries the best so far."""
         state = self.state
         state.stopping.started = time.time()
+        state.draws.look()
         try:
             with ExitStack() as exits:
                 exits.push(self._tell_watchers)
@@ -147,6 +150,7 @@ class Evolution:
                     exits.enter_context(self.workers)
                 if self.checkpoint:
                     exits.enter_context(self.checkpoint.keeping(self.evaluator.apart))
+                exits.callback(state.draws.look)
                 yield
             if state.best_ever.best is None:
                 raise self._never_defined()
@@ -192,6 +196,8 @@ class Evolution:
         if self.champion:
             self.champion.overhear()
         state.population, state.generation = population, state.generation + 1
+        if self.setup.constraints and state.rulers is None:
+            state.rulers = rulers_from(population)
         if self.keeps_samples and state.generation.bit_count() <= 1:  # Ever more seldom, as the population converges.
             state.samples = unlike_members([state.samples, population], self.setup)
         self._add_history(state.generation)
@@ -258,6 +264,9 @@ class Evolution:
             noisy=setup.noisy,
             is_default=setup.is_default,
             starts=Agreement(setup.parts).count(best_ever.best),
+            unseeded=tuple(sorted(state.draws.by_parts)),
+            vectorized=bool(setup.options.get("vectorized")),
+            rulers=state.rulers,
         )
 
 

@@ -179,12 +179,18 @@ class Noise:
                 choosing, evaluations = choosing - len(genomes), evaluations - len(genomes)
                 # Early rounds know little, and the full margin would throw out everyone near a limit.
                 ranked = _best_first(Means(rounds[0], self.state.judge).cautious(MARGIN / rounds_left), self.goal)
-                finalists = ranked.genomes[: max(math.ceil(len(finalists) / 2), places)]
+                finalists = self._distinct_first(ranked)[: max(math.ceil(len(finalists) / 2), places)]
                 rounds = [_only_of(finalists, rounds[0])]
             fresh = [self.evaluator(finalists[np.arange(evaluations) % len(finalists)], as_they_are=True)]
         except Stopped as stopped:
             fresh = [stopped.reached] if stopped.reached and (len(finalists) <= places or not rounds) else []
         return fresh + rounds
+
+    def _distinct_first(self, ranked: Population) -> Array:
+        """Otherwise near copies of the leader would take all the places that `keep` asks for."""
+        (leaders := new_record(self.evaluator.setup)).consider(ranked, 0)
+        is_leader = np.isin(ranked.evaluation, [each.evaluation for each in leaders.top])
+        return ranked.genomes[np.argsort(~is_leader, kind="stable")]
 
 
 def _only_of(genomes: Array, measured: Population) -> Population:

@@ -2,13 +2,19 @@
 
 from __future__ import annotations
 
+from bisect import bisect
+from collections.abc import Sequence
 from dataclasses import dataclass, field
+from hashlib import blake2b
+from typing import Any
 
 import numpy as np
 
 from ..core.best import BestEver, Solution
+from ..core.encoding import GeneSpace
 from ..core.kernels import Array, as_floats, ranks
-from ..core.population import Population, join
+from ..core.population import Population, absent, join
+from ..strategies.differential import coarse_genes
 from ..strategies.objectives import Pareto
 from ..strategies.pareto import crowding_distances, front_numbers
 from .setup import Setup
@@ -18,6 +24,10 @@ FRONT_LIMIT = 1000
 WAITING_PER_PLACE, MOST_BATCHES = 10, 2000
 #: Comparisons made at once when testing for dominance, which bounds the memory.
 COMPARISONS = 2**20
+#: Two values of a real look the same unless they are this share of its range apart: a dot's width in a plot.
+VISIBLE_SHARE = 0.01
+#: A newcomer may displace several neighbours. So that others can move up, this many are held for each place.
+HELD_PER_PLACE = 2
 
 
 @dataclass
@@ -49,11 +59,11 @@ class HallOfFame(BestEver):
         super().consider(newcomers, generation)
         if self.with_front:
             self.extend_front(newcomers, generation)
-        closeness, scores, *_ = self.goal.standing(newcomers)
-        least, bar, *_ = (
-            next(reversed(self._ranked.values())).standing if len(self._ranked) == self.keep else (-np.inf, np.inf)
-        )
-        if len(rows := np.flatnonzero((closeness > least) | ((closeness == least) & (scores >= bar)))):
+        self._admit(newcomers, generation)
+
+    def _admit(self, newcomers: Population, generation: int) -> None:
+        last = next(reversed(self._ranked.values())) if len(self._ranked) == self.keep else None
+        if len(rows := _reaching(last, self.goal.standing(newcomers))):
             self._waiting += ((newcomers.take(rows), generation),)
             self._count += len(rows)
         if self._count > WAITING_PER_PLACE * self.keep or len(self._waiting) > MOST_BATCHES:
@@ -67,7 +77,7 @@ class HallOfFame(BestEver):
         identities = contenders.space.identities(contenders.genomes)
         admitted: dict[bytes, Solution] = {}
         # Sorting is stable, so of two equals the first found stays ahead.
-        for row in np.lexsort([-as_floats(key) for key in reversed(keys)]).tolist():
+        for row in _best_first(keys).tolist():
             if identities[row] not in admitted:
                 earlier = self._ranked.get(identities[row])
                 is_better = earlier is None or tuple(key.item(row) for key in keys) > earlier.standing
@@ -105,6 +115,70 @@ class HallOfFame(BestEver):
         self.front = [front[at] for at in roomiest.tolist()]
 
 
+@dataclass
+class SpacedHallOfFame(HallOfFame):
+    """For reals, which can differ in their last digits alone. Of solutions that look the same, it holds the best."""
+
+    #: Best first, with the reserves; and where each is.
+    held: list[Solution] = field(default_factory=list)
+    _places: Array = field(default_factory=absent)
+
+    @property
+    def top(self) -> list[Solution]:
+        return self.held[: self.keep]
+
+    def restore(self, top: list[Solution], front: list[Solution]) -> None:
+        self.best, self.held, self.front = top[0] if top else None, top, front
+        if top:
+            self._places = _places(top[0].space, np.concatenate([each.genomes for each in top]))
+
+    def _admit(self, newcomers: Population, generation: int) -> None:
+        keys, room = self.goal.standing(newcomers), HELD_PER_PLACE * self.keep
+        if not len(rows := _reaching(self.held[-1] if len(self.held) >= room else None, keys)):
+            return
+        rows = rows[_best_first([key[rows] for key in keys])]
+        places = _places(newcomers.space, newcomers.genomes[rows])
+        while len(rows):
+            standing = tuple(key.item(rows[0]) for key in keys)
+            rank = bisect(self.held, False, key=lambda member: member.standing < standing)
+            if rank >= room:
+                return
+            held = self._places if self.held else places[:0]
+            is_alike = _look_alike(held, places[0])
+            if is_alike[:rank].any():
+                leader = held[is_alike.argmax()]
+            else:
+                leader, staying = places[0], np.flatnonzero(~is_alike)[: room - 1]
+                members = [self.held[member] for member in staying.tolist()]
+                members.insert(rank, Solution.of(newcomers, rows[0], keys, generation))
+                self.held, self._places = members, np.insert(held[staying], rank, leader, axis=0)
+            is_left = ~_look_alike(places, leader)
+            rows, places = rows[is_left], places[is_left]
+
+
+def _places(space: Any, genomes: Array) -> Array:
+    """A row for each: its reals, in visible differences; and a number for all its other genes together."""
+    coding = space.coding
+    numbers, is_fine = coding.numbers(genomes), ~coarse_genes(coding)
+    others = space.identities(coding.genomes(np.where(is_fine, 0, numbers)))
+    codes = [int.from_bytes(blake2b(each, digest_size=6).digest(), "big") for each in others]
+    return np.column_stack([(numbers[:, is_fine] / coding.last[is_fine]).astype(float) / VISIBLE_SHARE, codes])
+
+
+def _look_alike(places: Array, place: Array) -> Array:
+    return (np.abs(places - place) < 1).all(axis=1)
+
+
+def _reaching(last: Solution | None, keys: Sequence[Array]) -> Array:
+    """The rows that are defined, and may be as good as the `last` of a full list."""
+    (closeness, scores, *_), (least, bar, *_) = keys, last.standing if last else (-np.inf, np.inf)
+    return np.flatnonzero((closeness > least) | ((closeness == least) & (scores >= bar)))
+
+
+def _best_first(keys: Sequence[Array]) -> Array:
+    return np.lexsort([-as_floats(key) for key in reversed(keys)])
+
+
 def _kind(members: list[Solution], scores: Array) -> type:
     return float if scores.dtype != object and all(type(member.score) is float for member in members) else object
 
@@ -140,7 +214,10 @@ def _least_crowded(scores: Array) -> Array:
 
 
 def new_record(setup: Setup) -> HallOfFame:
-    return HallOfFame(setup.goal, keep=setup.options.get("keep", 1), with_front=isinstance(setup.objectives, Pareto))
+    keep, space = setup.options.get("keep", 1), setup.space
+    has_reals = keep > 1 and isinstance(space, GeneSpace) and not coarse_genes(space.coding).all()
+    kind = SpacedHallOfFame if has_reals else HallOfFame
+    return kind(setup.goal, keep=keep, with_front=isinstance(setup.objectives, Pareto))
 
 
 def front_of(best_ever: BestEver) -> list[Solution]:

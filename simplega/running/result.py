@@ -12,6 +12,7 @@ from typing import Any, Generic, NamedTuple, TypeVar
 import numpy as np
 
 from ..core.best import BestEver, Solution
+from ..core.kernels import Array
 from ..core.loop import Breeding
 from ..core.population import Population
 from ..strategies.algorithm import GA
@@ -19,8 +20,11 @@ from ..strategies.islands import Islands
 from .history import History
 from .records import front_of
 from .setup import Setup
+from .tightness import tightest_first
 
 Value = TypeVar("Value")
+#: More constraints than this would push the rest of a printout off the screen.
+MOST_CONSTRAINTS = 12
 
 
 class Generation(NamedTuple):
@@ -84,6 +88,11 @@ class Result:
     first_failure: str = ""
     #: How many of the independent starts of its searches and restarts ended at `value`, and how many they made.
     starts: tuple[int, int] = (0, 0)
+    #: The global generators that a part of the user's drew from. If there is one, `seed` will not repeat the run.
+    unseeded: tuple[str, ...] = ()
+    #: For `explain`, how the functions were called; and for the printout, what slacks are measured against.
+    vectorized: bool = False
+    rulers: Array | None = None
 
     x = _OfTheBest[Any](None)
     #: In the user's own sign, and never penalised. Under noise, a mean, with its `standard_error`.
@@ -131,17 +140,13 @@ class Result:
 
     def _rows(self) -> list[tuple[str, str]]:
         if not self.top:
-            return [("x", "none: nothing with a defined value was evaluated"), ("seed", str(self.seed))]
+            return [("x", "none: nothing with a defined value was evaluated"), self._seed()]
         rows = [
             (name, _brief(value)) for name, value in (self.x if isinstance(self.x, dict) else {"x": self.x}).items()
         ]
         rows += [*self._merit(), ("chromosome", _brief(self.bits))]
         if self.constraints:
-            rows.append(("feasible", "yes" if self.feasible else "NO: nothing evaluated met every constraint"))
-        # Of many constraints, the broken ones matter most.
-        for name in sorted(self.constraints, key=lambda name: not self.violations[name])[:12]:
-            broken = f" (violated by {self.violations[name]:.4g})" if self.violations[name] else ""
-            rows.append((f"  {name}", f"{self.constraints[name]:.8g}{broken}"))
+            rows += self._constraint_rows()
         if self.front:
             rows.append(("front", f"{len(self.front)} solutions"))
         if self.has_niches:
@@ -161,7 +166,7 @@ class Result:
             *self._agreement(),
             ("evaluations", f"{self.evaluations:,}"),
             ("stopped by", self.stop_reason),
-            ("seed", str(self.seed)),
+            self._seed(),
         ]
 
     def _merit(self) -> list[tuple[str, str]]:
@@ -172,6 +177,27 @@ class Result:
             ("fitness", f"{_brief(self.fitness)} (the mean of its population is {mean:.6g})"),
             ("value", f"{_brief(self.value)} for everyone, so fitness chose the answer"),
         ]
+
+    def _constraint_rows(self) -> list[tuple[str, str]]:
+        among = "nothing evaluated" if self.fitness is None else "nobody in its population"
+        rows = [("feasible", "yes" if self.feasible else f"NO: {among} met every constraint")]
+        names = tightest_first(self.constraints, self.violations, self.rulers)
+        for name in names[:MOST_CONSTRAINTS]:
+            broken = f" (violated by {self.violations[name]:.4g})" if self.violations[name] else ""
+            rows.append((f"  {name}", f"{self.constraints[name]:.8g}{broken}"))
+        if others := names[MOST_CONSTRAINTS:]:
+            violated = sum(bool(self.violations[name]) for name in others)
+            rows.append(("  ...", f"and {len(others):,} more, left out; {violated or 'none'} of them violated"))
+        return rows
+
+    def _seed(self) -> tuple[str, str]:
+        if not self.unseeded:
+            return "seed", str(self.seed)
+        drawn, calls = " and ".join(self.unseeded), " and ".join(f"{name}.seed" for name in self.unseeded)
+        return "seed", (
+            f"{self.seed} will not repeat this run: a part of yours drew from {drawn}. "
+            f"Draw from an operator's rng argument, or call {calls} first"
+        )
 
     def _agreement(self) -> list[tuple[str, str]]:
         hits, starts = self.starts

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections import defaultdict
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 import numpy as np
 
@@ -14,6 +14,7 @@ from .cache import Cache
 from .history import History
 from .judge import Judge
 from .stopping import Stopping
+from .stray_draws import StrayDraws
 
 
 class Journal:
@@ -68,6 +69,9 @@ class State:
     stop_reason: str | None = None
     #: Under noise, what the final contest found; under a constant objective, the champion by `fitness=`.
     answer: BestEver | None = None
+    draws: StrayDraws = field(default_factory=StrayDraws)
+    #: From the first population, what the constraints' slacks are measured against.
+    rulers: Array | None = None
 
     def count_untaken_answers(self) -> None:
         """Saved answers that the resumed run did not ask for were paid for all the same."""

@@ -155,11 +155,13 @@ class Evaluator:
     def _calls(self, genomes: Array, numbers: Array, integers: type | None = None) -> Iterator[tuple[int, Returned]]:
         deadline, start = self.state.stopping.deadline, 0
         if self.elsewhere and self.elsewhere.takes(len(genomes)):
-            yield from self.elsewhere(genomes, numbers, deadline, integers)
+            with self.state.draws.turn_of_others(must_watch=True):
+                yield from self.elsewhere(genomes, numbers, deadline, integers)
             return
         while start < len(genomes) and (not start or time.time() < deadline):
             pause = min(deadline, self.checkpoint.due if self.checkpoint else math.inf)
-            returned = self.setup.caller(genomes[start:], pause, integers)
+            with self.state.draws.turn_of_others():
+                returned = self.setup.caller(genomes[start:], pause, integers)
             yield start, returned
             start = len(genomes) if returned.error else start + returned.size
 

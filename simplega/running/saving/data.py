@@ -20,7 +20,7 @@ from ...permutations.space import Permutation
 from ...programs.primitives import BUILT_IN, Primitive
 from ...support.names import stable_repr
 from ..history import COLUMNS, FITNESS_COLUMNS, SIZE_COLUMNS, History, table_of
-from ..records import HallOfFame, front_of
+from ..records import HallOfFame, SpacedHallOfFame, front_of
 from ..result import Mean
 
 #: What a document with the right checksums but the wrong contents raises.
@@ -142,12 +142,16 @@ def solutions_from(data: Sequence[Mapping[str, Any]], space: Space) -> list[Solu
 
 
 def best_ever_data(best_ever: BestEver) -> dict[str, Any]:
-    return {"top": solutions_data(best_ever.top), "front": solutions_data(front_of(best_ever))}
+    reserves = best_ever.held[best_ever.keep :] if isinstance(best_ever, SpacedHallOfFame) else []
+    lists = {"top": best_ever.top, "reserves": reserves, "front": front_of(best_ever)}
+    return {name: solutions_data(solutions) for name, solutions in lists.items()}
 
 
 def restore_best_ever(best_ever: BestEver, data: Mapping[str, Any], space: Space) -> None:
     top = solutions_from(data["top"], space)
     best_ever.best = top[0] if top else None
+    if isinstance(best_ever, SpacedHallOfFame):
+        top += solutions_from(data.get("reserves", ()), space)
     if isinstance(best_ever, HallOfFame):
         best_ever.restore(top, solutions_from(data["front"], space))
         best_ever.thinned = data.get("thinned")

@@ -37,6 +37,9 @@ def load(path: FilePath) -> Result:
             noisy=document["settings"]["noisy"],
             **{name: document[name] for name in ("algorithm", "evaluations", "stop_reason", "seed", "seconds")},
             **document["failed"],
+            unseeded=tuple(document.get("unseeded", ())),
+            vectorized=document.get("vectorized", False),
+            rulers=document.get("rulers"),
         )
         repr(result)
     except data.MALFORMED as error:
