@@ -30,11 +30,7 @@ LINES: dict[str, dict[str, Any]] = {
 }
 #: The columns that hold values of the objective. And what the others measure, where their name does not say it.
 VALUES = ("best_ever", "best", "mean", "worst")
-QUANTITIES = {
-    **dict.fromkeys((*VALUES, "deviation"), "objective"),
-    **dict.fromkeys(FITNESS_COLUMNS, "fitness"),
-    "mean_size": "nodes",
-}
+QUANTITIES = {**dict.fromkeys((*VALUES, "deviation"), "objective"), **dict.fromkeys(FITNESS_COLUMNS, "fitness")}
 
 Run = Result | Generation
 Runs = Run | Sequence[Run] | Mapping[str, Run | Sequence[Run]]
@@ -83,7 +79,9 @@ def convergence(
 
 def mean_size(result: Runs, axes: Axes | None = None, against: str = "generation") -> Axes:
     """The mean size of the programs, which shows bloat. Lists and dicts of runs are as for `convergence`."""
-    return convergence(result, axes, ["mean_size"], against)
+    axes = convergence(result, axes, ["mean_size"], against)
+    axes.set(ylabel="mean size (nodes)", ylim=(0, None))
+    return axes
 
 
 def _histories(runs: Run | Sequence[Run]) -> list[History]:
@@ -116,22 +114,26 @@ def _aligned(histories: Sequence[History], against: str, line: str, optimum: flo
     for history in histories:
         values = history[line]
         if optimum is not None:
-            # A published optimum is rounded, so it can be passed. But an infeasible value beyond it has no error.
+            # A published optimum is rounded, so it can be passed. But the infeasible cannot reach it.
             errors = history.sign * (optimum - values)
-            values = np.where((errors < 0) & _counts_infeasible(history, line), np.nan, np.maximum(errors, 0))
+            is_void = _counts_infeasible(history, line) & ((errors < 0) | (line == "best"))
+            values = np.where(is_void, np.nan, np.maximum(errors, 0))
         rows.append(np.append(np.nan, values)[history[against].searchsorted(across, side="right")])
     return across, np.array(rows)
 
 
 def _draw_errors(axes: Axes, curves: Sequence[tuple[Array, Array, str, dict[str, Any]]]) -> None:
-    """A log scale has no zero, so that is drawn a decade below the least error."""
+    """A log scale has no zero, so that is drawn a decade below the least error. A run with no value counts as last."""
     everything = np.concatenate([errors.ravel() for _, errors, *_ in curves])
-    zero = min(everything[(everything > 0) & (everything < np.inf)], default=1) / 10
+    sizes = everything[(everything > 0) & (everything < np.inf)]
+    zero, most = min(sizes, default=1) / 10, max(sizes, default=1)
     for across, errors, line, style in curves:
-        low, median, high = np.percentile(np.maximum(errors, zero), [25, 50, 75], axis=0, method="nearest")
+        ranked = np.where(np.isnan(errors), np.inf, np.maximum(errors, zero))
+        low, median, high = np.percentile(ranked, [25, 50, 75], axis=0, method="nearest")
         draw_average(axes, across, median[None], line, **style)
         if len(errors) > 1:
-            axes.fill_between(across, low, high, color=axes.lines[-1].get_color(), alpha=0.15, linewidth=0)
+            shade: dict[str, Any] = {"color": axes.lines[-1].get_color(), "alpha": 0.15, "linewidth": 0}
+            axes.fill_between(across, low, np.minimum(high, most), where=median < np.inf, **shade)
     if (everything == 0).any():
         axes.axhline(zero, color="black", linewidth=0.6, zorder=1, label="optimum reached")
     axes.set(yscale="log", ylabel="error (distance from the optimum)")

@@ -18,6 +18,8 @@ if TYPE_CHECKING:
 
 #: More labels than this would cover the map.
 MOST_LABELS = 40
+#: Room for the labels of the outermost cities, as a share of the map.
+MARGIN = 0.1
 
 
 def map_of(cities: ArrayLike | Salesman | None, count: int) -> Array:
@@ -44,11 +46,15 @@ def tour(result: Result | Generation | ArrayLike, cities: ArrayLike | Salesman, 
         (order,) = Permutation(np.size(result)).from_editable([result])
     places = map_of(cities, len(order))
     axes = axes_or_new(axes)
-    axes.plot(*places[[*order, order[0]]].T, color=BLUE, linewidth=1.4)
+    route = places[[*order, order[0]]]
+    axes.plot(*route.T, color=BLUE, linewidth=1.4)
     axes.plot(*places.T, "o", color=ORANGE, markeredgecolor="black", markersize=6 if len(order) < 100 else 3)
-    if len(order) <= MOST_LABELS:
-        for label, place in zip(labels or range(len(order)), places):
-            axes.annotate(literal(f"{label!s:.20}"), place, xytext=(4, 4), textcoords="offset points", size="small")
     axes.set(title=title, xlabel="x", ylabel="y")
     axes.set_aspect("equal", adjustable="datalim")
+    if len(order) <= MOST_LABELS:
+        from .labels import Labels
+
+        axes.margins(MARGIN)
+        names = [literal(f"{label!s:.20}") for label in labels or range(len(order))]
+        axes.add_artist(Labels(names, places, route, axes))
     return axes
