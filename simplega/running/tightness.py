@@ -40,4 +40,4 @@ def tightest_first(values: Mapping[str, float], violations: Mapping[str, float],
         lower, upper, typical = rulers
         room = np.round(slack_of(np.array([*values.values()], dtype=float), lower, upper) / typical, DECIMALS)
     names = [*values]
-    return [names[place] for place in np.lexsort([room, [not violations[name] for name in names]])]
+    return [names[place] for place in np.lexsort([room, np.array([not violations[name] for name in names])])]

@@ -1,0 +1,1 @@
+"""`explain`: which limits bind at an answer, and what one more unit of each is worth."""
