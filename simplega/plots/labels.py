@@ -15,7 +15,7 @@ from .style import GREY
 
 #: In points: the room that a dot takes around its centre, and the distances at which a label is tried.
 DOT, DISTANCES = 4, np.arange(5, 120, 7)
-#: It moves this much further to be off the route, which is looked for at this many points of each leg.
+#: It moves up to this much further to be off the route, which is looked for at this many points of each leg.
 DETOUR, LINE_POINTS = 10, 30
 #: The directions in which it is tried, from the upper right on.
 ANGLES = np.radians(45 + 22.5 * np.array([0, 4, 12, 8, 14, 2, 6, 10, *range(1, 16, 2)]))
@@ -55,9 +55,10 @@ class Labels(Artist):
             is_free &= ((spots - half > frame[0]) & (spots + half < frame[1])).all(axis=1)
             text.set_visible(bool(is_free.any()))
             if is_free.any():
-                is_on_line = (np.abs(spots[:, None] - line) < half + 1).all(axis=2).any(axis=1)
-                costs = DISTANCES.repeat(len(ANGLES)) + DETOUR * is_on_line
-                spot = spots[chosen := np.where(is_free, costs, np.inf).argmin()]
+                costs = np.where(is_free, DISTANCES.repeat(len(ANGLES)), np.inf)
+                nearest = np.flatnonzero(costs < costs.min() + DETOUR)
+                is_on_line = (np.abs(spots[nearest, None] - line) < half + 1).all(axis=2).any(axis=1)
+                spot = spots[chosen := nearest[is_on_line.argmin()]]
                 if text.arrow_patch:  # A very short one would pass for a minus sign.
                     text.arrow_patch.set_visible(bool(chosen >= len(ANGLES)))
                 text.set_position(tuple(spot - dot))

@@ -12,6 +12,7 @@ from ..core.bits import BitSpace
 from ..core.checks import check_number
 from ..core.kernels import Array, as_floats
 from ..running.history import FITNESS_COLUMNS, History
+from ..running.records import rows_best_first
 from ..running.result import Generation, Result
 from ..strategies.mixing.optimal_mixing import OptimalMixing
 from .style import BLUE, COLOURS, GREEN, GREY, ORANGE, axes_or_new, literal, whole_ticks
@@ -168,8 +169,7 @@ def bit_matrix(result: Result | Generation, axes: Axes | None = None) -> Axes:
         raise TypeError("bit_matrix shows bit strings. For a program, use plots.tree; for a tour, plots.tour.")
     axes = axes_or_new(axes)
     objective = population.objective.reshape(len(population), -1)[:, 0]
-    keys = standing([result.history.sign * as_floats(objective)], population.violations)
-    order = np.lexsort([-key for key in reversed(keys)])
+    order = rows_best_first(standing([result.history.sign * as_floats(objective)], population.violations))
     extent = (0.5, population.space.length + 0.5, len(population) + 0.5, 0.5)
     axes.imshow(population.genomes[order], cmap="Blues", vmin=0, vmax=1.2, aspect="auto", extent=extent)
     axes.set(xlabel="bit (dark is 1)", ylabel="individual, best first")

@@ -10,13 +10,13 @@ from collections.abc import Callable
 
 import numpy as np
 
-from ..core.kernels import Array, as_floats, comparable
+from ..core.kernels import Array, comparable
 from ..core.population import Population
 from ..core.run import Run
 from ..strategies.constraint_methods import TurnedAwayLast
 from ..strategies.islands import Islands
 from ..strategies.own.hooks import OwnFitness
-from .records import new_record
+from .records import new_record, rows_best_first
 from .setup import Setup
 from .state import State
 
@@ -54,7 +54,7 @@ class Champion:
         setup, state, population = self.setup, self.state, self.state.population
         assert population is not None
         closeness, *_ = setup.goal.standing(population)
-        fittest_first = np.lexsort([-comparable(fitness), -as_floats(closeness)])
+        fittest_first = rows_best_first([closeness, comparable(fitness)])
         state.history.add_fitness(fitness[fittest_first], state.generation)
         if state.history.follows_fitness:
             champions = new_record(setup)

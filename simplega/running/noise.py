@@ -20,7 +20,7 @@ from ..core.run import Run
 from ..strategies.algorithm import Parts
 from .evaluating.evaluator import Evaluator
 from .judge import Judge
-from .records import HallOfFame, front_of, new_record
+from .records import HallOfFame, front_of, new_record, rows_best_first
 from .result import Mean
 from .stopping import Stopped, Stopping
 
@@ -73,8 +73,7 @@ def _means_and_errors(values: Array, groups: list[list[int]]) -> tuple[Array, Ar
 
 
 def _best_first(population: Population, goal: Goal) -> Population:
-    standings = list(zip(*(key.tolist() for key in goal.standing(population))))
-    return population.take(np.array(sorted(range(len(population)), key=standings.__getitem__, reverse=True)))
+    return population.take(rows_best_first(goal.standing(population)))
 
 
 def measure_survivors_again(population: Population, run: Run[Any]) -> Population:

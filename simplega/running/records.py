@@ -77,7 +77,7 @@ class HallOfFame(BestEver):
         identities = contenders.space.identities(contenders.genomes)
         admitted: dict[bytes, Solution] = {}
         # Sorting is stable, so of two equals the first found stays ahead.
-        for row in _best_first(keys).tolist():
+        for row in rows_best_first(keys).tolist():
             if identities[row] not in admitted:
                 earlier = self._ranked.get(identities[row])
                 is_better = earlier is None or tuple(key.item(row) for key in keys) > earlier.standing
@@ -136,7 +136,7 @@ class SpacedHallOfFame(HallOfFame):
         keys, room = self.goal.standing(newcomers), HELD_PER_PLACE * self.keep
         if not len(rows := _reaching(self.held[-1] if len(self.held) >= room else None, keys)):
             return
-        rows = rows[_best_first([key[rows] for key in keys])]
+        rows = rows[rows_best_first([key[rows] for key in keys])]
         places = _places(newcomers.space, newcomers.genomes[rows])
         while len(rows):
             standing = tuple(key.item(rows[0]) for key in keys)
@@ -175,7 +175,8 @@ def _reaching(last: Solution | None, keys: Sequence[Array]) -> Array:
     return np.flatnonzero((closeness > least) | ((closeness == least) & (scores >= bar)))
 
 
-def _best_first(keys: Sequence[Array]) -> Array:
+def rows_best_first(keys: Sequence[Array]) -> Array:
+    """By the keys of `standing`. Of equals, the earlier comes first."""
     return np.lexsort([-as_floats(key) for key in reversed(keys)])
 
 

@@ -10,7 +10,7 @@ from contextlib import AbstractContextManager, contextmanager, nullcontext
 import numpy as np
 
 #: Reading the generators takes as long as a small generation. These first turns show which of them the objective uses.
-TURNS_WATCHED = 6
+TURNS_WATCHED = 4
 UNWATCHED = nullcontext()
 
 
