@@ -261,12 +261,12 @@ class Evolution:
             seconds=state.stopping.seconds,
             failures=state.failures,
             first_failure=state.first_failure,
-            noisy=setup.noisy,
-            is_default=setup.is_default,
-            starts=Agreement(setup.parts).count(best_ever.best),
             unseeded=tuple(sorted(state.draws.by_parts)),
             vectorized=bool(setup.options.get("vectorized")),
             rulers=state.rulers,
+            noisy=setup.noisy,
+            is_default=setup.is_default,
+            starts=Agreement(setup.parts).count(best_ever.best),
         )
 
 

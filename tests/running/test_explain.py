@@ -153,6 +153,16 @@ def test_a_sharp_bend_gets_a_finer_step():
     assert found.prices["abs"] == pytest.approx(-4, rel=1e-4)
 
 
+def test_a_bound_that_is_worth_little_binds_though_it_is_missed_by_a_hair():
+    def profit(x):
+        return 1.0005 * x[0] + x[1]
+
+    found = explained(
+        profit, FIELD, Constraint(sum, equals=30), sg.maximize, initial=[[20 - 1e-7, 10 + 1e-7]], generations=0
+    )
+    assert (found.prices["sum"], found.bounds["x[0]"].price) == pytest.approx((1, 0.0005))
+
+
 def test_a_limit_that_does_not_bind_is_worth_nothing():
     found = explained(lambda x: ((x - 1) ** 2).sum() + 5, FIELD, FENCE)
     assert found.prices == {"fence": 0} and found.slack["fence"] == pytest.approx(26) and not found.binding

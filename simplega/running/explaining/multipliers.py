@@ -43,8 +43,11 @@ class Margins(NamedTuple):
     gap: float
 
 
-def multipliers(slopes: Slopes, at_lower: Array, at_upper: Array, margins: Margins) -> Array:
-    """The score has the first column of `slopes`, and each binding limit another. NaN for one that is not fixed."""
+def multipliers(slopes: Slopes, at_lower: Array, at_upper: Array, margins: Margins) -> tuple[Array, float]:
+    """The multipliers, with NaN for any that is not fixed; and the share by which the slopes fail to balance.
+
+    The score has the first column of `slopes`, and each binding limit another.
+    """
     from scipy.optimize import lsq_linear
 
     if np.isnan(slopes.slope).any():
@@ -56,7 +59,8 @@ def multipliers(slopes: Slopes, at_lower: Array, at_upper: Array, margins: Margi
 
     weights, held = np.abs(np.append(1, found)), limits @ found
     doubt, rest = disagreement @ weights, np.abs(score - held)
-    allowed, worst = margins.tolerance * (size @ weights + NEGLIGIBLE), WORST * margins.tolerance
+    scale = size @ weights + NEGLIGIBLE
+    allowed, worst = margins.tolerance * scale, WORST * margins.tolerance
     if (doubt > allowed).any():
         raise NoPrices(KINK)
     # A range far wider than the problem makes the margins too kind. So the errors must be small beside the prices too.
@@ -67,7 +71,7 @@ def multipliers(slopes: Slopes, at_lower: Array, at_upper: Array, margins: Margi
     is_vague = np.abs(np.linalg.pinv(limits)) @ doubt > worst * np.abs(found) + ZERO * score_size
     found[np.abs(found) < ZERO] = 0
     found[is_vague | _are_dependent(limits)] = np.nan
-    return found * units[0] / units[1:]
+    return found * units[0] / units[1:], max((rest / scale).max(), NEGLIGIBLE)
 
 
 def _without_units(slopes: Slopes, near: Array) -> tuple[Slopes, Array, Array]:

@@ -13,7 +13,7 @@ from .multipliers import Margins, NoPrices, multipliers
 from .probing import Probe
 from .slopes import Slopes, slopes_along, span_of
 
-#: A limit binds if moving each real by this share of its span would reach it. The first share that works counts.
+#: A limit binds if moving each real by this share of its span would reach it. The second counts if it explains more.
 REACHES = (1e-9, 1e-6)
 #: On a coarse grid, the best point may be this many steps from a limit that binds.
 GRID_STEPS = 2
@@ -55,6 +55,7 @@ def prices_at(probe: Probe, limited: Limited) -> Prices:
         # To each limit: by moving one real, and by moving all at once.
         distances, gaps = limited.slack / steepness, limited.slack / steepness.sum(axis=0)
     missed = np.max(-gaps, where=is_movable, initial=0)
+    outcomes: list[tuple[float, Prices]] = []
     for share in REACHES:
         reach = np.maximum(GRID_STEPS * grid, max(share, LEVERAGE * min(missed, REACHES[-1]))) @ steepness
         at_lower, at_upper = limited.sides(reach)
@@ -65,16 +66,16 @@ def prices_at(probe: Probe, limited: Limited) -> Prices:
         margins = Margins(tolerance, near, np.max(gaps, where=binds, initial=0))
         binding = Slopes(*(each[:, np.append(True, binds)] for each in slopes))
         try:
-            prices[binds] = multipliers(binding, at_lower[binds], at_upper[binds], margins)
+            prices[binds], imbalance = multipliers(binding, at_lower[binds], at_upper[binds], margins)
         except NoPrices as reason:
-            failure = Prices.none(limited, reason, reach)
+            outcomes.insert(0, (np.inf, Prices.none(limited, reason, reach)))
             continue
         is_constraint = np.arange(len(prices)) < len(probe.here) - 1
         prices[~is_movable & (is_on | (is_constraint & probe.has_other_genes))] = np.nan
         is_open = np.isnan(prices) & (is_movable | (not probe.has_other_genes))
         notes = [NOT_UNIQUE] * bool(is_open.any()) + [HELD] * probe.has_other_genes
-        return Prices(prices * probe.goal.sign + 0.0, reach, notes)  # Adding zero turns -0.0 into 0.0.
-    return failure
+        outcomes.append((imbalance, Prices(prices * probe.goal.sign + 0.0, reach, notes)))  # Adding 0 clears a -0.0.
+    return min(outcomes, key=lambda outcome: outcome[0])[1]
 
 
 def _slopes(probe: Probe) -> Slopes:
