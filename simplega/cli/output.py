@@ -46,7 +46,7 @@ BEGINNINGS = {
     "figure": rb"\x89PNG|\xff\xd8|%PDF|<\?xml",
     "history": rb"generation,evaluations,",
     "trace": rb".{0,80}(Generation \d+: selection|No generation was bred)",
-    "replay": rb"(?i)<!doctype html>.{0,400}<title>simplega replay",
+    "replay": rb"(?i)<!doctype html>.{0,400}<title>simplega( replay)?<",
     "animation": rb"GIF8",
     "table of runs": rb"problem,configuration,seed,",
     "set of tables": rb"\*\*Summary\*\*|\\noindent\\textbf\{Summary",
