@@ -68,11 +68,11 @@ def test_it_states_its_calls_and_stays_within_the_bounds():
     counted = Counted(area)
     result = sg.maximize(area, [Real(0, 5), Real(0, 20)], constraints=FENCE, max_evaluations=700, seed=1)
     found = sg.explain(counted, result, constraints=FENCE)
-    assert found.calls == len(counted.values) == 9 and max(x[0] for x in counted.arguments) <= 5
+    assert found.calls == len(counted.values) == 17 and max(x[0] for x in counted.arguments) <= 5
     assert found.prices == {"fence": pytest.approx(2.5)} and found.binding == ["fence", "x[0]"]
     assert found.bounds["x[0]"] == pytest.approx((5, "<=", 5, 0, 5)) and found.bounds["x[1]"].price == 0
     assert repr(found).splitlines()[1].split() == ["fence", "30", "<=", "30", "binds", "2.5"]
-    assert repr(found).endswith("Calls of the objective: 9.")
+    assert repr(found).endswith("Calls of the objective: 17.")
 
 
 @pytest.mark.parametrize(
@@ -144,13 +144,32 @@ def test_a_function_may_be_rounded_or_undefined_beyond_its_limit(field):
     for objective in (lambda x: round(area(x), 4), lambda x: area(x) + 0 * math.sqrt(30 - length(x))):
         assert sg.explain(objective, field, FENCE).prices["fence"] == pytest.approx(3.75, rel=1e-3)
     counted = Counted(area)
-    sg.explain(counted, field, Constraint(length, upper=30, cheap=True))
+    sg.explain(counted, field, Constraint(length, upper=30, cheap=True, name="fence"))
     assert max(map(length, counted.arguments)) <= 30
 
 
 def test_a_sharp_bend_gets_a_finer_step():
     found = explained(lambda x: 1 / x, Real(1e-9, 1e4), Constraint(abs, upper=0.5), max_evaluations=1500)
     assert found.prices["abs"] == pytest.approx(-4, rel=1e-4)
+
+
+def test_ripples_that_only_the_fine_step_sees_are_not_smoothed_away():
+    def rippled(x):
+        return x + 0.001 * math.sin(500 * x)
+
+    found = explained(rippled, Real(0, 1000), Constraint(abs, upper=3), sg.maximize, initial=[3])
+    assert found.prices["abs"] in (None, pytest.approx(1 + 0.5 * math.cos(1500), rel=1e-2))
+
+
+def test_a_small_price_beside_a_huge_one_is_not_zero():
+    found = explained(lambda x: 1e10 * x[0] + x[1], FIELD, Constraint(lambda x: x, upper=[1, 2]), sg.maximize)
+    assert [*found.prices.values()] == pytest.approx([1e10, 1], rel=1e-2)
+
+
+def test_an_infinite_price_is_not_given():
+    """The gain is the root of the limit."""
+    found = explained(lambda x: x, Real(-1, 1), Constraint(lambda x: (x - 0.3) ** 2, equals=0), sg.maximize)
+    assert [*found.prices.values()] == [None] and "do not fix" in repr(found)
 
 
 def test_a_bound_that_is_worth_little_binds_though_it_is_missed_by_a_hair():
@@ -181,6 +200,8 @@ def test_only_the_limits_that_are_degenerate_lose_their_price():
 WITHOUT_PRICES = {
     "kink": lambda: explained(lambda x: max(2 * (x - 1), x - 1), Real(0, 5), Constraint(abs, lower=1)),
     "on either side": lambda: explained(sum, FIELD, Constraint(max, upper=1), sg.maximize, initial=[[1, 1]]),
+    "rounding": lambda: explained(lambda x: round(x, 2), Real(0, 10), Constraint(abs, upper=5.5), sg.maximize),
+    "flat": lambda: explained(round, Real(0, 10), Constraint(abs, upper=5.2), sg.maximize, initial=[5.2]),
     "Whole numbers": lambda: explained(area, [sg.Integer(0, 20)] * 2, FENCE, sg.maximize),
     "not feasible": lambda: explained(area, FIELD, Constraint(length, lower=100), max_evaluations=100),
     "noise": lambda: explained(area, FIELD, FENCE, noisy=True, max_evaluations=200),
@@ -208,6 +229,8 @@ def test_where_no_price_exists_it_says_why(reason):
 def test_other_functions_than_the_runs_are_noticed(field):
     with pytest.raises(ValueError, match="constraints="):
         sg.explain(area, field)
+    with pytest.raises(ValueError, match="fence.*length"):
+        sg.explain(area, field, Constraint(length, upper=30))
     with pytest.raises(TypeError, match="then the result"):
         sg.explain(field, area)
     assert "not the run's own" in repr(sg.explain(sum, field, FENCE))

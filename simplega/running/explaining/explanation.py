@@ -5,9 +5,6 @@ from __future__ import annotations
 from dataclasses import dataclass
 from typing import NamedTuple
 
-#: Of the limits that do not bind, only the tightest are printed.
-MOST_SLACK_LIMITS = 12
-
 
 class Limit(NamedTuple):
     """A constraint, or a variable's bounds, at the answer. Of two limits, it is about the nearer."""
@@ -30,7 +27,7 @@ class Limit(NamedTuple):
 class Explanation:
     """Which limits hold an answer back, and what each is worth."""
 
-    #: By name, the tightest first.
+    #: By name; the constraints with the tightest first.
     constraints: dict[str, Limit]
     bounds: dict[str, Limit]
     #: Why any price is missing, and what the others take for granted.
@@ -53,25 +50,16 @@ class Explanation:
         return [name for limits in (self.constraints, self.bounds) for name, each in limits.items() if each.binds]
 
     def __repr__(self) -> str:
-        tables = [*_table("constraint", self.constraints), *_table("variable", self.bounds)]
-        widths = [max(map(len, column)) for column in zip(*(row for row in tables if not isinstance(row, str)))]
-        lines = [row if isinstance(row, str) else "  ".join(map(str.ljust, row, widths)).rstrip() for row in tables]
-        if any(each.price for limits in (self.constraints, self.bounds) for each in limits.values()):
-            lines.append("A price is the change in the best value for each unit that the limit's number goes up.")
+        lines = [*_table("constraint", self.constraints), *_table("variable", self.bounds)]
+        lines.append("A price is the change in the best value for each unit that the limit's number goes up.")
         return "\n".join([*lines, *self.notes, f"Calls of the objective: {self.calls:,}."])
 
 
-def _table(kind: str, limits: dict[str, Limit]) -> list[tuple[str, ...] | str]:
-    shown = sum(each.slack <= 0 for each in limits.values()) + MOST_SLACK_LIMITS
-    rows = [
-        (
-            name,
-            f"{each.value:.8g}",
-            f"{each.relation} {each.limit:.8g}",
-            "binds" if each.binds else f"{each.slack:.6g}" if each.slack > 0 else f"violated by {-each.slack:.4g}",
-            "none" if each.price is None else f"{each.price:.5g}",
-        )
-        for name, each in [*limits.items()][:shown]
-    ]
-    left_out = [f"and {len(limits) - shown:,} more, which have slack"] * (len(limits) > shown)
-    return [(kind, "value", "limit", "slack", "price"), *rows, *left_out, ""] if rows else []
+def _table(kind: str, limits: dict[str, Limit]) -> list[str]:
+    rows = [(kind, "value", "limit", "slack", "price")]
+    for name, each in limits.items():
+        slack = "binds" if each.binds else f"{each.slack:.6g}" if each.slack > 0 else f"violated by {-each.slack:.4g}"
+        price = "none" if each.price is None else f"{each.price:.5g}"
+        rows.append((name, f"{each.value:.8g}", f"{each.relation} {each.limit:.8g}", slack, price))
+    widths = [max(map(len, column)) for column in zip(*rows)]
+    return [*("  ".join(map(str.ljust, row, widths)).rstrip() for row in rows), ""] if limits else []

@@ -31,8 +31,6 @@ class Number(NamedTuple):
     gene: Any
     place: int
     value: float
-    #: Whether it is a real on a grid fine enough to have slopes.
-    is_fine: bool
 
 
 class Probe:
@@ -47,6 +45,8 @@ class Probe:
         #: The score, then each number that the constraints return.
         self.here = self._values(measured_apart(replace(self.caller, caught=()), self.judge, self.answer.genomes))[0]
         self.numbers: list[Number] = []
+        #: Those on a grid fine enough to have slopes.
+        self.reals: list[Number] = []
         self.has_other_genes = True
         if isinstance(space, GeneSpace):
             self.coding, self.genes = space.coding, space.coding.numbers(self.answer.genomes)
@@ -54,7 +54,8 @@ class Probe:
             self.has_other_genes = not is_fine.all()
             for name, gene, place in _bounded_genes(space):
                 (value,) = gene.decode_each(gene.coding.genomes(self.genes[:, [place]]))
-                self.numbers.append(Number(name, gene, place, value, is_fine[place]))
+                self.numbers.append(Number(name, gene, place, value))
+            self.reals = [each for each in self.numbers if is_fine[each.place]]
 
     def with_gene(self, place: int, numbers: Array) -> Array:
         """A row like `here` for each of these numbers of one gene; NaN where a cheap constraint forbids the call."""

@@ -3,28 +3,22 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Callable
 from itertools import combinations
 from typing import NamedTuple
 
 import numpy as np
 
 from ...core.kernels import Array
-from ...core.reals import Real
+from .probing import Number, Probe
 
-#: Steps, as shares of a variable's span. Each is tried only where those before it gave no precise slope:
-#: the fine ones for a function that bends sharply, and the last for one whose values are rounded.
-STEPS = (1e-4, 1e-6, 1e-8, 1e-2)
+#: Steps, as shares of a variable's span. The coarse one is for a function whose values are rounded.
+FINE, COARSE = 1e-7, 1e-3
 #: Where the probes go, in steps. At even distances, the stairs of a rounded function could pass for a line.
 PROBES = np.array([1, -(3**0.5), 7**0.5, -(13**0.5)])
-#: A slope that is known to this share needs no other step.
-PRECISE = 1e-6
-#: A finer step shrinks the disagreement of a smooth function a hundredfold. At a kink, it stays within this factor.
-SAME_KINK = 4
 
 
 class Slopes(NamedTuple):
-    """Each has an entry for every function; and, once they are stacked, a row for every variable."""
+    """Each has a row for every fine real, and is per span of it; a column for the score, and one for each limit."""
 
     slope: Array
     #: How far the estimates from either side, and from both, disagree. All is NaN if neither side is defined.
@@ -33,42 +27,42 @@ class Slopes(NamedTuple):
     curvature: Array
 
 
-def span_of(gene: Real, value: float) -> float:
+def slopes_at(probe: Probe) -> Slopes:
+    """A bound limits the variable itself, whose slopes are known exactly."""
+    measured = np.stack([_slopes_along(real, probe) for real in probe.reals], axis=1)
+    exact = np.zeros((len(Slopes._fields), len(probe.reals), len(probe.numbers)))
+    exact[0] = [[_span_of(real) * (each is real) for each in probe.numbers] for real in probe.reals]
+    return Slopes(*np.concatenate([measured, exact], axis=2))
+
+
+def _span_of(real: Number) -> float:
     """The variable's range; on a log grid, the range that would have a grid as fine as it is here."""
-    return value * math.log(gene.high / gene.low) if gene.log else gene.high - gene.low
+    gene = real.gene
+    return real.value * math.log(gene.high / gene.low) if gene.log else gene.high - gene.low
 
 
-def slopes_along(gene: Real, value: float, here: Array, measure: Callable[[Array], Array]) -> Slopes:
-    """`measure` takes numbers of this gene, and gives a row of the functions' values for each, as `here` is."""
-    span, best = span_of(gene, value), None
-    least_doubt, is_open = np.full(len(here), np.inf), np.ones(len(here), dtype=bool)
-    for share in dict.fromkeys(max(share, 1 / gene.last) for share in STEPS):
-        moves, values = _probe(gene, value, share * span * PROBES, measure)
-        if len(moves) < len(PROBES):
-            continue
-        now = _from_parabolas(moves, values - here)
-        with np.errstate(all="ignore"):
-            doubt = now.disagreement / (np.abs(now.slope) + now.curvature * share * span)
-            if best is None:
-                best, is_open = now, now.disagreement != 0
-            else:
-                is_open &= ~(np.abs(np.log(now.disagreement / best.disagreement)) < math.log(SAME_KINK))
-        is_better = is_open & (doubt < least_doubt)  # Never true where rounding has made the function flat.
-        best = Slopes(*np.where(is_better, now, best))
-        least_doubt[is_better] = doubt[is_better]
-        if not (is_open := is_open & (least_doubt > PRECISE)).any():
-            break
-    return best or Slopes(*np.full((3, len(here)), np.nan))
+def _slopes_along(real: Number, probe: Probe) -> Array:
+    """The coarse step counts only where it sharpens what the fine one shows, or where that shows nothing."""
+    fine, coarse = (_with_step(max(share, 1 / real.gene.last), real, probe) for share in (FINE, COARSE))
+    is_sharper = np.maximum(coarse.disagreement, np.abs(coarse.slope - fine.slope)) < fine.disagreement
+    return np.where(is_sharper | ~np.any(fine, axis=0), coarse, fine)
 
 
-def _probe(gene: Real, value: float, moves: Array, measure: Callable[[Array], Array]) -> tuple[Array, Array]:
+def _with_step(share: float, real: Number, probe: Probe) -> Slopes:
+    moves, values = _beside(real, share * _span_of(real) * PROBES, probe)
+    if len(moves) < len(PROBES):
+        return Slopes(*np.full((len(Slopes._fields), len(probe.here)), np.nan))
+    return _from_parabolas(moves / _span_of(real), values - probe.here)
+
+
+def _beside(real: Number, moves: Array, probe: Probe) -> tuple[Array, Array]:
     """The moves that were made, and the values. One that leaves the bounds, or the domain, goes the other way."""
-    made, values = [], []
+    gene, value, made, values = real.gene, real.value, [], []
     for _ in ("as planned", "mirrored"):
         is_usable = (gene.low <= value + moves) & (value + moves <= gene.high)
         if is_usable.any():
             numbers = gene.numbers_of([*value + moves[is_usable]])
-            measured = measure(numbers)
+            measured = probe.with_gene(real.place, numbers)
             is_usable[is_usable] = is_defined = np.isfinite(measured).all(axis=1)
             made += [*gene.decode_all(gene.coding.genomes(numbers[:, None]))[is_defined] - value]
             values += [*measured[is_defined]]
