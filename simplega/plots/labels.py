@@ -15,20 +15,17 @@ from .style import GREY
 
 #: In points: the room that a dot takes around its centre, and the distances at which a label is tried.
 DOT, DISTANCES = 4, np.arange(5, 120, 7)
-#: It moves up to this much further to be off the route, which is looked for at this many points of each leg.
-DETOUR, LINE_POINTS = 10, 30
 #: The directions in which it is tried, from the upper right on.
-ANGLES = np.radians(45 + 22.5 * np.array([0, 4, 12, 8, 14, 2, 6, 10, *range(1, 16, 2)]))
+ANGLES = np.radians(np.arange(45, 405, 22.5))
 
 
 class Labels(Artist):
     """Draws nothing, but moves the labels just before they are drawn: only then is the size of the axes known."""
 
-    def __init__(self, labels: Sequence[str], places: Array, route: Array, axes: Axes) -> None:
-        """They avoid the line through the points of `route` too, where that is easy."""
+    def __init__(self, labels: Sequence[str], places: Array, axes: Axes) -> None:
         super().__init__()
         self.set_in_layout(False)
-        self.places, self.route, self.host = places, route, axes
+        self.places, self.host = places, axes
         pointer = {"arrowstyle": "-", "color": GREY, "linewidth": 0.5, "shrinkA": 0, "shrinkB": DOT}
         style: dict[str, Any] = {"size": "small", "ha": "center", "va": "center", "in_layout": False}
         style["bbox"] = {"boxstyle": "square,pad=0.05", "facecolor": "white", "alpha": 0.7, "linewidth": 0}
@@ -41,8 +38,6 @@ class Labels(Artist):
         """Each takes the nearest spot within the axes that covers no point and no earlier label, if there is one."""
         point = renderer.points_to_pixels(1.0)
         dots, frame = self.host.transData.transform(self.places) / point, self.host.bbox.get_points() / point
-        corners = self.host.transData.transform(self.route) / point
-        line = np.linspace(corners[:-1], corners[1:], LINE_POINTS).reshape(-1, 2)
         centres, halves = dots, np.full(dots.shape, float(DOT))
         directions = np.column_stack([np.cos(ANGLES), np.sin(ANGLES)])
         for text, dot in zip(self.texts, dots):
@@ -55,10 +50,7 @@ class Labels(Artist):
             is_free &= ((spots - half > frame[0]) & (spots + half < frame[1])).all(axis=1)
             text.set_visible(bool(is_free.any()))
             if is_free.any():
-                costs = np.where(is_free, DISTANCES.repeat(len(ANGLES)), np.inf)
-                nearest = np.flatnonzero(costs < costs.min() + DETOUR)
-                is_on_line = (np.abs(spots[nearest, None] - line) < half + 1).all(axis=2).any(axis=1)
-                spot = spots[chosen := nearest[is_on_line.argmin()]]
+                spot = spots[chosen := is_free.argmax()]
                 if text.arrow_patch:  # A very short one would pass for a minus sign.
                     text.arrow_patch.set_visible(bool(chosen >= len(ANGLES)))
                 text.set_position(tuple(spot - dot))

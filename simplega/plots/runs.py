@@ -131,12 +131,13 @@ def _draw_errors(axes: Axes, curves: Sequence[tuple[Array, Array, str, dict[str,
     for across, errors, line, style in curves:
         ranked = np.where(np.isnan(errors), np.inf, np.maximum(errors, zero))
         low, median, high = np.percentile(ranked, [25, 50, 75], axis=0, method="nearest")
+        style["label"] += " (too few feasible to draw)" * bool(np.isinf(median).all())
         draw_average(axes, across, median[None], line, **style)
         if len(errors) > 1:
             shade: dict[str, Any] = {"color": axes.lines[-1].get_color(), "alpha": 0.15, "linewidth": 0}
             axes.fill_between(across, low, np.minimum(high, most), where=median < np.inf, **shade)
     if (everything == 0).any():
-        axes.axhline(zero, color="black", linewidth=0.6, zorder=1, label="optimum reached")
+        axes.axhline(zero, color="black", linewidth=0.6, zorder=1, label="optimum reached or passed")
     axes.set(yscale="log", ylabel="error (distance from the optimum)")
 
 

@@ -46,8 +46,7 @@ def tour(result: Result | Generation | ArrayLike, cities: ArrayLike | Salesman, 
         (order,) = Permutation(np.size(result)).from_editable([result])
     places = map_of(cities, len(order))
     axes = axes_or_new(axes)
-    route = places[[*order, order[0]]]
-    axes.plot(*route.T, color=BLUE, linewidth=1.4)
+    axes.plot(*places[[*order, order[0]]].T, color=BLUE, linewidth=1.4)
     axes.plot(*places.T, "o", color=ORANGE, markeredgecolor="black", markersize=6 if len(order) < 100 else 3)
     axes.set(title=title, xlabel="x", ylabel="y")
     axes.set_aspect("equal", adjustable="datalim")
@@ -56,5 +55,5 @@ def tour(result: Result | Generation | ArrayLike, cities: ArrayLike | Salesman, 
 
         axes.margins(MARGIN)
         names = [literal(f"{label!s:.20}") for label in labels or range(len(order))]
-        axes.add_artist(Labels(names, places, route, axes))
+        axes.add_artist(Labels(names, places, axes))
     return axes

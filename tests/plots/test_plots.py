@@ -79,12 +79,13 @@ def test_a_run_that_is_never_feasible_counts_as_the_worst():
         for x in (2, 20, 5)
     ]
     assert sg.plots.convergence(runs, lines=["best"], optimum=0).lines[0].get_ydata().tolist() == [5]
+    assert "too few feasible" in sg.plots.convergence({"lost": runs[1]}, optimum=0).lines[0].get_label()
 
 
 def test_an_optimum_that_is_reached_stays_on_the_log_scale():
     run = sg.maximize(sum, sg.Bits(8), algorithm=sg.GA(6, elitism=1), target=8, seed=1)
     ever, *_, reached = sg.plots.convergence(run, optimum=8).lines
-    assert 0 < ever.get_ydata()[-1] == reached.get_ydata()[0] < 1 and reached.get_label() == "optimum reached"
+    assert 0 < ever.get_ydata()[-1] == reached.get_ydata()[0] < 1 and "optimum reached" in reached.get_label()
     with pytest.raises(ValueError, match="objective's lines"):
         sg.plots.convergence(run, lines=["diversity"], optimum=8)
 
