@@ -31,6 +31,7 @@ from .samples import unlike_members
 from .setup import Setup, points_in
 from .state import State
 from .stopping import RULES, Stopped, Stopping
+from .stray_draws import noting_draws
 from .tightness import rulers_from
 from .watching import ProgressBar, Watcher, as_watchers
 from .wrapping import KINDS, InWideNumbers, can_wrap, refuse_a_wrap
@@ -124,11 +125,10 @@ class Evolution:
                 generation = Generation(
                     number, state.population, best, state.evaluations, breeding, state.history, self.setup, reason
                 )
-                with state.draws.turn_of_others(must_watch=bool(self.watchers)):
-                    for watcher in self.watching:
-                        watcher(generation)
-                    bar.show(generation)
-                    yield generation
+                for watcher in self.watching:
+                    watcher(generation)
+                bar.show(generation)
+                yield generation
                 if reason:
                     break
 
@@ -142,7 +142,6 @@ class Evolution:
         """Whatever ends the run, the checkpoint is written, the workers end, and an error carries the best so far."""
         state = self.state
         state.stopping.started = time.time()
-        state.draws.look()
         try:
             with ExitStack() as exits:
                 exits.push(self._tell_watchers)
@@ -150,7 +149,7 @@ class Evolution:
                     exits.enter_context(self.workers)
                 if self.checkpoint:
                     exits.enter_context(self.checkpoint.keeping(self.evaluator.apart))
-                exits.callback(state.draws.look)
+                exits.enter_context(noting_draws(state.unseeded))
                 yield
             if state.best_ever.best is None:
                 raise self._never_defined()
@@ -201,7 +200,7 @@ class Evolution:
         if self.keeps_samples and state.generation.bit_count() <= 1:  # Ever more seldom, as the population converges.
             state.samples = unlike_members([state.samples, population], self.setup)
         self._add_history(state.generation)
-        if state.answer and not state.history.follows_fitness:
+        if state.answer and not state.history.follows_fitness:  # The objective has begun to tell them apart.
             state.answer = None
         if self.checkpoint:
             self.checkpoint.after_generation()
@@ -261,7 +260,7 @@ class Evolution:
             seconds=state.stopping.seconds,
             failures=state.failures,
             first_failure=state.first_failure,
-            unseeded=tuple(sorted(state.draws.by_parts)),
+            unseeded=tuple(sorted(state.unseeded)),
             vectorized=bool(setup.options.get("vectorized")),
             rulers=state.rulers,
             noisy=setup.noisy,

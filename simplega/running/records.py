@@ -5,7 +5,6 @@ from __future__ import annotations
 from bisect import bisect
 from collections.abc import Sequence
 from dataclasses import dataclass, field
-from hashlib import blake2b
 from typing import Any
 
 import numpy as np
@@ -161,7 +160,7 @@ def _places(space: Any, genomes: Array) -> Array:
     coding = space.coding
     numbers, is_fine = coding.numbers(genomes), ~coarse_genes(coding)
     others = space.identities(coding.genomes(np.where(is_fine, 0, numbers)))
-    codes = [int.from_bytes(blake2b(each, digest_size=6).digest(), "big") for each in others]
+    codes = [*map(hash, others)]
     return np.column_stack([(numbers[:, is_fine] / coding.last[is_fine]).astype(float) / VISIBLE_SHARE, codes])
 
 

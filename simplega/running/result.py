@@ -88,7 +88,7 @@ class Result:
     first_failure: str = ""
     #: How many of the independent starts of its searches and restarts ended at `value`, and how many they made.
     starts: tuple[int, int] = (0, 0)
-    #: The global generators that a part of the user's drew from. If there is one, `seed` will not repeat the run.
+    #: The global generators that were drawn from during the run. If there is one, `seed` alone will not repeat it.
     unseeded: tuple[str, ...] = ()
     #: For `explain`, how the functions were called; and for the printout, what slacks are measured against.
     vectorized: bool = False
@@ -193,10 +193,9 @@ class Result:
     def _seed(self) -> tuple[str, str]:
         if not self.unseeded:
             return "seed", str(self.seed)
-        drawn, calls = " and ".join(self.unseeded), " and ".join(f"{name}.seed" for name in self.unseeded)
         return "seed", (
-            f"{self.seed} will not repeat this run: a part of yours drew from {drawn}. "
-            f"Draw from an operator's rng argument, or call {calls} first"
+            f"{self.seed} alone will not repeat this run: your code drew from {' and '.join(self.unseeded)}, which it "
+            "does not set. Seed that too; or, in an operator, draw from its rng argument"
         )
 
     def _agreement(self) -> list[tuple[str, str]]:

@@ -14,7 +14,6 @@ from .cache import Cache
 from .history import History
 from .judge import Judge
 from .stopping import Stopping
-from .stray_draws import StrayDraws
 
 
 class Journal:
@@ -69,7 +68,8 @@ class State:
     stop_reason: str | None = None
     #: Under noise, what the final contest found; under a constant objective, the champion by `fitness=`.
     answer: BestEver | None = None
-    draws: StrayDraws = field(default_factory=StrayDraws)
+    #: The global generators that were drawn from during the run.
+    unseeded: set[str] = field(default_factory=set)
     #: From the first population, what the constraints' slacks are measured against.
     rulers: Array | None = None
 

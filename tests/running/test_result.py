@@ -32,7 +32,7 @@ def run(objective=sum, mutation=sg.BitFlip(0.1), **options):  # noqa: B008
     [
         ({"mutation": stray}, "random"),
         ({"mutation": stray_in_numpy}, "numpy.random"),
-        ({"mutation": stray, "objective": noisy}, "random"),
+        ({"objective": noisy}, "random"),
         (
             {"mutation": sg.Schedule(lambda number: sg.Chance(stray_in_numpy, 1) if number == 15 else sg.BitFlip())},
             "numpy.random",
@@ -43,17 +43,21 @@ def run(objective=sum, mutation=sg.BitFlip(0.1), **options):  # noqa: B008
 def test_a_seed_that_will_not_repeat_the_run_is_not_offered(options, generator, tmp_path):
     result = run(checkpoint=tmp_path / "run", **options)
     assert result.unseeded == sg.load(tmp_path / "run").unseeded == (generator,)
-    assert f"1 will not repeat this run: a part of yours drew from {generator}." in repr(result)
+    assert f"1 alone will not repeat this run: your code drew from {generator}," in repr(result)
 
 
-def test_the_draws_of_others_do_not_count():
-    search = sg.Optimizer(sg.Bits(12), "maximize", algorithm=sg.GA(6), generations=20, seed=1)
-    for turn in range(21):
-        search.tell([*map(noisy if turn == 15 else sum, search.ask())])
+def test_draws_from_the_runs_own_generator_and_outside_the_run_do_not_count():
     random.random()
-    late = run(watch=lambda generation: generation.number == 15 and random.random())
-    for result in (search.result, late, run(noisy), run(mutation=lambda bits, rng: rng.permutation(bits))):
-        assert result.unseeded == () and repr(result).split()[-2:] == ["seed", "1"]
+    result = run(mutation=lambda bits, rng: rng.permutation(bits))
+    random.random()
+    assert result.unseeded == () and repr(result).split()[-2:] == ["seed", "1"]
+
+
+def test_no_generation_pays_for_reading_the_generators(monkeypatch):
+    monkeypatch.setattr(random, "getstate", lambda: reads.append(1))
+    reads = []
+    run(watch=lambda generation: None)
+    assert len(reads) == 2
 
 
 def printed_constraints(result):

@@ -155,13 +155,11 @@ class Evaluator:
     def _calls(self, genomes: Array, numbers: Array, integers: type | None = None) -> Iterator[tuple[int, Returned]]:
         deadline, start = self.state.stopping.deadline, 0
         if self.elsewhere and self.elsewhere.takes(len(genomes)):
-            with self.state.draws.turn_of_others(must_watch=True):
-                yield from self.elsewhere(genomes, numbers, deadline, integers)
+            yield from self.elsewhere(genomes, numbers, deadline, integers)
             return
         while start < len(genomes) and (not start or time.time() < deadline):
             pause = min(deadline, self.checkpoint.due if self.checkpoint else math.inf)
-            with self.state.draws.turn_of_others():
-                returned = self.setup.caller(genomes[start:], pause, integers)
+            returned = self.setup.caller(genomes[start:], pause, integers)
             yield start, returned
             start = len(genomes) if returned.error else start + returned.size
 

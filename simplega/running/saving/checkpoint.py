@@ -161,7 +161,7 @@ class Checkpoint:
             "evaluations": evaluations, "seconds": now.stopping.seconds, "stop_reason": now.stop_reason or "unfinished",
             "history": dict(zip(now.history.columns, now.history.table.T)), "constraint_widths": now.judge.widths,
             "failed": {"failures": now.failures, "first_failure": now.first_failure},
-            "unseeded": sorted(now.draws.by_parts), "rulers": now.rulers,
+            "unseeded": sorted(now.unseeded), "rulers": now.rulers,
             "vectorized": bool(self.setup.options.get("vectorized")),
             **data.best_ever_data(now.answer or best_ever),
         }  # fmt: skip
@@ -188,7 +188,7 @@ class Checkpoint:
             int(document[name]) for name in ("generation", "spent", "last_paid")
         )
         state.failures, state.first_failure = int(document["failed"]["failures"]), document["failed"]["first_failure"]
-        state.draws.by_parts, state.rulers = set(document.get("unseeded", ())), document.get("rulers")
+        state.unseeded, state.rulers = set(document.get("unseeded", ())), document.get("rulers")
         history = data.history_from(document["history"], self.setup.goal.sign, self.setup.history_columns)
         state.history = history[: state.generation + 1]
         state.samples = self._population_from(document["samples"])
