@@ -7,11 +7,10 @@ import re
 import zipfile
 from argparse import Namespace
 from contextlib import suppress
-from importlib import metadata
 from pathlib import Path
 from urllib.parse import urlsplit
 
-from ..lab.course.notebooks import LABS, copy_of, is_untouched
+from ..lab.course.notebooks import LABS, copy_of, read_copy
 from ..support.files import writable, write_text, written_atomically
 from .output import tell
 
@@ -25,8 +24,9 @@ NO_SOURCE = (
 
 def write_course(given: Namespace) -> None:
     folder = Path(given.folder)
-    source = _checked(given.install_from.strip()) if given.install_from else _own_git_url()
-    if any((folder / lab.name).exists() and is_untouched(folder / lab.name, not given.solutions) for lab in LABS):
+    source = _checked(given.install_from.strip()) if given.install_from else ""
+    found = {lab: read_copy(folder / lab.name) for lab in LABS if (folder / lab.name).exists()}
+    if any(solutions == (not given.solutions) for solutions, _ in found.values()):
         held = "students' copy" if given.solutions else "solutions"
         raise ValueError(f"{folder} holds the {held}. Give another folder, so that the two are not mixed.")
     if folder.is_file():
@@ -37,15 +37,12 @@ def write_course(given: Namespace) -> None:
         with written_atomically(writable(folder / source)) as file:
             file.write(wheel)
         print(folder / source)
-    changed = []
+    changed = [lab.name for lab, (_, is_untouched) in found.items() if not is_untouched]
     for lab in LABS:
-        path = folder / lab.name
-        if path.exists() and not is_untouched(path, given.solutions):
-            changed.append(lab.name)
-        else:
+        if lab.name not in changed:
             notebook = copy_of(lab, source, given.solutions)
-            write_text(writable(path), json.dumps(notebook, indent=1, ensure_ascii=False) + "\n")
-            print(path)
+            write_text(writable(folder / lab.name), json.dumps(notebook, indent=1, ensure_ascii=False) + "\n")
+            print(folder / lab.name)
     if changed:
         raise ValueError(
             f"Left alone, because someone has changed them: {', '.join(changed)}. "
@@ -73,13 +70,3 @@ def _checked(source: str) -> str | Path:
         f"{source} does not hold these labs: it is damaged, older, or PyPI's unrelated simplega. "
         'Make a wheel by running "pip wheel --no-deps ." in simplega\'s source folder.'
     )
-
-
-def _own_git_url() -> str:
-    """Where this copy came from, if pip got it by git. The commit is named, so students get the same code."""
-    with suppress(metadata.PackageNotFoundError):
-        origin = json.loads(metadata.distribution("simplega").read_text("direct_url.json") or "{}")
-        if origin.get("vcs_info", {}).get("vcs") == "git":
-            within = f"#subdirectory={origin['subdirectory']}" if "subdirectory" in origin else ""
-            return f"git+{origin['url']}@{origin['vcs_info']['commit_id']}{within}"
-    return ""

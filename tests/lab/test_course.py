@@ -5,7 +5,6 @@ import json
 import subprocess
 import sys
 import zipfile
-from importlib import metadata
 from types import SimpleNamespace
 
 import pytest
@@ -29,10 +28,6 @@ def wheel_in(folder, member="simplega/lab/course/notebooks.py"):
     with zipfile.ZipFile(folder / WHEEL, "w") as archive:
         archive.writestr(member, "")
     return folder / WHEEL
-
-
-def came_from(monkeypatch, origin):
-    monkeypatch.setattr(metadata, "distribution", lambda _: SimpleNamespace(read_text=lambda _: json.dumps(origin)))
 
 
 @pytest.fixture
@@ -81,15 +76,11 @@ def test_a_wheel_goes_beside_the_notebooks(tmp_path, installed_by):
         installed_by(folder)
 
 
-def test_with_no_source_it_is_this_copys_git_url_or_none(tmp_path, installed_by, monkeypatch, capsys):
-    came_from(monkeypatch, {"url": "file:///somewhere", "dir_info": {}})
+def test_with_no_source_students_are_told_to_ask(tmp_path, installed_by, capsys):
     course(tmp_path)
     assert "--install-from" in capsys.readouterr().err
     with pytest.raises(RuntimeError, match="Ask your lecturer"):
         installed_by(tmp_path)
-    came_from(monkeypatch, {"url": URL.removeprefix("git+"), "vcs_info": {"vcs": "git", "commit_id": "abc123"}})
-    assert course(tmp_path) == 0
-    assert installed_by(tmp_path) == [URL + "@abc123"]
 
 
 def test_a_source_that_is_not_ours_is_refused_before_anything_is_written(tmp_path, capsys):
@@ -110,11 +101,14 @@ def test_a_changed_notebook_is_left_alone(tmp_path, capsys, change):
     assert URL in (tmp_path / "lab_6_niching.ipynb").read_text(encoding="utf-8")
 
 
-def test_solutions_do_not_go_into_the_students_folder(tmp_path, capsys):
-    course(tmp_path)
+@pytest.mark.parametrize("first, second", [([], ["--solutions"]), (["--solutions"], [])])
+def test_the_two_copies_are_not_mixed_even_once_they_have_been_worked_on(tmp_path, capsys, first, second):
+    course(tmp_path, *first)
     (tmp_path / FIRST).unlink()
-    assert course(tmp_path, "--solutions") == 2
-    assert "holds the students' copy" in capsys.readouterr().err and not (tmp_path / FIRST).exists()
+    for path in tmp_path.iterdir():
+        path.write_bytes(path.read_bytes().replace(b'"execution_count": null', b'"execution_count": 1'))
+    assert course(tmp_path, *second) == 2
+    assert "not mixed" in capsys.readouterr().err and not (tmp_path / FIRST).exists()
 
 
 @pytest.mark.parametrize("answer", [lambda: 5, lambda: ..., lambda: 1 / 0])

@@ -40,14 +40,8 @@ if importlib.util.find_spec("simplega") is None:
 def copy_of(lab: Path, source: str, solutions: bool) -> Notebook:
     """Its first cell installs from `source`."""
     notebook = json.loads(lab.read_text(encoding="utf-8"))
-    first: dict[str, Any] = {
-        "cell_type": "code",
-        "id": "install",
-        "metadata": {},
-        "execution_count": None,
-        "outputs": [],
-    }
-    notebook["cells"].insert(0, first | {"source": FIRST_CELL.format(source=source)})
+    first: Notebook = {"cell_type": "code", "id": "install", "metadata": {}, "execution_count": None, "outputs": []}
+    notebook["cells"].insert(0, {**first, "source": FIRST_CELL.format(source=source)})
     for cell in notebook["cells"]:
         text = "".join(cell["source"])
         cell["source"] = (text if solutions else SOLUTION.sub(_gap, text).rstrip()).splitlines(keepends=True)
@@ -65,10 +59,11 @@ def _digest(notebook: Notebook) -> str:
     return hashlib.sha256(json.dumps(notebook, sort_keys=True).encode()).hexdigest()
 
 
-def is_untouched(path: Path, solutions: bool) -> bool:
-    """Whether the file is that kind of copy, just as some version of `copy_of` made it."""
+def read_copy(path: Path) -> tuple[bool | None, bool]:
+    """Whether it has the solutions (None if it is no copy of ours), and whether it is just as `copy_of` made it."""
     try:
         notebook = json.loads(path.read_bytes())
-        return notebook["metadata"].pop("simplega") == {"solutions": solutions, "digest": _digest(notebook)}
+        stamp = notebook["metadata"].pop("simplega")
+        return stamp["solutions"], stamp["digest"] == _digest(notebook)
     except (ValueError, LookupError, TypeError, AttributeError):
-        return False
+        return None, False
