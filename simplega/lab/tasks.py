@@ -9,6 +9,7 @@ import re
 import sys
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, redirect_stderr, suppress
+from fractions import Fraction
 from typing import Any
 
 import numpy as np
@@ -17,6 +18,8 @@ from ..core.encoding import Integer
 
 #: Numbers agree if they do to this many significant digits; whole numbers must agree in all.
 DIGITS = 3
+#: Within 2%, in steps finer than the last of those digits, a wrong answer may be only badly rounded.
+NEARLY = np.linspace(0.98, 1.02, 81)
 #: nbgrader sets this while it grades or validates a notebook.
 GRADING = "NBGRADER_EXECUTION"
 SEVERAL = list | tuple | range | set | np.ndarray
@@ -70,26 +73,30 @@ def check_answer(
     >>> check_answer([3, [0, 0, 1]], answer_key(["001", "011"]), any_order=True, space=Integer(0, 7))
     """
     __tracebackhide__ = True
+    keys = {key} if isinstance(key, str) else set(key)
     for reading in _readings(answer, space):
         if any_order and isinstance(reading, SEVERAL):
             with suppress(TypeError, ValueError):  # What cannot be sorted is not the answer.
                 reading = sorted(reading)
-        if answer_key(reading) in ([key] if isinstance(key, str) else key):
+        if answer_key(reading) in keys:
             return
+    if isinstance(answer, float) and answer % 1 and keys & {answer_key(answer * factor) for factor in NEARLY}:
+        hint = f"If you rounded, do so only at the end, and to {DIGITS} significant digits. If not: {hint}"
     raise AssertionError(f"It is not {answer!r}. {hint}".strip())
 
 
 def _readings(answer: Any, space: Integer | None) -> Iterator[Any]:
     """What a student may have meant. Text may hold a list, or numbers."""
     yield answer
+    items = answer
     if isinstance(answer, str):
-        answer = re.findall(r"[^\s,\[\]]+", answer)
-        with suppress(ValueError):
-            values = [float(word) for word in answer]
-            yield values[0] if len(values) == 1 else values
+        items = re.findall(r"[^\s,\[\]]+", answer.replace("|", "").rstrip("."))
+        with suppress(ValueError, ZeroDivisionError):
+            yield _unwrapped([Fraction(word) for word in items])
+    yield _unwrapped(items)
     if space is not None:
         try:
-            yield [_chromosome(each, space) for each in answer]
+            yield [chromosome for each in items for chromosome in _chromosomes(each, space)]
         except (TypeError, ValueError):
             raise AssertionError(
                 f'Give a list of chromosomes: each as text such as "{space.encode(space.high)}", '
@@ -97,10 +104,21 @@ def _readings(answer: Any, space: Integer | None) -> Iterator[Any]:
             ) from None
 
 
-def _chromosome(given: Any, space: Integer) -> str:
-    if not isinstance(given, numbers.Real):
-        given = space.decode("".join(map(_spelled, given)))
-    return space.encode(given)
+def _unwrapped(items: Any) -> Any:
+    return items[0] if isinstance(items, list | tuple) and len(items) == 1 else items
+
+
+def _chromosomes(given: Any, space: Integer) -> list[str]:
+    """One, in which a bar may mark the cut; or a pair."""
+    if isinstance(given, numbers.Real):
+        return [space.encode(given)]
+    symbols = "".join(map(_spelled, given)).replace("|", "")
+    if len(symbols) == space.length:
+        return [space.encode(space.decode(symbols))]
+    if isinstance(given, str):
+        return [space.encode(int(symbols))]
+    one, other = given
+    return _chromosomes(one, space) + _chromosomes(other, space)
 
 
 def _spelled(answer: Any) -> str:

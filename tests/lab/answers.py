@@ -41,6 +41,11 @@ GRAY_LISTS = """
 encode = lambda x: [(x >> place ^ x >> place + 1) & 1 for place in (4, 3, 2, 1, 0)]
 decode = lambda code: sum(sum(code[: at + 1]) % 2 << 4 - at for at in range(5))
 """
+GRAY_ARRAYS = """
+import numpy as np
+encode = lambda x: (x ^ x >> 1) >> np.arange(4, -1, -1) & 1
+decode = lambda code: code.cumsum() % 2 @ [16, 8, 4, 2, 1]
+"""
 PLAIN_BINARY = "encode, decode = (lambda x: format(x, '05b')), (lambda code: int(code, 2))"
 SAME_BOTH_WAYS = "decode = lambda code: int(code, 2) ^ int(code, 2) >> 1"
 
@@ -86,7 +91,7 @@ BOTH_MATCHINGS = """
 def survivors(mother, father, one, other, f, distance):
     matchings = [[(father, one), (mother, other)], [(father, other), (mother, one)]]
     best = min(matchings, key=lambda pairs: sum(distance(*pair) for pair in pairs))
-    return [child if f(child) >= f(parent) else parent for parent, child in best]
+    return np.array([child if f(child) >= f(parent) else parent for parent, child in best])
 """
 PARENTS_SWAPPED = """
 def survivors(m, d, a, b, f, distance):
@@ -145,7 +150,7 @@ ANSWERS = {
     ),
     (2, "5"): (
         [NO_REPLACEMENT + "mutation_rate = lambda length: 1 / length", "mutation_rate = lambda length: 0.003"],
-        [LOSER, "mutation_rate = lambda length: 0.1", "mutation_rate = lambda length: 0"],
+        [NO_REPLACEMENT.replace("2)", "3)"), "mutation_rate = lambda length: 0.1", "mutation_rate = lambda length: 0"],
     ),
     (3, "1"): (
         ["in_binary, bits = '5', 12.0", "in_gray = sum(a != b for a, b in zip(gray.encode(15), gray.encode(16)))"],
@@ -156,7 +161,7 @@ ANSWERS = {
         ["loser, stuck_at = 'Binary', '01111'", "stuck_at = results['binary'][0].x.min()"],
         ["loser = 'gray'", "stuck_at = 16", "stuck_at = 17"],
     ),
-    (3, "4"): ([GRAY_TABLE, GRAY_LISTS], [PLAIN_BINARY, SAME_BOTH_WAYS, "decode = lambda code: 16"]),
+    (3, "4"): ([GRAY_ARRAYS, GRAY_LISTS], [PLAIN_BINARY, SAME_BOTH_WAYS, "decode = lambda code: 16"]),
     (4, "1"): (
         ["peak, least_weight = (1, 1), 0.707", "peak, least_weight = 0.99999, 2**0.5 / 2"],
         ["peak = 1.5", "least_weight = 2**0.5", "least_weight = 0.5"],
@@ -210,7 +215,7 @@ ANSWERS = {
             PARENTS_SWAPPED.replace(" + distance(m, b)", "").replace(" + distance(d, b)", ""),
         ],
     ),
-    (6, "4"): ([BOTH_MATCHINGS, PARENTS_SWAPPED], [TWO_FITTEST, UNMATCHED, BOTH_MATCHINGS.replace(">=", "<=")]),
+    (6, "4"): ([BOTH_MATCHINGS, PARENTS_SWAPPED], [TWO_FITTEST, UNMATCHED, BOTH_MATCHINGS.replace(">=", ">")]),
     (7, "1"): (
         ["nodes, output = '5', 160", "output = np.float32(4 * 4 * 10)"],
         ["nodes = 3", "output = 56", "output = 16"],

@@ -83,7 +83,13 @@ WRONG = {
     "is biased": lambda: lab.check_selection(lambda f, n: wheel([each + 1 for each in f], n)),
     "not fitness values": lambda: lab.check_selection(lambda f, n: random.choices(f, f, k=n)),
     "returns 4 picks": lambda: lab.check_selection(lambda f, n: wheel(f, len(f))),
-    "the last place": lambda: lab.check_crossover(cut_at(lambda length: random.randrange(1, length - 1))),
+    "never cuts after bit 7 of 8": lambda: lab.check_crossover(cut_at(lambda length: random.randrange(1, length - 1))),
+    "bit 8 of 10": lambda: lab.check_crossover(cut_at(lambda length: random.randint(1, 7))),
+    "bit 9 of 10": lambda: lab.check_mutation(lambda bits, rate: flip(bits[:8], rate) + bits[8:]),
+    "returns nothing": lambda: lab.check_selection(lambda f, n: None),
+    "less fit": lambda: lab.check_selection(
+        lambda f, n: [min(random.sample(range(len(f)), 2), key=f.__getitem__) for _ in range(n)], sg.Tournament(2)
+    ),
     "changes nothing": lambda: lab.check_crossover(cut_at(random.randrange)),
     "never cuts after bit 1": lambda: lab.check_crossover(cut_at(lambda length: length // 2)),
     "copy before you swap": lambda: lab.check_crossover(swap_views, lists=False),
@@ -175,7 +181,8 @@ def test_a_mutation_of_orders_must_reach_every_place(like, change):
     lab.check_mutation(lambda tour: change(tour, *places(tour)) if random.random() < 0.2 else tour, like=like)
     for diagnosis, draw in {
         "position 1 of": lambda tour: places(tour, low=1),
-        "position 8 of": lambda tour: places(tour, spare=1),
+        "position 7 of": lambda tour: places(tour, spare=1),
+        "position 8 of 10": lambda tour: places(tour[:7]),
         "Draw both places": lambda tour: (0, len(tour) - 1) if change is shuffled_between else (0, places(tour)[1]),
     }.items():
         with pytest.raises(lab.OperatorFault, match=diagnosis):
@@ -275,7 +282,7 @@ def test_what_passes_a_check_runs_in_a_ga(place, function, model):
     algorithm = sg.GA(**{"selection": sg.Tournament(), place: function})
     *_, last = sg.evolve(sum, sg.Bits(16), "minimize", algorithm=algorithm, generations=25, seed=1)
     assert last.best.value <= 1
-    crossed = lab.steps.retell(last.breeding)[0]
+    crossed = lab.steps.retell(last.breeding)[0].turns[0]
     assert function is one_child or (crossed.before.sum(axis=0) == crossed.after.sum(axis=0)).all()
 
 

@@ -5,10 +5,12 @@ import io
 import random
 import re
 from contextlib import redirect_stdout
+from unittest import mock
 
 import pytest
-from answers import ANSWERS, WORST
+from answers import ANSWERS, FROM_THE_START, WORST
 
+import simplega as sg
 from simplega.lab.course.notebooks import LABS, copy_of
 
 NUMBERS = range(1, 8)
@@ -34,11 +36,15 @@ def solved(number):
 
 
 def verdict_on(number, *cells):
-    """A lab's functions look each other up in the one namespace, so it is lent, and then put back."""
+    """A lab's functions look each other up in the one namespace, so it is lent, and then put back.
+
+    The solutions' own run has drawn each plot already.
+    """
     _, names = solved(number)
     before = dict(names)
     try:
-        (verdict,) = verdicts(cells, names)
+        with mock.patch.object(sg, "plots"):
+            (verdict,) = verdicts(cells, names)
     finally:
         names.update(before)
     return verdict
@@ -74,7 +80,7 @@ def test_unusual_right_answers_pass_and_wrong_ones_do_not(number, task):
 
 def last_task_by_its_outcome(number):
     *_, last = code_of(number).values()
-    return re.sub(r"sg\.lab\.check_.*", "", last)
+    return re.sub(r"(sg\.lab\.)?check_.*", "", last)
 
 
 @pytest.mark.parametrize("number", NUMBERS)
@@ -95,3 +101,26 @@ def test_selecting_the_worst_does_not_open_the_lock():
 @pytest.mark.parametrize("children", ["[1000, 11101, 1011, 10000]", "['1000', '11101']", "8", "None", "[[0, 1, 2]]"])
 def test_children_in_no_known_form_are_told_the_forms(children):
     assert "Give a list of chromosomes" in verdict_on(1, f"children = {children}", code_of(1)["task-1"])
+
+
+@pytest.mark.parametrize(
+    "number, task, answer, told",
+    [
+        (1, "1", "children = [('01000', '11101'), (11, 16)]", "^right"),
+        (1, "1", "children = '0|1000 1|1101 010|11 100|00'", "^right"),
+        (1, "1", "children = '8, 29, 11, 16'", "^right"),
+        (1, "2", "largest, operator = [27], 'Mutation.'", "^right"),
+        (2, "1", "in_tournament = '7/16'", "^right"),
+        (2, "1", "shifted = 0.253", "If you rounded"),
+        (2, "1", "shifted = 0.3", "0.3. The total grows"),
+        (2, "5", "mutation_rate = lambda length: None", "return missing"),
+        (4, "4", "charge = lambda v: 100 + v if v else 0", "each step further out"),
+        (5, "1", "child = '1 6 | 2 3 4 | 0 7 5'", "^right"),
+        (5, "2a", FROM_THE_START.replace("len(mother)", "8"), "whatever its length"),
+        (6, "3", "survivors = lambda m, d, a, b, f, distance: (max(a, m), max(b, d))", "The fitter of each"),
+        (7, "5", "fitness = lambda a, b: 2 ** (a == b).sum()", "every row right your fitness is 0"),
+        (7, "5", "fitness = lambda a, b: a == b", "one number"),
+    ],
+)
+def test_an_answer_is_told_what_fits_it(number, task, answer, told):
+    assert re.search(told, verdict_on(number, answer, code_of(number)[f"task-{task}"]))

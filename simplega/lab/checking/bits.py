@@ -22,6 +22,8 @@ from .orders import check_order_operator
 from .student import OperatorStudent, Student, binomial, is_off
 
 TRIALS, LENGTH = 3000, 8
+#: A second length shows up a function that has the first written into it.
+LONGER_BY = 2
 #: A mutation's style shows sooner on longer strings.
 TRIAL_LENGTH = 64
 #: The books' own rates are among these: De Jong's 0.001, and Goldberg's 0.6 for crossover.
@@ -43,13 +45,14 @@ def check_crossover(
     student = OperatorStudent(function, 2, Bits(length), lists)
     for _ in range(50):
         _first_child(student, *student.rng.integers(0, 2, (2, length)).tolist())
-    # With these parents, a child shows where each of its bits came from.
-    children = np.array([_first_child(student, [0] * length, [1] * length) for _ in range(TRIALS)])
-    cuts = children[:, 1:] != children[:, :-1]
-    if isinstance(like, Uniform):
-        _compare_swaps(student, children, cuts, like.swap_rate)
-    else:
-        _compare_cuts(student, children, cuts, like.points)
+    for size in (length, length + LONGER_BY):
+        # With these parents, a child shows where each of its bits came from.
+        children = np.array([_first_child(student, [0] * size, [1] * size) for _ in range(TRIALS)])
+        cuts = children[:, 1:] != children[:, :-1]
+        if isinstance(like, Uniform):
+            _compare_swaps(student, children, cuts, like.swap_rate)
+        else:
+            _compare_cuts(student, children, cuts, like.points)
     for rate in CROSSOVER_RATES if student.takes_rate else ():
         _compare_crossings(student, length, rate, like)
     return f"{name_of(function)} behaves like {like!r} on {student.style.form}."
@@ -90,8 +93,9 @@ def _compare_cuts(student: Student, children: Array, cuts: Array, points: int) -
     counts = cuts.sum(axis=0).tolist()
     if 0 in counts:
         place = counts.index(0) + 1
-        which = ", the last place" if place == places else ", the first place" if place == 1 else ""
-        student.fail(f"never cuts after bit {place}{which}. Cuts must fall after bits 1 to {places}, both included.")
+        student.fail(
+            f"never cuts after bit {place} of {places + 1}. Any bit but the last will do, whatever the length."
+        )
     for place, count in enumerate(counts, start=1):
         if is_off(count, TRIALS, points / places):
             student.fail(
@@ -129,17 +133,18 @@ def check_mutation(
             f"{name_of(function)} takes no rate, so say which it uses: check_mutation(function, rate=0.01)."
         )
     for chance in MUTATION_RATES if rate is None else (rate,):
-        bits = [0, 1] * (LENGTH // 2)
+        length = LENGTH + LONGER_BY if chance == 1 else LENGTH  # At that rate, a few calls show a bit left out.
+        bits = [0, 1] * (length // 2)
         trials = min(max(TRIALS, int(EXPECTED_FLIPS / LENGTH / chance)), MOST_TRIALS) if 0 < chance < 1 else 50
-        children = [student.bits(child, LENGTH) for _ in range(trials) for child in student.children([bits], chance)]
+        children = [student.bits(child, length) for _ in range(trials) for child in student.children([bits], chance)]
         _compare_flips(student, np.array(children) != bits, chance)
     return f"{name_of(function)} flips each bit on its own, at the rate asked for, on {student.style.form}."
 
 
 def _compare_flips(student: Student, flips: Array, rate: float) -> None:
-    trials, total, per_bit = len(flips), flips.sum(), flips.sum(axis=0).tolist()
+    (trials, length), total, per_bit = flips.shape, flips.sum(), flips.sum(axis=0).tolist()
     # By the count of flips in one string: how often it came, and how likely it is.
-    seen, chances = np.bincount(flips.sum(axis=1), minlength=LENGTH + 1), binomial(LENGTH, rate)
+    seen, chances = np.bincount(flips.sum(axis=1), minlength=length + 1), binomial(length, rate)
     changed = trials - seen[0]
     if rate >= 0.01 and is_off(seen[0], trials, chances[0]) and not is_off(changed, trials, rate):
         student.fail(
@@ -159,7 +164,7 @@ def _compare_flips(student: Student, flips: Array, rate: float) -> None:
                 if total and not any(per_bit[bit::2]):
                     student.fail(f"never turns a {bit} into a {1 - bit}.")
             if total and 0 in per_bit:
-                student.fail(f"never flips bit {per_bit.index(0) + 1} of {LENGTH}.")
+                student.fail(f"never flips bit {per_bit.index(0) + 1} of {length}.")
             halved = not is_off(total, flips.size, rate / 2)
             hint = " Drawing a new random bit leaves it unchanged half of the time; flip it." if halved else ""
             student.fail(f"flips bit {place} with probability {count / trials:.3f}, not {rate}.{hint}")

@@ -16,11 +16,12 @@ from ...permutations.space import Permutation, fault_in
 from ...support.names import name_of
 from .student import OperatorStudent
 
-ITEMS, FAMILIES, TRIALS = 8, 6, 300
+#: A second length shows up a function that has the first written into it.
+LENGTHS = (7, 10)
+FAMILIES, TRIALS = 4, 300
 #: A choice that is made one time in a hundred is all but sure to come among so many children.
 #: An operator with a low rate of its own needs more calls to make them, within a limit.
-ENOUGH_CHILDREN, MOST_TRIALS = 2000, 30_000
-SPACE = Permutation(ITEMS)
+ENOUGH_CHILDREN, MOST_TRIALS = 3000, 30_000
 #: Two positions, or two cuts.
 Choice = tuple[int, ...]
 
@@ -28,11 +29,20 @@ Choice = tuple[int, ...]
 def check_order_operator(function: Callable[..., Any], like: OrderOperator, lists: bool | None) -> str:
     """Each child must be an order that `like` could have made, and the operator must reach every place."""
     __tracebackhide__ = True
-    student, model = OperatorStudent(function, like.parents, SPACE, lists), type(like).__name__
-    families = [Family(SPACE.random(like.parents, student.rng), like) for _ in range(FAMILIES)]
+    student = OperatorStudent(function, like.parents, Permutation(max(LENGTHS)), lists)
+    for items in LENGTHS:
+        _compare_children(student, like, items)
+    return f"{name_of(function)} keeps every item, and makes only children that {type(like).__name__} could."
+
+
+def _compare_children(student: OperatorStudent, like: OrderOperator, items: int) -> None:
+    space = Permutation(items)
+    families = [Family(space.random(like.parents, student.rng), like) for _ in range(FAMILIES)]
     # Some choices change nothing, and an operator is free to leave those out.
-    unmade = _needed_choices(like).difference(*(each.choices_for(own) for each in families for own in each.parents))
-    unmoved, changed = set(range(ITEMS) if like.parents == 1 else ()), 0
+    unmade = _needed_choices(like, items).difference(
+        *(each.choices_for(own) for each in families for own in each.parents)
+    )
+    unmoved, changed = set(range(items) if like.parents == 1 else ()), 0
     for trial, family in zip(range(MOST_TRIALS), itertools.cycle(families)):
         for child in _children(student, family):
             unmade -= family.choices_for(child)
@@ -43,33 +53,33 @@ def check_order_operator(function: Callable[..., Any], like: OrderOperator, list
     if not changed:
         student.fail("never changes anything.")
     if unmoved:
-        student.fail(f"never moves the item at position {min(unmoved) + 1} of {ITEMS}. It must reach every place.")
+        student.fail(f"never moves the item at position {min(unmoved) + 1} of {items}. It must reach every place.")
     if unmade:
         student.fail(
-            f"never makes the child that {model} makes with: {like.explain(np.array([min(unmade)]), 0, SPACE)}. "
-            "Draw both places at random, from the whole order."
+            f"never makes the child that {type(like).__name__} makes with: "
+            f"{like.explain(np.array([min(unmade)]), 0, space)}. "
+            "Draw both places at random, from the whole order, whatever its length."
         )
-    return f"{name_of(function)} keeps every item, and makes only children that {model} could."
 
 
 def _children(student: OperatorStudent, family: Family) -> Iterator[list[int]]:
     for child in student.children(family.parents, rate=1.0):
         if not isinstance(child, list | tuple | np.ndarray):
-            student.fail("must return an order." + (" Is a return missing?" if child is None else ""), child)
-        if fault := fault_in(child, ITEMS):
+            student.fail("must return an order.", child)
+        if fault := fault_in(child, len(family.parents[0])):
             student.fail(f"returns a child that {fault}. Each item must come exactly once.", child)
         if not family.could_have(order := [int(item) for item in child]):
             student.fail(f"returns a child that {type(family.like).__name__} cannot make, whatever its choices.", child)
         yield order
 
 
-def _needed_choices(like: OrderOperator) -> set[Choice]:
+def _needed_choices(like: OrderOperator, items: int) -> set[Choice]:
     """Those that every book's version can make. Some never cut at an end, or keep a segment of one item."""
     if isinstance(like, SegmentCrossover):
-        return {(start, stop) for start in range(1, ITEMS) for stop in range(start + 2, ITEMS)}
+        return {(start, stop) for start in range(1, items) for stop in range(start + 2, items)}
     if isinstance(like, ScrambleMutation):  # Any one shuffle of a long stretch is too rare to wait for.
-        return set(itertools.pairwise(range(ITEMS)))
-    return set(itertools.combinations(range(ITEMS), 2) if like.parents == 1 else ())
+        return set(itertools.pairwise(range(items)))
+    return set(itertools.combinations(range(items), 2) if like.parents == 1 else ())
 
 
 class Family:
@@ -84,7 +94,7 @@ class Family:
         # A stretch that wraps round the end is a plain one of the parents turned round.
         self.possible = {
             self._identity(child[turn:] + child[:turn])
-            for turn in range(ITEMS)
+            for turn in range(parents.shape[1])
             for _, child in _all_children(np.roll(parents, turn, axis=1), like)
         }
 
@@ -106,20 +116,21 @@ class Family:
 
 
 def _all_children(parents: Array, like: OrderOperator) -> Iterator[tuple[Choice, list[int]]]:
+    items = parents.shape[1]
     choices: list[Choice]
     if isinstance(like, SegmentCrossover):
-        choices = list(itertools.combinations(range(ITEMS + 1), 2))
+        choices = list(itertools.combinations(range(items + 1), 2))
     elif like.parents == 1:
-        choices = list(itertools.permutations(range(ITEMS), 2))
+        choices = list(itertools.permutations(range(items), 2))
     else:
         return
     maker = SwapMutation() if isinstance(like, ScrambleMutation) else like
-    children = maker.apply(np.tile(parents, (len(choices), 1)), np.array(choices), SPACE)
+    children = maker.apply(np.tile(parents, (len(choices), 1)), np.array(choices), Permutation(items))
     yield from ((choices[row // like.parents], child) for row, child in enumerate(children.tolist()))
     if isinstance(like, OrderCrossover):
         for (own, mate), (start, stop) in itertools.product(itertools.permutations(parents.tolist()), choices):
             # Some books read the mate from the start, and not from the second cut; some fill in from the start.
-            for read_from, before in ((0, 0), (0, ITEMS - stop), (stop, 0)):
+            for read_from, before in ((0, 0), (0, items - stop), (stop, 0)):
                 rest = [item for item in mate[read_from:] + mate[:read_from] if item not in own[start:stop]]
                 rest = rest[before:] + rest[:before]
                 yield (start, stop), rest[:start] + own[start:stop] + rest[start:]

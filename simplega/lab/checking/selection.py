@@ -20,6 +20,8 @@ from .student import Student, binomial, is_off
 FITNESS_EXAMPLES = ([1.0, 2.0, 3.0, 4.0], [9.0, 1.0, 5.0, 0.0, 2.0], [0.2, 0.1, 0.05], [2.0, 5.0, 1.0, 5.0, 2.0])
 #: The counts of picks that are asked for in turn, and how often each is.
 COUNTS, CALLS = (3, 2, 7), 600
+#: A correlation of picks with fitness that is too low to come from merely leaving out the best.
+REVERSED = -0.8
 
 
 def check_selection(function: Callable[..., Any], like: Selection | None = None, lists: bool | None = None) -> str:
@@ -101,6 +103,10 @@ def _fits_ranks(counts: Array, fitness: Array, by_rank: Array) -> bool:
 
 
 def _hint(counts: Array, chances: Array, fitness: Array) -> str:
+    if _fits(counts, np.full(len(counts), 1 / len(counts))):
+        return "It ignores fitness."
+    if np.corrcoef(counts, fitness)[0, 1] < REVERSED:
+        return "It favours the less fit."
     never = np.flatnonzero((counts == 0) & (chances > 0.01))
     if any(fitness[index] in fitness[:index] for index in never):
         return "Of those with equal fitness, it picks only the first. fitness.index(value) cannot tell them apart."
@@ -108,10 +114,6 @@ def _hint(counts: Array, chances: Array, fitness: Array) -> str:
         return f"It never picks index {never[0]}."
     if _fits(counts, np.roll(chances, 1)) or _fits(counts, np.roll(chances, -1)):
         return "It picks the neighbour of the right individual: the index is off by one."
-    if _fits(counts, np.full(len(counts), 1 / len(counts))):
-        return "It ignores fitness."
-    if np.cov(counts, chances)[0, 1] < 0:
-        return "It favours the less fit."
     return f"Index {np.abs(counts / counts.sum() - chances).argmax()} is furthest off."
 
 

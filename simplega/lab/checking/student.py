@@ -98,6 +98,8 @@ class Student:
         return f"\nExample: {self.name}({', '.join(arguments)})"
 
     def fail(self, fault: str, *returned: Any) -> NoReturn:
+        if returned and returned[0] is None:
+            fault = "returns nothing. Is a return missing?"
         outcome = f" returned {_shown(returned[0])}" if returned else ""
         raise OperatorFault(f"{self.name} {fault}{self._example()}{outcome}") from None
 
@@ -109,7 +111,7 @@ class Student:
         except (TypeError, ValueError):
             valid = False
         if not valid:
-            self.fail("must return zeros and ones." + (" Is a return missing?" if returned is None else ""), returned)
+            self.fail("must return zeros and ones.", returned)
         if len(bits) != length:
             self.fail(f"returns {len(bits)} bits where there should be {length}.", returned)
         return [int(bit) for bit in bits]
