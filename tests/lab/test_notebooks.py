@@ -71,8 +71,10 @@ def test_the_students_copy_gives_no_answer_away(number):
 def test_unusual_right_answers_pass_and_wrong_ones_do_not(number, task):
     check = code_of(number)[f"task-{task}"]
     right, wrong = ANSWERS[number, task]
+    # A last task repeats checks that its right answers have passed in their own tasks.
+    is_last = f"task-{task}" == list(code_of(number))[-1]
     for answer in right:
-        assert verdict_on(number, answer, check) == "right.", answer
+        assert verdict_on(number, answer, last_task_by_its_outcome(number) if is_last else check) == "right.", answer
     for answer in wrong:
         verdict = verdict_on(number, answer, check)
         assert verdict.startswith("not right yet. ") and "NameError" not in verdict, answer

@@ -201,5 +201,5 @@ def check_encoding(encode: Callable[..., Any], decode: Callable[..., Any], like:
 
 
 def _called(student: Student, given: Any) -> Any:
-    with student.calling(given=repr(given)):
+    with student.calling(given=given):
         return student.style.call({"given": given})

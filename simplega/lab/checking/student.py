@@ -91,7 +91,7 @@ class Student:
     def _example(self) -> str:
         meanings = [*self.style.positional, *self.style.keywords.values()]
         arguments = [
-            str(self.shown[each]) if each in self.shown else each
+            _shown(self.shown[each]) if each in self.shown else each
             for each in meanings
             if each != "own rate" or each in self.shown
         ]
@@ -133,7 +133,7 @@ class OperatorStudent(Student):
         """A function that makes one child is not called again for the second."""
         parents = [np.array(parent) for parent in parents]
         rates = {"rate": rate, "own rate": rate}
-        shown = {name: _shown(self.style.copy_of(each)) for name, each in zip(PARENTS[len(parents)], parents)}
+        shown = dict(zip(PARENTS[len(parents)], map(self.style.copy_of, parents)))
         with self.calling(**shown, **rates):
             return children_of(self.style, parents, {"rng": self.rng, **rates}, twice=False)
 
