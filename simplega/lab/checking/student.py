@@ -91,13 +91,15 @@ class Student:
     def _example(self) -> str:
         meanings = [*self.style.positional, *self.style.keywords.values()]
         arguments = [
-            str(self.shown[each]) if each in self.shown else each
+            _shown(self.shown[each]) if each in self.shown else each
             for each in meanings
             if each != "own rate" or each in self.shown
         ]
         return f"\nExample: {self.name}({', '.join(arguments)})"
 
     def fail(self, fault: str, *returned: Any) -> NoReturn:
+        if returned and returned[0] is None:
+            fault = "returns nothing. Is a return missing?"
         outcome = f" returned {_shown(returned[0])}" if returned else ""
         raise OperatorFault(f"{self.name} {fault}{self._example()}{outcome}") from None
 
@@ -109,7 +111,7 @@ class Student:
         except (TypeError, ValueError):
             valid = False
         if not valid:
-            self.fail("must return zeros and ones." + (" Is a return missing?" if returned is None else ""), returned)
+            self.fail("must return zeros and ones.", returned)
         if len(bits) != length:
             self.fail(f"returns {len(bits)} bits where there should be {length}.", returned)
         return [int(bit) for bit in bits]
@@ -131,7 +133,7 @@ class OperatorStudent(Student):
         """A function that makes one child is not called again for the second."""
         parents = [np.array(parent) for parent in parents]
         rates = {"rate": rate, "own rate": rate}
-        shown = {name: _shown(self.style.copy_of(each)) for name, each in zip(PARENTS[len(parents)], parents)}
+        shown = dict(zip(PARENTS[len(parents)], map(self.style.copy_of, parents)))
         with self.calling(**shown, **rates):
             return children_of(self.style, parents, {"rng": self.rng, **rates}, twice=False)
 
