@@ -28,7 +28,7 @@ def label(name: str, width: int = LABEL_WIDTH, note: str = "") -> str:
     is_wide = any(unicodedata.east_asian_width(character) in "WF" for character in name)
     return literal(
         textwrap.fill(name, width // 2 if is_wide else width)
-    ) + f"\n({textwrap.fill(note, width + 8)})" * bool(note)
+    ) + f"\n({textwrap.fill(note, width - 4)})" * bool(note)
 
 
 def height_for(names: list[str]) -> float:

@@ -49,14 +49,10 @@ def _averaged(contest: Contest, name: str, line: str) -> Curve:
     values = np.ma.masked_invalid([in_force(table, numbers, np.nan) for table in tables] or [numbers])
     mean, deviation = values.mean(axis=0).filled(np.nan), values.std(axis=0, ddof=1).filled(np.nan)
     band = np.array([mean - deviation, mean + deviation])
-    return Curve(numbers, mean, LINES[line], band, is_partial=values.count(axis=0) < len(records))
-
-
-def _left_out(contest: Contest, name: str) -> str:
-    records = contest.group[name]
-    kept = sum(record.generations is not None for record in records)
-    count = f"only {kept} of {len(records)} runs" * (kept < len(records))
-    return "; ".join(filter(None, [count, contest.failures(name)]))
+    counts = values.count(axis=0)
+    last = counts[-1] if len(counts) else 0
+    notes = [f"only {last} of {len(records)} runs at the end" if last < len(records) else "", contest.failures(name)]
+    return Curve(numbers, mean, LINES[line], band, "; ".join(filter(None, notes)), counts < len(records))
 
 
 def _scale(axes: Axes, curves: Sequence[Curve], worst: Sequence[float] = ()) -> None:
@@ -72,6 +68,11 @@ def _scale(axes: Axes, curves: Sequence[Curve], worst: Sequence[float] = ()) -> 
     axes.set_xlim(-0.2, 1.02 * max(lengths))
 
 
+def _quantity(contest: Contest) -> str:
+    """Where the tables give a front's volume or a true value, a generation has neither."""
+    return "first objective" if contest.has_fronts else "measured value" if contest.problem.noisy else "value"
+
+
 def _individuals(contest: Contest) -> str:
     if any(record.counts_infeasible for record in contest.records):
         return "individuals (infeasible ones too, in runs that an earlier release kept)"
@@ -81,16 +82,14 @@ def _individuals(contest: Contest) -> str:
 def generations(contest: Contest, axes: Axes) -> None:
     """The configurations overlaid. Their bands would hide them."""
     curves = {
-        name: _averaged(contest, name, "best")._replace(
-            style=style_of(name, contest.group), band=None, note=_left_out(contest, name)
-        )
+        name: _averaged(contest, name, "best")._replace(style=style_of(name, contest.group), band=None)
         for name in contest.group
     }
     draw(axes, curves, steps=False)
     _scale(axes, [*curves.values()])
     axes.set(
         xlabel="generation" + f"\n{FAINT}" * any(curve.is_partial.any() for curve in curves.values()),
-        ylabel=label(f"best of the {_individuals(contest)}", note="mean over runs"),
+        ylabel=label(f"best {_quantity(contest)} of the {_individuals(contest)}", note="mean over runs"),
     )
 
 
@@ -105,8 +104,9 @@ def draw_generations(contest: Contest, setting: str, figure: Figure) -> None:
     panels = below.subplots(down, across, sharex=True, sharey=True, squeeze=False).ravel()
     fitted, worst = [], []
     for axes, name in zip(panels, names):
-        draw(axes, curves := {line: _averaged(contest, name, line) for line in ROWS}, steps=False)
-        axes.set_title(label(name, note=_left_out(contest, name)), size="medium")
+        curves = {line: _averaged(contest, name, line) for line in ROWS}
+        draw(axes, {line: curve._replace(note="") for line, curve in curves.items()}, steps=False)
+        axes.set_title(label(name, note=curves["best"].note), size="medium")
         axes.tick_params(labelbottom=True)
         fitted += [curves["best"], curves["mean"]]
         worst += [*curves["worst"].line]
@@ -114,7 +114,7 @@ def draw_generations(contest: Contest, setting: str, figure: Figure) -> None:
         unused.remove()
     _scale(axes, fitted, worst)
     below.supxlabel("generation", size="medium")
-    below.supylabel("objective", size="medium")
+    below.supylabel(_quantity(contest), size="medium")
     reading = (
         f"Of each generation's {_individuals(contest)}: the mean over runs, \u00b1 one standard deviation. "
         "A run that has ended counts as it ended. The worst may be off the scale. "
@@ -131,7 +131,8 @@ def draw_generations(contest: Contest, setting: str, figure: Figure) -> None:
 
 
 def lab_table(contest: Contest) -> Table:
-    note = "A run's answer is the best that it found. These are of the runs that ended feasible; deviations use n - 1."
+    answer = "the hypervolume of its front" if contest.has_fronts else "the best that it found"
+    note = f"A run's answer is {answer}. These are of the runs that ended feasible; deviations use n - 1."
     if contest.problem.optimum is not None:
         note += " The generation of success is the mean over the runs that succeeded."
     return Table.of_rows(f"{contest.problem.name}: answers", [_row(contest, name) for name in contest.order], note)

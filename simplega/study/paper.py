@@ -50,9 +50,12 @@ def _cell(contest: Contest, name: str, digits: int) -> tuple[str, tuple[int, flo
 def _note(contests: Sequence[Contest], control: str) -> str:
     first = contests[0]
     larger = [contest.problem.name + " (hypervolume)" * contest.has_fronts for contest in contests if contest.sign > 0]
+    runs = len(first.group[control])
+    elsewhere = ", and smaller elsewhere" if len(larger) < len(contests) else ""
     sentences = [
-        f"Mean \u00b1 standard deviation of {len(first.group[control])} runs; the best mean is in bold.",
-        f"Larger is better on {', '.join(larger)}." if larger else "Smaller is better.",
+        f"Mean \u00b1 standard deviation of {runs} runs;" if runs > 1 else "One run each;",
+        "the best is in bold.",
+        f"Larger is better on {', '.join(larger)}{elsewhere}." if larger else "Smaller is better.",
         f"Against {control}, + is better, - is worse, and = is not shown to differ, by a Mann-Whitney test at 0.05 "
         "with Holm's correction within each problem.",
         first.lead.too_few,
@@ -60,7 +63,7 @@ def _note(contests: Sequence[Contest], control: str) -> str:
     if not all(record.feasible for contest in contests for record in contest.records):
         sentences.append(
             "(k/n): only k runs ended feasible, and the mean is theirs. Bold goes first to the most feasible runs, "
-            "and the test ranks the other runs last."
+            "and the test ranks the other runs last, by their violation."
         )
     for names in dict.fromkeys(names for contest in contests for names in contest.identical):
         problems = ", ".join(contest.problem.name for contest in contests if names in contest.identical)

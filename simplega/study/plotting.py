@@ -26,10 +26,14 @@ class PlottedResults(Results):
         """Best, mean and worst by generation, averaged over the runs; and the table that goes with that figure.
 
         `label` heads the legend, and says what the configurations vary, such as "mutation rate".
+        If no run is feasible, the figure is of the violation.
         """
         from matplotlib import pyplot
 
-        self._check_drawable("generations", contest := self._contest(problem))
+        contest = self._contest(problem)
+        if not any(record.feasible for record in contest.records):
+            return LabReport(self.plot("violation", problem, label=label).figure, lab_table(contest))  # type: ignore[arg-type]
+        self._check_drawable("generations", contest)
         figure = pyplot.figure(layout="constrained")
         draw_generations(contest, label or varied_setting(self.configurations), figure)
         return LabReport(figure, lab_table(contest))
@@ -98,11 +102,10 @@ class PlottedResults(Results):
                 return "It has no constraints."
             if any(record.exactness == "late" for record in ended):
                 return "A journal of format 1 or 2 kept only each run's final violation. Run it again in a new folder."
-        elif kind == "generations":
-            if all(record.generations is None for record in ended):
-                return "Outside optimisers have no generations, and a journal of format 1 or 2 kept none."
         elif not any(record.feasible for record in ended):
             return 'No run is feasible. Plot its "violation".'
+        elif kind == "generations" and all(record.generations is None for record in ended):
+            return "Outside optimisers have no generations, and a journal of format 1 or 2 kept none."
         elif kind == "convergence" and contest.has_fronts:
             return "A front has no single value."
         elif kind == "run_length" and contest.problem.optimum is None:

@@ -75,7 +75,7 @@ class Record:
         tables = [
             np.nan_to_num(each).tobytes() for each in (self.curve, self.approach, self.generations) if each is not None
         ]
-        return hash((self.chromosome, self.evaluations, self.error, *tables))
+        return hash((self.chromosome, repr(self.value), self.evaluations, self.error, *tables))
 
     def can_tell(self, budget: int) -> bool:
         if self.error or budget >= self.evaluations:

@@ -17,20 +17,22 @@ import numpy as np
 LATEX_ESCAPES = {character: "\\" + character for character in "&%$#_{}"} | {
     "\\": r"\textbackslash{}", "~": r"\textasciitilde{}", "^": r"\textasciicircum{}",
     "<": r"\textless{}", ">": r"\textgreater{}", "|": r"\textbar{}", "[": "{[}", "]": "{]}", "*": "{*}", "-": "{-}",
-    '"': "{''}", "\u201c": "{``}", "\u00b1": r"$\pm$",
+    '"': "{''}", "\u201c": "{``}", "\u00b1": r"$\pm$", "\u2212": "$-$", "\u221e": r"$\infty$", "\u221a": r"$\surd$",
 }  # fmt: skip
-#: pdfLaTeX knows Greek letters only as mathematics, and methods are named after them.
-GREEK = (
+#: pdfLaTeX knows Greek letters and signs only as mathematics, and names have them. HTML calls these the same.
+SYMBOLS = (
     "alpha beta gamma delta epsilon zeta eta theta iota kappa lambda mu nu xi pi rho sigma tau upsilon phi chi psi "
-    "omega Gamma Delta Theta Lambda Xi Pi Sigma Phi Psi Omega"
+    "omega Gamma Delta Theta Lambda Xi Pi Sigma Phi Psi Omega varepsilon varphi varsigma vartheta "
+    "le ge ne approx in sum prod nabla ell"
 )
-LATEX_ESCAPES |= {html.unescape(f"&{name};"): rf"$\{name}$" for name in GREEK.split()}
+LATEX_ESCAPES |= {html.unescape(f"&{name};"): rf"$\{name}$" for name in SYMBOLS.split()}
 #: A number or a sign that stands by itself, and looks wrong as text.
 MATHEMATICS = re.compile(r"(?<!\S)(-?[\d.]+e[+-]\d+|-?inf|-\d+(?:\.\d+)?|[-+=])(?=[.,]?(?!\S))")
 #: With the package graphicx, a table that is too wide shrinks to fit. It compiles without.
 SHRINK_TO_FIT = r"\providecommand{\resizebox}[3]{#3}\resizebox{\ifdim\width>\linewidth\linewidth\else\width\fi}{!}"
-#: In LaTeX, a table with a row of more characters than this has each deviation under its mean.
-ONE_LINE = 70
+#: In LaTeX, a table with a row of more characters than this has each deviation under its mean; unless it has
+#: more rows than a page would then hold.
+ONE_LINE, MOST_STACKED = 70, 16
 #: A page may break a text anywhere if it has a word of more characters than this, which is never a number.
 LONG = 20
 
@@ -142,7 +144,9 @@ class Table:
     def to_latex(self) -> str:
         """It needs no package."""
         is_wide = max(len("".join(row)) for row in self._marked(cell_text, "%s")) > ONE_LINE
-        cells = self._marked(_stacked if is_wide else _latex, r"\textbf{\boldmath %s}")
+        cells = self._marked(
+            _stacked if is_wide and len(self.rows) <= MOST_STACKED else _latex, r"\textbf{\boldmath %s}"
+        )
         header, *rows = (" & ".join(row) + r" \\" for row in cells)
         if self.has_total:
             rows.insert(-1, r"\hline")

@@ -65,13 +65,15 @@ def test_latex_has_real_minus_signs_and_text_stays_text(table):
 @pytest.mark.parametrize("packages", ["", r"\usepackage{graphicx}"])
 def test_latex_compiles_and_fits_the_page(table, packages, tmp_path):
     wide = made_up({"p": {f"[method] {each}": [-1e-9 * each, 1e9] for each in range(6)}})
-    body = "\n".join(each.to_latex() for each in (table, wide.paper_table(), *wide.tables()))
+    suite = made_up({f"g{number}": dict.fromkeys("abcd", (-0.01, 0.03)) for number in range(24)})
+    signs = suite.paper_table(caption="\u03f5 \u2264 1, x \u2208 (\u2212\u221e, \u221a2), \u03d5 \u2260 0")
+    body = "\n".join(each.to_latex() for each in (table, wide.paper_table(), *wide.tables(), signs))
     source = rf"\documentclass{{article}}{packages}\begin{{document}}{body}\end{{document}}"
     (tmp_path / "paper.tex").write_text(source)
     command = ["pdflatex", "-interaction=nonstopmode", "-halt-on-error", "-draftmode", "paper.tex"]
     log = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True, check=True).stdout
     assert r"\newlabel{tab:my_costs}{{1}" in (tmp_path / "paper.aux").read_text()
-    assert ("Overfull" in log) == (not packages)
+    assert ("Overfull" in log) == (not packages) and "too large" not in log
 
 
 def test_violation_feasibility_and_error_are_those_of_the_calls():
@@ -98,6 +100,8 @@ def test_with_no_feasible_run_convergence_shows_the_violation():
     assert "violation" in axes.get_title()
     assert axes.lines[0].get_ydata()[-1] == pytest.approx(np.median(study.runs()["violation"]))
     assert not study.plot("feasibility", "g13").lines[0].get_ydata().any()
+    assert "violation" in study.lab_report().figure.axes[0].get_ylabel()
+    assert study.figures("g13") == ["violation", "feasibility"]
 
 
 def test_a_figure_that_cannot_be_drawn_says_why():

@@ -48,11 +48,30 @@ def test_panels_share_their_axes_and_count_the_runs_that_they_lack():
     study = sg.compare(sg.problems.onemax(20), configurations, 8, max_evaluations=200)
     figure, _ = study.lab_report(label="size in $")
     first, second, overlay = figure.axes
-    crashed = len(study.errors().rows)
-    assert 0 < crashed < 8 and f"only {8 - crashed} of 8 runs; {crashed} crashed" in first.get_title()
+    crashed, title = len(study.errors().rows), first.get_title().replace("\n", " ")
+    assert 0 < crashed < 8 and f"only {8 - crashed} of 8 runs at the end; {crashed} crashed" in title
     assert np.isnan(lines_of(first)["best"]).all() and first.lines[0].get_alpha() < 1
     assert first.get_xlim() == second.get_xlim() and overlay.get_legend().get_title().get_text() == r"size in \$"
     assert np.array_equal(lines_of(overlay)["large"], lines_of(second)["best"])
+
+
+def test_a_panel_counts_the_runs_that_lost_their_feasible_individuals():
+    problem = sg.Problem("rare", sum, sg.Bits(3), constraints=sg.Constraint(sum, lower=3))
+    algorithm = sg.GA(6, sg.Everyone(), mutation=sg.BitFlip(0.5))
+    study = sg.compare(problem, {"GA": algorithm}, 8, generations=20)
+    ends = [problem.solve(algorithm=algorithm, generations=20, seed=seed).history[-1] for seed in range(8)]
+    kept = sum(end["feasible_share"] > 0 for end in ends)
+    assert all(study.runs()["feasible"]) and f"only {kept} of 8" in study.lab_report().figure.axes[0].get_title()
+
+
+def test_fronts_are_told_apart_and_their_lab_report_says_what_it_shows():
+    pytest.importorskip("moocore")
+    problem = sg.Problem("front", sg.Pareto(abs, lambda x: 1 - x), sg.Real(0, 1))
+    probes = {str(x): sg.Outside(lambda problem, x=x: problem.cost([[x], [0.1], [0.9]])) for x in (0.2, 0.5)}
+    study = sg.compare(problem, probes | {"GA": sg.GA(4)}, 1, max_evaluations=8)
+    assert "identical" not in study.at(2).findings()["front"]
+    figure, table = study.lab_report()
+    assert "first objective" in figure.axes[-1].get_ylabel() and "hypervolume" in table.note
 
 
 def test_at_an_earlier_budget_the_lab_figure_has_the_unfinished_runs():
