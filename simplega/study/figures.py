@@ -83,12 +83,11 @@ def heat_map(contest: Contest, configurations: Mapping[str, Configuration], axes
     }
     rows, columns = (list(dict.fromkeys(labels)) for labels in zip(*cells))
     medians = np.array([[cells.get((row, column), np.nan) for column in columns] for row in rows])
-    image = axes.imshow(np.ma.masked_invalid(medians), cmap="Blues", aspect="auto")
+    axes.imshow(medians, cmap="Blues", aspect="auto", alpha=0.6)  # Pale enough for black text.
     size = min(10, 42 / len(columns))
     for (row, column), median in np.ndenumerate(medians):
         text = f"{contest.sign * median:.5g}" if np.isfinite(median) else "none"
-        dark = np.isfinite(median) and np.asarray(image.norm(np.array([median])))[0] > 0.6
-        axes.text(column, row, text, ha="center", va="center", color="white" if dark else "black", size=size)
+        axes.text(column, row, text, ha="center", va="center", size=size)
     slanted: dict[str, Any] = {"rotation": 30, "ha": "right"} if sum(map(len, columns)) > 40 else {}
     axes.set_xticks(range(len(columns)), map(label, columns), size="small", **slanted)
     axes.set_yticks(range(len(rows)), map(label, rows), size="small")

@@ -140,7 +140,7 @@ def lab_table(contest: Contest) -> Table:
 
 def _row(contest: Contest, name: str) -> dict[str, Any]:
     records, answers = contest.group[name], contest.answers(name)
-    cells: dict[str, Any] = {"configuration": name, "runs": len(records), **contest.crashes(name)}
+    cells: dict[str, Any] = {"configuration": name, **contest.counts(name)}
     if contest.problem.constraints:
         cells["feasible"] = len(answers)
     cells["best answer"], cells["worst answer"] = (answers[-1], answers[0]) if answers else (None, None)

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections import OrderedDict
 from collections.abc import Callable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
@@ -73,51 +73,38 @@ class MeteredProblem:
         )
         self.bounds = np.array([_ends(gene) for gene in self._genes], dtype=float)
         self.integers = np.array([not isinstance(gene, Real) for gene in self._genes])
-        #: For each point that was paid for lately: its values, and which of them have been read.
-        self._paid: OrderedDict[bytes, tuple[Population, int, set[str]]] = OrderedDict()
+        #: Of points that were paid for lately, the costs or the constraints that have not been read yet.
+        self._unread: OrderedDict[tuple[str, bytes], Array] = OrderedDict()
 
     def cost(self, x: ArrayLike) -> Any:
         """To be minimised, whatever the problem's direction; an array, if there are several objectives."""
-        goal = self._evolution.setup.goal
-
-        def costs(population: Population) -> Array:
-            columns = -np.column_stack(goal.scores(population)).astype(float)
-            return np.nan_to_num(
-                columns if isinstance(goal, SeveralGoals) and columns.shape[1] > 1 else columns[:, 0],
-                nan=np.inf,
-                posinf=np.inf,
-                neginf=-np.inf,
-            )
-
-        return self._read(x, "cost", costs)
+        return self._read(x, "cost", "constraints")
 
     def constraints(self, x: ArrayLike) -> Array:
         """A number for each limit, which is at most 0 where that holds. An equality has two limits."""
+        return self._read(x, "constraints", "cost")
 
-        def excesses(population: Population) -> Array:
-            limits = population.limits
-            values = population.constraints.astype(float).reshape(len(population), len(limits.names))
-            below, above = limits.lower - values, values - limits.upper
-            return np.concatenate([below[:, limits.lower > -np.inf], above[:, limits.upper < np.inf]], axis=1)
-
-        return self._read(x, "constraints", excesses)
-
-    def _read(self, x: ArrayLike, what: str, values: Callable[[Population], Array]) -> Any:
+    def _read(self, x: ArrayLike, what: str, other: str) -> Any:
         points = np.atleast_2d(np.asarray(x, dtype=float))
         if points.shape[1:] != (len(self._genes),):
             raise ValueError(f"A point here is {len(self._genes)} numbers; this has the shape {np.shape(x)}.")
         keys = [point.tobytes() for point in points]
-        found = {key: self._paid[key] for key in keys if key in self._paid and what not in self._paid[key][2]}
+        found = {key: self._unread.pop((what, key)) for key in keys if (what, key) in self._unread}
         if unpaid := [row for row, key in enumerate(keys) if key not in found]:
-            batch = self._evaluated(points[unpaid])
-            found |= {keys[row]: (batch, at, set()) for at, row in enumerate(unpaid)}
-        tables = {id(batch): batch for batch, _, _ in found.values()}
-        read = {number: values(batch) for number, batch in tables.items()}
-        self._paid.update({key: (batch, at, seen | {what}) for key, (batch, at, seen) in found.items()})
-        while len(self._paid) > REMEMBERED:
-            self._paid.popitem(last=False)
-        rows = np.array([read[id(found[key][0])][found[key][1]] for key in keys])
+            population = self._evaluated(points[unpaid])
+            values = {"cost": self._costs(population), "constraints": _excesses(population)}
+            for row, asked, unasked in zip(unpaid, values[what], values[other]):
+                found[keys[row]], self._unread[other, keys[row]] = asked, unasked
+        while len(self._unread) > REMEMBERED:
+            self._unread.popitem(last=False)
+        rows = np.array([found[key] for key in keys])
         return rows if np.ndim(x) == 2 else rows[0]
+
+    def _costs(self, population: Population) -> Array:
+        goal = self._evolution.setup.goal
+        costs = -np.column_stack(goal.scores(population)).astype(float)
+        costs[np.isnan(costs)] = np.inf
+        return costs if isinstance(goal, SeveralGoals) and costs.shape[1] > 1 else costs[:, 0]
 
     def _evaluated(self, points: Array) -> Population:
         points = np.clip(np.where(np.isnan(points), self.bounds[:, 0], points), *self.bounds.T)
@@ -129,7 +116,14 @@ class MeteredProblem:
             genomes = self.space.from_editable(list(points))
         population = self._evolution.evaluator(genomes)
         self._evolution.state.best_ever.consider(population, 0)
-        return replace(population, genomes=np.empty(len(population)))
+        return population
+
+
+def _excesses(population: Population) -> Array:
+    limits = population.limits
+    values = population.constraints.astype(float).reshape(len(population), len(limits.names))
+    below, above = limits.lower - values, values - limits.upper
+    return np.concatenate([below[:, limits.lower > -np.inf], above[:, limits.upper < np.inf]], axis=1)
 
 
 def _ends(gene: Variable) -> tuple[float, float]:

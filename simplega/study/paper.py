@@ -60,7 +60,7 @@ def _note(contests: Sequence[Contest], control: str) -> str:
         "with Holm's correction within each problem.",
         first.lead.too_few,
     ]
-    if not all(record.feasible for contest in contests for record in contest.records):
+    if any(any(contest.failed.values()) for contest in contests):
         sentences.append(
             "(k/n): only k runs ended feasible, and the mean is theirs. Bold goes first to the most feasible runs, "
             "and the test ranks the other runs last, by their violation."

@@ -49,15 +49,19 @@ class Plan:
             optional_module("moocore")
         self.tasks = {name: _task(problem, each, common) for name, each in configurations.items()}
         self.setups = {name: Evolution(task.problem.set_up(task.options)).setup for name, task in self.tasks.items()}
-        #: What each configuration runs, or ran.
-        self.algorithms = {
-            name: stable_repr(self.tasks[name].outside or self.setups[name].algorithm) for name in self.tasks
-        }
+        #: The configurations whose kept runs are of an earlier release's default.
+        self.earlier_defaults: set[str] = set()
         self.sign = next(iter(self.setups.values())).goal.sign
         self.target = None
         if problem.optimum is not None and not self.has_fronts:
             allowance = tolerance * (abs(problem.optimum) or 1)
             self.target = problem.optimum - self.sign * allowance if allowance else problem.optimum
+
+    def algorithm(self, name: str) -> str:
+        """In words, what a configuration runs, or ran."""
+        if name in self.earlier_defaults:
+            return "an earlier release's default"
+        return stable_repr(self.tasks[name].outside or self.setups[name].algorithm)
 
     def settings(self, name: str) -> dict[str, str]:
         """A digest of each part of the identity of this configuration's runs."""
@@ -76,9 +80,7 @@ class Plan:
         if isinstance(saved, dict):
             changed = [part for part in settings if saved.get(part, settings[part]) != settings[part]]
             return next(iter(changed), None)
-        if saved == old_digest(
-            setup, self.space_as_stated, self.algorithms[name], self.problem.optimum, self.tolerance
-        ):
+        if saved == old_digest(setup, self.space_as_stated, self.algorithm(name), self.problem.optimum, self.tolerance):
             return None
         return "some of them" if not could_be_a_run_of(record, setup) else RAN if setup.is_default else None
 

@@ -87,26 +87,19 @@ class Study(PlottedResults):
     """What `compare` returns."""
 
     def report(self, path: FilePath, source: str = "", control: str | None = None) -> None:
-        """Write everything as one HTML file.
+        """Write everything as one HTML file. The findings come first, and what few readers want is folded away.
 
         `source` is text to include, such as the study's TOML. `control` is that of `paper_table`.
         """
-        write_text(path, report_html(self, source, control))
-
-
-def report_html(study: Study, source: str, control: str | None) -> str:
-    """The findings come first. What few readers want is folded away."""
-    sections = [("Over all problems", _across(study))] if study.can_rank else []
-    sections += [(name, _problem(study, name)) for name in study.problems]
-    sections += [("Method and tables", _method(study, control)), ("To run it again", _again(study, source))]
-    links = (f'<a href="#part{number}">{html.escape(title)}</a>' for number, (title, _) in enumerate(sections))
-    findings = (
-        f"<li><strong>{html.escape(name)}.</strong> {html.escape(text)}</li>" for name, text in study.findings().items()
-    )
-    parts = [f"<h1>A study of {len(study.records):,} runs</h1>", f"<ul>{''.join(findings)}</ul>"]
-    parts.append(f"<nav><strong>Contents:</strong> {' '.join(links)}</nav>")
-    parts += [f'<h2 id="part{number}">{html.escape(title)}</h2>{body}' for number, (title, body) in enumerate(sections)]
-    return PAGE.format(style=STYLE, body="\n".join(parts))
+        sections = [("Over all problems", _across(self))] if self.can_rank else []
+        sections += [(name, _problem(self, name)) for name in self.problems]
+        sections += [("Method and tables", _method(self, control)), ("To run it again", _again(self, source))]
+        links, parts = "", ""
+        for number, (title, body) in enumerate(sections):
+            links += f' <a href="#part{number}">{html.escape(title)}</a>'
+            parts += f'\n<h2 id="part{number}">{html.escape(title)}</h2>{body}'
+        top = f"<h1>A study of {len(self.records):,} runs</h1>{self._findings_as_html()}"
+        write_text(path, PAGE.format(style=STYLE, body=f"{top}<nav><strong>Contents:</strong>{links}</nav>{parts}"))
 
 
 def _across(study: Study) -> str:
@@ -120,7 +113,7 @@ def _across(study: Study) -> str:
 def _problem(study: Study, name: str) -> str:
     contest = study.contests[name]
     parts = [f"<p>{html.escape(contest.finding())}</p>"]
-    if not all(record.error for record in contest.records):
+    if len(contest.crashed) < len(contest.records):
         rows = [
             {name: cell for name, cell in contest.row(each).items() if name not in ("runs", "missed")}
             for each in contest.order
@@ -207,18 +200,14 @@ def _settings(study: Study) -> list[Table]:
         ]
         for name, problem in study.problems.items()
     ]
+    options = {
+        name: {key: stable_repr(value) for key, value in each.options.items() if key != "algorithm"}
+        for name, each in study.configurations.items()
+    }
     algorithms = [
-        [
-            problem,
-            name,
-            algorithm,
-            {
-                key: stable_repr(value)
-                for key, value in study.configurations[name].options.items()
-                if key != "algorithm"
-            },
-        ]
-        for (problem, name), algorithm in study.algorithms.items()
+        [problem, name, plan.algorithm(name), own]
+        for problem, plan in study.plans.items()
+        for name, own in options.items()
     ]
     return [
         Table(

@@ -32,7 +32,6 @@ COLUMNS = (
 )  # fmt: skip
 #: A float has no more significant digits.
 MOST_DIGITS = 17
-EARLIER_DEFAULT = "an earlier release's default"
 SUMMARY_NOTE = (
     "Each problem's configurations go from the best median down, and a verdict compares one with the leader. "
     "Infeasible runs rank below feasible ones, by their violation, and crashed runs last. Rates have 95% intervals. "
@@ -56,8 +55,7 @@ class Results:
     ) -> None:
         self.problems = {plan.problem.name: plan.as_judged() for plan in plans}
         self.configurations, self.settings = configurations, settings
-        self.algorithms = {(plan.problem.name, name): each for plan in plans for name, each in plan.algorithms.items()}
-        self._spaces = {(plan.problem.name, name): each.space for plan in plans for name, each in plan.setups.items()}
+        self.plans = {plan.problem.name: plan for plan in plans}
         judged = []
         for plan in plans:
             keys = itertools.product([plan.problem.name], configurations, settings["seeds"])
@@ -97,8 +95,14 @@ class Results:
         return "\n\n".join([findings, *map(repr, self.tables())])
 
     def _repr_html_(self) -> str:
-        findings = (f"<p><b>{html.escape(name)}.</b> {html.escape(text)}</p>" for name, text in self.findings().items())
-        return "".join([*findings, *(table.to_html() for table in self.tables())])
+        return self._findings_as_html() + "".join(table.to_html() for table in self.tables())
+
+    def _findings_as_html(self) -> str:
+        items = (
+            f"<li><strong>{html.escape(name)}.</strong> {html.escape(text)}</li>"
+            for name, text in self.findings().items()
+        )
+        return f"<ul>{''.join(items)}</ul>"
 
     @property
     def can_rank(self) -> bool:
@@ -115,7 +119,7 @@ class Results:
                 "evaluations to target may be late, they kept no generations and no violation but the last, and their "
                 "algorithms may be known by name alone. For the rest, use a new folder."
             )
-        if earlier := sorted({name for (_, name), each in self.algorithms.items() if each == EARLIER_DEFAULT}):
+        if earlier := sorted({name for plan in self.plans.values() for name in plan.earlier_defaults}):
             findings["Earlier default"] = (
                 f"The runs of {', '.join(earlier)} are not today's default. Use a new folder for that."
             )
@@ -146,7 +150,7 @@ class Results:
         return Table("Runs", header, rows)
 
     def _variables(self, record: Record) -> dict[str, Any]:
-        return dict(variables_of(record, self._spaces[record.key[:2]]))
+        return dict(variables_of(record, self.plans[record.problem].setups[record.configuration].space))
 
     def _constraints(self, record: Record) -> dict[str, Any]:
         names = record.constraint_names or self.contests[record.problem].constraint_names
@@ -213,34 +217,31 @@ class Results:
 
     def budgets(self, budgets: Sequence[int] | None = None) -> Table:
         """The medians at several budgets, all from the same runs."""
-        earlier = {f"{budget:,.0f}": self.at(budget)._medians() for budget in budgets or self.usual_budgets()}
+        studies = self._at_each(budgets or self.usual_budgets())
         rows = [
-            {"problem": problem, "configuration": name} | {head: each[problem, name] for head, each in earlier.items()}
+            [problem, name, *(study.contests[problem].median(name) for study in studies.values())]
             for problem, contest in self.contests.items()
             for name in contest.order
         ]
-        return Table.of_rows("Median value after so many evaluations", rows)
+        return Table("Median value after so many evaluations", ["problem", "configuration", *studies], rows)
 
-    def _medians(self) -> dict[tuple[str, str], float | str]:
-        return {(problem, name): each.median(name) for problem, each in self.contests.items() for name in each.group}
+    def _at_each(self: SelfT, budgets: Sequence[int]) -> dict[str, SelfT]:
+        """By the heading of its column."""
+        return {f"{budget:,.0f}": self.at(budget) for budget in budgets}
 
     def ranks(self, budgets: Sequence[int] | None = None) -> Table:
         """Each configuration's mean rank over the problems: at the end, or at each of these budgets."""
-        studies = {f"{budget:,.0f}": self.at(budget) for budget in budgets} if budgets else {"mean rank": self}
+        studies = self._at_each(budgets) if budgets else {"mean rank": self}
         rankings = {head: across.ranking([*study.contests.values()]) for head, study in studies.items()}
-        lead = (last := [*rankings.values()][-1]).lead
-        rows = [
-            {"configuration": name} | {head: round(each.mean_ranks[name], 3) for head, each in rankings.items()}
-            for name in last.mean_ranks
-        ]
+        *_, last = rankings.values()
+        rows = [[name, *(round(each.mean_ranks[name], 3) for each in rankings.values())] for name in last.mean_ranks]
+        bold = [verdict == "leads" for verdict in map(last.lead.verdict, last.mean_ranks)]
         p_values = ", ".join(f"{each.p:.3g}" for each in rankings.values())
         note = (
             f"On each problem the best median has rank 1. Friedman's test: p = {p_values}. "
             f"Nemenyi's critical difference at 0.05: {last.critical_difference:.3f}."
         )
-        return Table.of_rows(
-            "Mean ranks over the problems", rows, note, bold=[lead.verdict(name) == "leads" for name in last.mean_ranks]
-        )
+        return Table("Mean ranks over the problems", ["configuration", *rankings], rows, note, bold)
 
     def _shares(self, evaluations: Any, precisions: Sequence[float] | None) -> dict[str, Any]:
         return across.shares_of_targets(
@@ -249,13 +250,12 @@ class Results:
 
     def targets(self, budgets: Sequence[int] | None = None, precisions: Sequence[float] | None = None) -> Table:
         """The share of targets reached at several budgets. `precisions` are the targets' distances from the optimum."""
-        budgets = budgets or self.usual_budgets()
-        for budget in budgets:
-            self.at(budget)
+        budgets = [*dict.fromkeys(budgets or self.usual_budgets())]
+        headings = self._at_each(budgets)  # This refuses a budget at which the curves are not exact.
         shares = sorted(self._shares(budgets, precisions).items(), key=lambda item: -item[1][-1])
         rows = [[name, *own.round(3).tolist()] for name, own in shares]
         note = "" if precisions is not None else (
             f"Each problem has {across.TARGETS} targets, evenly spaced in the logarithm of their distance from the "
             "optimum or the best found: from that of a typical first feasible solution down to the tolerance."
         )  # fmt: skip
-        return Table("Share of targets reached", ["configuration", *(f"{each:,.0f}" for each in budgets)], rows, note)
+        return Table("Share of targets reached", ["configuration", *headings], rows, note)

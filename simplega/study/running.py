@@ -17,7 +17,6 @@ from .journal import Journal
 from .plans import RAN, Plan
 from .records import Record
 from .report import Study
-from .results import EARLIER_DEFAULT
 from .runs import Task, perform
 
 MAX_RUNS = 1_000_000
@@ -93,7 +92,8 @@ def _checked_problems(given: Any) -> list[Problem]:
 def _checked_seeds(given: Any) -> list[int]:
     if not isinstance(given, Iterable):
         check_whole("seeds", given, 1, MAX_RUNS)
-    seeds = list(given) if isinstance(given, Iterable) else list(range(given))
+        return list(range(given))
+    seeds = list(given)
     for seed in seeds:
         check_whole("A seed", seed)
     if len(set(seeds)) < len(seeds):
@@ -109,7 +109,7 @@ def _kept(
     kept = [record for record in saved if not record.error and (record.fingerprints or not plan.has_fronts)]
     for record in {str(record.settings): record for record in kept}.values():
         if (change := plan.change_since(record, settings)) == RAN:
-            plan.algorithms[record.configuration] = EARLIER_DEFAULT
+            plan.earlier_defaults.add(record.configuration)
             if not set(seeds) <= {each.seed for each in kept}:
                 raise journal.refusal(record, "an earlier release's default, which new runs cannot join")
         elif change:
@@ -126,10 +126,6 @@ def _performed(records: Sequence[Record], tasks: Mapping[tuple[str, str], Task],
 
     if not records:
         return
-    with pool.Pool(partial(_perform, tasks), n_jobs) as workers:
+    with pool.Pool(partial(perform, tasks), n_jobs) as workers:
         for at, done in workers.results(pool.Task(at, occasion(each), (each,)) for at, each in enumerate(records)):
             yield replace(records[at], error=f"{done} in this run.") if isinstance(done, pool.Lost) else done
-
-
-def _perform(tasks: Mapping[tuple[str, str], Task], record: Record) -> Record:
-    return perform(record, tasks[record.key[:2]])

@@ -36,8 +36,9 @@ class Task(NamedTuple):
     sampled: Sequence[int] = ()
 
 
-def perform(record: Record, task: Task) -> Record:
+def perform(tasks: Mapping[tuple[str, str], Task], record: Record) -> Record:
     """Fill in a record. A failure goes into it, and does not sink the study."""
+    task = tasks[record.key[:2]]
     problem = task.problem
     setup = problem.set_up({**task.options, "seed": record.seed, "progress": False})
     meter = Meter(setup.goal, isinstance(problem.objective, Pareto))
@@ -90,8 +91,7 @@ def _note_progress(record: Record, meter: Meter, task: Task, sign: float) -> Non
     times, values = record.curve
     if task.target is not None and (hits := sign * values >= sign * task.target).any():
         record.evaluations_to_target = int(times[hits.argmax()])
-    if meter.approach.blocks[1:]:
-        record.approach = meter.approach.table(-1)
+    record.approach = meter.approach.table(-1)
     record.exactness = "whole" if len(times) + record.approach.shape[1] <= task.room else "round"
     if record.exactness == "round":
         record.curve, record.approach = (

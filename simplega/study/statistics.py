@@ -15,8 +15,8 @@ from ..core.kernels import Array, ranks
 from .records import Record
 
 LEVEL, HUGE = 0.05, 1e300
-#: Tied runs are tested on every arrangement up to nine against nine, and on a sample of arrangements beyond that.
-ALL_ARRANGEMENTS, RESAMPLES = 50_000, 9999
+#: Tied runs are tested on every arrangement up to this many seeds, and on a sample of arrangements beyond that.
+FEWEST_RUNS, RESAMPLES = 9, 9999
 #: A sample cannot resolve a p below this, and with more runs than this the normal curve is close enough.
 PLAIN_P, FEW_RUNS = 1e-3, 50
 
@@ -70,29 +70,25 @@ def standings(groups: Sequence[Sequence[Record]], sign: float) -> list[Array]:
 
 
 def rank_test(first: Array, second: Array) -> tuple[float, float]:
-    """Mann and Whitney's two-sided p, and Vargha and Delaney's A: the chance that `first` wins, ties counting half."""
-    distinct = len({*first, *second})
+    """Mann and Whitney's two-sided p, and Vargha and Delaney's A: the chance that `first` wins, ties counting half.
+
+    Both have a run for each seed.
+    """
+    seeds, distinct = len(first), len({*first, *second})
     if distinct == 1:
         return 1.0, 0.5
-    stats = _stats()
-    test = stats.mannwhitneyu(first, second)
+    test = _stats().mannwhitneyu(first, second)
     p = float(test.pvalue)
-    effect = float(test.statistic) / (len(first) * len(second))
     # With ties SciPy falls back on the normal curve, which is far off for few runs or few distinct values.
-    is_small = math.comb(len(first) + len(second), len(first)) <= ALL_ARRANGEMENTS
-    if distinct < len(first) + len(second) and (is_small or (p > PLAIN_P and min(len(first), len(second)) <= FEW_RUNS)):
-        samples = np.split(stats.rankdata(np.concatenate([first, second])), [len(first)])
-        p = _permutation_p(*(tuple(sorted(sample)) for sample in samples), ALL_ARRANGEMENTS if is_small else RESAMPLES)
-    return p, effect
+    if distinct < 2 * seeds and (seeds <= FEWEST_RUNS or (p > PLAIN_P and seeds <= FEW_RUNS)):
+        samples = np.sort(_stats().rankdata([first, second]).reshape(2, seeds))
+        p = _permutation_p(*map(tuple, samples), math.inf if seeds <= FEWEST_RUNS else RESAMPLES)
+    return p, float(test.statistic) / seeds**2
 
 
 @lru_cache(maxsize=1024)
-def _permutation_p(first: tuple[float, ...], second: tuple[float, ...], resamples: int) -> float:
+def _permutation_p(first: tuple[float, ...], second: tuple[float, ...], resamples: float) -> float:
     """Exact if there are at most `resamples` ways to deal the ranks into the two groups."""
-    if min(len(first), len(second)) == 1:  # SciPy asks for two in each group; a lone run is equally likely anywhere.
-        (lone,) = min(first, second, key=len)
-        everyone = np.array([*first, *second])
-        return min(2 * min((everyone <= lone).mean(), (everyone >= lone).mean()), 1.0)
     test = _stats().permutation_test(
         (first, second), lambda own, _, axis: own.sum(axis=axis), vectorized=True, n_resamples=resamples, random_state=0
     )

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import math
+from collections import Counter
 from collections.abc import Mapping, Sequence
 from functools import cached_property
 from typing import Any
@@ -18,13 +19,19 @@ from . import statistics
 from .leads import Lead, listed
 from .records import Record
 
-Group = Mapping[str, Sequence[Record]]
+CRASHED, INFEASIBLE = "crashed", "not feasible"
 
 
 class Contest:
-    def __init__(self, problem: Problem, group: Group) -> None:
+    def __init__(self, problem: Problem, group: Mapping[str, Sequence[Record]]) -> None:
         self.problem, self.group = problem, group
         self.records = [record for records in group.values() for record in records]
+        self.crashed = [record for record in self.records if record.error]
+        #: For each configuration, how many runs have no answer, and why.
+        self.failed = {
+            name: Counter(CRASHED if record.error else INFEASIBLE for record in records if not record.feasible)
+            for name, records in group.items()
+        }
         self.budget = max(1, *(record.evaluations for record in self.records))
         self.sign = SIGNS[problem.direction]
         self.has_fronts = isinstance(problem.objective, Pareto)
@@ -55,7 +62,7 @@ class Contest:
         """In words, each set of configurations whose runs went just the same way."""
         alike: dict[tuple[int, ...], list[str]] = {}
         for name, records in self.group.items():
-            if not all(record.error for record in records):
+            if self.failed[name][CRASHED] < len(records):
                 alike.setdefault(tuple(record.course() for record in records), []).append(name)
         return [listed(names, most=len(names)) for names in alike.values() if names[1:]]
 
@@ -71,35 +78,29 @@ class Contest:
         """The values of the feasible runs, from the worst to the best."""
         return sorted((record.value for record in self.group[name] if record.feasible), reverse=self.sign < 0)
 
-    def crashed(self, name: str) -> int:
-        return sum(bool(record.error) for record in self.group[name])
-
-    def crashes(self, name: str) -> dict[str, int]:
-        """A cell for a table, if any run of the problem crashed."""
-        return {"crashed": self.crashed(name)} if any(record.error for record in self.records) else {}
-
-    def infeasible(self, name: str) -> int:
-        return sum(not record.feasible and not record.error for record in self.group[name])
-
     def failures(self, name: str) -> str:
-        counts = {"not feasible": self.infeasible(name), "crashed": self.crashed(name)}
-        return ", ".join(f"{count} {why}" for why, count in counts.items() if count)
+        return ", ".join(f"{count} {why}" for why, count in sorted(self.failed[name].items(), reverse=True))
+
+    def counts(self, name: str) -> dict[str, Any]:
+        """Cells for a table."""
+        cells = {"runs": len(self.group[name])}
+        return cells | ({"crashed": self.failed[name][CRASHED]} if self.crashed else {})
 
     def median(self, name: str) -> float | str:
         if (score := self.medians[name][0]) > -math.inf:
             return self.sign * score
-        return "crashed" if self.crashed(name) >= max(self.infeasible(name), 1) else "infeasible"
+        return "crashed" if self.failed[name][CRASHED] >= max(self.failed[name][INFEASIBLE], 1) else "infeasible"
 
     def row(self, name: str) -> dict[str, Any]:
         """A cell that does not apply to this problem is left out."""
         records = self.group[name]
         spread = statistics.quartiles(self.sign * statistics.scores(records, self.sign)).tolist()
         low, _, high = (each if math.isfinite(each) else None for each in spread)
-        cells = {"configuration": name, "verdict": self.lead.verdict(name), "runs": len(records)}
-        cells |= {"median": self.median(name), "Q1": low, "Q3": high, **self.crashes(name)}
+        cells = {"configuration": name, "verdict": self.lead.verdict(name), **self.counts(name)}
+        cells |= {"median": self.median(name), "Q1": low, "Q3": high}
         if self.problem.constraints:
             cells["feasible"] = statistics.rate_with_interval(sum(record.feasible for record in records), len(records))
-        if any(map(self.infeasible, self.group)):
+        if any(INFEASIBLE in own for own in self.failed.values()):
             violation = -self.medians[name][1]
             cells["violation"] = float(f"{violation + 0.0:.3g}") if violation < math.inf else None
         return cells | (self._successes(records) if self.problem.optimum is not None else {})
@@ -116,8 +117,7 @@ class Contest:
         }
 
     def finding(self) -> str:
-        crashed = [record for record in self.records if record.error]
-        if len(crashed) == len(self.records):
+        if len(crashed := self.crashed) == len(self.records):
             return f"Every run crashed, so there is nothing to compare. The first error: {crashed[0].error:.300}"
         direction = f"{'Larger' if self.sign > 0 else 'Smaller'} is better."
         sentences = [direction, self.lead.in_words(self._best_median()), self._speed()]

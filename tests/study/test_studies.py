@@ -189,7 +189,8 @@ def test_a_noisy_problem_is_judged_by_its_true_value():
     "first, second, p",
     [
         ([1, 1, 1], [0, 0, 0], 2 / 20),
-        ([2], [1, 1, 1], 2 / 4),
+        ([2], [1], 1),
+        ([2, 2], [1, 1], 2 / 6),
         ([1] * 10, [1] * 6 + [0] * 4, stats.fisher_exact([[10, 0], [6, 4]]).pvalue),
     ],
 )
