@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Collection, Mapping
+from collections.abc import Callable, Mapping
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
@@ -18,21 +18,19 @@ from .summaries import Contest
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
 
-#: With more curves than this, only the first gets a band: more would hide the lines.
+#: With more curves than this, only the leader gets a band: more would hide the lines.
 MOST_BANDS = 4
 #: The value axis leaves out this first share of the budget, whose random values would flatten the rest.
 OPENING = 0.02
 #: Values further apart than this factor get a logarithmic axis.
 WIDE = 100
-#: Quartiles are taken of so many values at a time, to spare memory.
-BLOCK = 50_000
 SHARES = (-0.03, 1.03)
+DASHES = ("-", "--", "-.", ":")
 
 
 class Curve(NamedTuple):
     across: Array
     line: Array
-    style: Mapping[str, Any]
     #: Its lower and its upper edge.
     band: Array | None = None
     #: The runs that it cannot show, in words; and where it rests on only some runs.
@@ -40,20 +38,17 @@ class Curve(NamedTuple):
     is_partial: Array = np.False_  # type: ignore[assignment]
 
 
-def style_of(name: str, names: Collection[str]) -> dict[str, Any]:
-    place = [*names].index(name)
-    return {"color": COLOURS[place % len(COLOURS)], "linestyle": ["-", "--", "-.", ":"][place % 4]}
-
-
-def draw(axes: Axes, curves: Mapping[str, Curve], steps: bool = True) -> None:
-    """Where a curve is partial, it is faint and has no band."""
-    for number, (name, (across, line, style, band, note, is_partial)) in enumerate(curves.items()):
-        style = {**style, "drawstyle": "steps-post" if steps else "default", "marker": "o" * (len(across) == 1)}
+def draw(axes: Axes, curves: Mapping[str, Curve], steps: bool = True, styles: Mapping[str, Any] | None = None) -> None:
+    """A curve's place gives its style, unless `styles` does. Where it is partial, it is faint and has no band."""
+    for place, (name, (across, line, band, note, is_partial)) in enumerate(curves.items()):
+        usual = {"color": COLOURS[place % len(COLOURS)], "linestyle": DASHES[place % len(DASHES)]}
+        style: dict[str, Any] = {"drawstyle": "steps-post" if steps else "default", "marker": "o" * (len(across) == 1)}
+        style |= styles[name] if styles else usual
         if is_partial.any():
             axes.plot(across, line, **style)[0].set(alpha=0.5, linewidth=1)
             line = np.where(is_partial, np.nan, line)
         axes.plot(across, line, label=label(name, note=note), **style)
-        if band is not None and (len(curves) <= MOST_BANDS or not number):
+        if band is not None:
             shade = {"color": style["color"], "alpha": 0.15, "linewidth": 0}
             axes.fill_between(across, band[0], band[1], np.isfinite(line), step="post" if steps else None, **shade)
 
@@ -76,14 +71,14 @@ def zoom(axes: Axes, values: Array, logarithmic: bool = False) -> None:
 
 def _medians(contest: Contest, axes: Axes, quantity: str, values: Callable[[Record, Array], Array]) -> Array:
     """Draw the median and quartiles over all runs of their `values` at each count of evaluations."""
-    across, curves = round_numbers(contest.budget), {}
-    for name in contest.order:
-        table = np.array([values(record, across) for record in contest.group[name]])
-        found = np.hstack([quartiles(some) for some in np.array_split(table, 1 + table.size // BLOCK, axis=1)])
+    across, curves, is_crowded = round_numbers(contest.budget), {}, len(contest.group) > MOST_BANDS
+    for name, records in contest.group.items():
+        found = quartiles(np.array([values(record, across) for record in records]))
         found[np.isinf(found)] = np.nan
-        curves[name] = Curve(across, found[1], style_of(name, contest.group), found[::2], contest.failures(name))
+        edges = None if is_crowded and name != contest.order[0] else found[::2]
+        curves[name] = Curve(across, found[1], edges, contest.failures(name))
     draw(axes, curves)
-    band = "quartiles" if len(curves) <= MOST_BANDS else "the leader's quartiles"
+    band = "the leader's quartiles" if is_crowded else "quartiles"
     axes.set(xlabel="evaluations", ylabel=f"{quantity}:\nmedian and {band}")
     return np.array([curve.line for curve in curves.values()])
 
@@ -110,12 +105,10 @@ def violation(contest: Contest, axes: Axes) -> None:
 def _shares(contest: Contest, axes: Axes, event: str, when: Callable[[Record], float]) -> None:
     """The share of all runs that have had some event. It happens at infinity in a run that never has it."""
     curves = {}
-    for name in contest.order:
-        times = np.sort([*map(when, contest.group[name])])
+    for name, records in contest.group.items():
+        times = np.sort([*map(when, records)])
         across = np.unique([1, *times[times <= contest.budget], contest.budget])
-        curves[name] = Curve(
-            across, times.searchsorted(across, side="right") / len(times), style_of(name, contest.group)
-        )
+        curves[name] = Curve(across, times.searchsorted(across, side="right") / len(times))
     draw(axes, curves)
     axes.set(xlabel="evaluations", ylabel=f"share of all runs that {event}", ylim=SHARES)
 
@@ -133,5 +126,5 @@ def run_length(contest: Contest, axes: Axes) -> None:
 
 
 def targets(evaluations: Array, shares: Mapping[str, Array], axes: Axes) -> None:
-    draw(axes, {name: Curve(evaluations, own, style_of(name, shares)) for name, own in shares.items()})
+    draw(axes, {name: Curve(evaluations, own) for name, own in shares.items()})
     axes.set(xscale="log", xlabel="evaluations", ylabel="share of targets reached", ylim=SHARES)

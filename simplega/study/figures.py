@@ -26,9 +26,9 @@ STRIP = 0.12
 def label(name: str, width: int = LABEL_WIDTH, note: str = "") -> str:
     """In as many lines as it needs. A wide character counts twice."""
     is_wide = any(unicodedata.east_asian_width(character) in "WF" for character in name)
-    return literal(
-        textwrap.fill(name, width // 2 if is_wide else width)
-    ) + f"\n({textwrap.fill(note, width - 4)})" * bool(note)
+    return literal(textwrap.fill(name, width // 2 if is_wide else width)) + f"\n({textwrap.fill(note, width)})" * bool(
+        note
+    )
 
 
 def height_for(names: list[str]) -> float:
@@ -83,7 +83,7 @@ def heat_map(contest: Contest, configurations: Mapping[str, Configuration], axes
     }
     rows, columns = (list(dict.fromkeys(labels)) for labels in zip(*cells))
     medians = np.array([[cells.get((row, column), np.nan) for column in columns] for row in rows])
-    axes.imshow(medians, cmap="Blues", aspect="auto", alpha=0.6)  # Pale enough for black text.
+    axes.imshow(medians, cmap="Blues", aspect="auto", alpha=0.5)  # Pale enough for black text.
     size = min(10, 42 / len(columns))
     for (row, column), median in np.ndenumerate(medians):
         text = f"{contest.sign * median:.5g}" if np.isfinite(median) else "none"

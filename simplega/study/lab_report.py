@@ -12,11 +12,11 @@ import numpy as np
 from ..plots.runs import LINES
 from ..plots.style import find_fonts, whole_ticks
 from ..tables.table import Table
-from .curves import Curve, draw, style_of, zoom
+from .curves import Curve, draw, zoom
 from .figures import add_legend, height_for, label
 from .meter import in_force
 from .statistics import mean_and_deviation
-from .summaries import Contest
+from .summaries import CRASHED, Contest
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -51,8 +51,10 @@ def _averaged(contest: Contest, name: str, line: str) -> Curve:
     band = np.array([mean - deviation, mean + deviation])
     counts = values.count(axis=0)
     last = counts[-1] if len(counts) else 0
-    notes = [f"only {last} of {len(records)} runs at the end" if last < len(records) else "", contest.failures(name)]
-    return Curve(numbers, mean, LINES[line], band, "; ".join(filter(None, notes)), counts < len(records))
+    note = f"only {last} of {len(records)} runs at the end" if last < len(records) else ""
+    if crashed := contest.failed[name][CRASHED]:
+        note += f"; {crashed} crashed"
+    return Curve(numbers, mean, band, note, counts < len(records))
 
 
 def _scale(axes: Axes, curves: Sequence[Curve], worst: Sequence[float] = ()) -> None:
@@ -81,10 +83,7 @@ def _individuals(contest: Contest) -> str:
 
 def generations(contest: Contest, axes: Axes) -> None:
     """The configurations overlaid. Their bands would hide them."""
-    curves = {
-        name: _averaged(contest, name, "best")._replace(style=style_of(name, contest.group), band=None)
-        for name in contest.group
-    }
+    curves = {name: _averaged(contest, name, "best")._replace(band=None) for name in contest.group}
     draw(axes, curves, steps=False)
     _scale(axes, [*curves.values()])
     axes.set(
@@ -105,7 +104,7 @@ def draw_generations(contest: Contest, setting: str, figure: Figure) -> None:
     fitted, worst = [], []
     for axes, name in zip(panels, names):
         curves = {line: _averaged(contest, name, line) for line in ROWS}
-        draw(axes, {line: curve._replace(note="") for line, curve in curves.items()}, steps=False)
+        draw(axes, {line: curve._replace(note="") for line, curve in curves.items()}, steps=False, styles=LINES)
         axes.set_title(label(name, note=curves["best"].note), size="medium")
         axes.tick_params(labelbottom=True)
         fitted += [curves["best"], curves["mean"]]

@@ -75,11 +75,14 @@ class Lead:
             return f"{who} {'are level,' if self.tests else 'ends'} with {measure}."
         is_shared = len(self.sharing) > 1
         lead = f"{who} {'share the lead' if is_shared else 'leads'}, with {measure}."
-        beaten, close = (
-            [name for name in self.tests if self.verdict(name) == each] for each in ("behind", "could be luck")
+        beaten, close, rivals = (
+            [name for name in self.tests if self.verdict(name) == each]
+            for each in ("behind", "could be luck", "wins more often")
         )
+        if rivals:
+            lead += f" But run against run, it loses to {listed(rivals)} by more than luck."
         if self.too_few or not beaten:
-            return f"{lead} That could be luck: {self.too_few or 'no other is shown to be worse.'}"
+            return lead if rivals else f"{lead} That could be luck: {self.too_few or 'no other is shown to be worse.'}"
         others = f"all {len(beaten)} others" if len(beaten) == len(self.tests) > 1 else listed(beaten)
         p = max(self.tests[name].corrected for name in beaten)
         who = f'"{self.leader}"' if is_shared else "It"

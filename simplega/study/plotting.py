@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 
 from ..core.checks import check_name
 from ..plots.style import axes_or_new, find_fonts
-from . import across, curves, figures
+from . import curves, figures
 from .configurations import varied_setting
 from .lab_report import LabReport, draw_generations, generations, lab_table
 from .meter import round_numbers
@@ -74,7 +74,7 @@ class PlottedResults(Results):
             "run_length": lambda: curves.run_length(contest, axes),
             "heat_map": lambda: figures.heat_map(contest, self.configurations, axes),
             "generations": lambda: generations(contest, axes),
-            "critical_difference": lambda: figures.critical_difference(across.ranking([*self.contests.values()]), axes),
+            "critical_difference": lambda: figures.critical_difference(self._ranking(), axes),
             "targets": lambda: curves.targets(budgets, self._shares(budgets, precisions), axes),
         }
         drawings[kind]()

@@ -108,11 +108,14 @@ class Results:
     def can_rank(self) -> bool:
         return len(self.problems) > 1 and len(self.configurations) > 1
 
+    def _ranking(self) -> across.Ranking:
+        return across.ranking([*self.contests.values()])
+
     def findings(self) -> dict[str, str]:
         """In words, for each problem: who leads, and whether that could be luck."""
         findings = {name: contest.finding() for name, contest in self.contests.items()}
         if self.can_rank:
-            findings["Over all problems"] = across.ranking([*self.contests.values()]).in_words()
+            findings["Over all problems"] = self._ranking().in_words()
         if late := sum(record.exactness == "late" and not record.error for record in self.records):
             findings["Earlier runs"] = (
                 f"{late:,} runs come from an earlier release. Their final values are exact, but their curves and "
@@ -232,7 +235,7 @@ class Results:
     def ranks(self, budgets: Sequence[int] | None = None) -> Table:
         """Each configuration's mean rank over the problems: at the end, or at each of these budgets."""
         studies = self._at_each(budgets) if budgets else {"mean rank": self}
-        rankings = {head: across.ranking([*study.contests.values()]) for head, study in studies.items()}
+        rankings = {head: study._ranking() for head, study in studies.items()}
         *_, last = rankings.values()
         rows = [[name, *(round(each.mean_ranks[name], 3) for each in rankings.values())] for name in last.mean_ranks]
         bold = [verdict == "leads" for verdict in map(last.lead.verdict, last.mean_ranks)]

@@ -119,6 +119,14 @@ def test_cost_and_constraints_at_one_point_are_one_evaluation(tmp_path):
         assert (record.error, record.evaluations, record.value, record.stop_reason) == ("", 2, 9, "returned")
 
 
+def test_an_outside_optimiser_pays_for_each_repeated_question():
+    def probe(problem):
+        for ask in (problem.constraints, problem.cost, problem.cost, problem.constraints, problem.constraints):
+            ask([1.2, 4.2])
+
+    assert sg.compare(sg.problems.g08(), {"probe": sg.Outside(probe)}, 1, max_evaluations=9).records[0].evaluations == 3
+
+
 def test_steepest_ascent_takes_the_best_flip_and_starts_again_at_a_peak():
     space, weights = sg.Bits(6), np.array([1, 32, 2, 16, 4, 8])
     generations = sg.evolve(

@@ -98,6 +98,13 @@ def test_tied_mean_ranks_share_the_lead():
     assert study.ranks().bold == [True, True, False]
 
 
+def test_a_leader_that_loses_most_meetings_is_said_to():
+    erratic, steady = [1.0] * 16 + [9.0] * 14, [0.5] * 14 + [2.0] * 16
+    assert stats.mannwhitneyu(steady, erratic, alternative="less").pvalue < 0.01
+    words = made_up({"p": {"erratic": erratic, "steady": steady}}).findings()["p"]
+    assert '"erratic" leads' in words and words.endswith('it loses to "steady" by more than luck.')
+
+
 def test_a_lead_in_mean_rank_counts_only_past_the_critical_difference():
     study = made_up({name: {"a": [1.0], "b": [2.0], "c": [3.0]} for name in "pqrstu"})
     assert re.search('beats "c" by more .* over "b" could be luck', study.findings()["Over all problems"])
