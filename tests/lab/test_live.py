@@ -189,3 +189,38 @@ def test_mistakes_on_the_command_line(arguments, words, tmp_path, monkeypatch, c
     (tmp_path / "mine.py").write_text("def f(x): return x")
     assert main(["live", "--no-browser", *arguments]) == 2 and words in capsys.readouterr().err
     assert (tmp_path / "index.html").read_text() == "mine" and not (tmp_path / "new").exists()
+
+
+def test_a_picture_that_fails_loses_no_part_of_the_curve_or_of_an_ancestry():
+    failures = iter([False, True, False])
+    problem = sg.Problem("mine", sum, sg.Bits(60), "maximize")
+    plain, ask = Asking(Own(problem)), Asking(Own(problem, Painter(lambda x, axes: 1 / (not next(failures)))))
+    for each in (plain, ask):
+        each("start", settings={})
+    assert "ZeroDivisionError" in ask.breed(1)["error"] and "generations=0" in ask("code")["code"]
+    first, second, news = plain.breed(1)["frame"], plain.breed(1)["frame"], ask.breed(1)
+    assert news["curves"]["generation"] == [1, 2]
+    assert news["frame"]["line"] == [first["line"][parent - 1] for parent in second["line"]]
+
+
+def test_the_code_repeats_a_noisy_problem():
+    ask = Asking(Own(sg.Problem("mine", sum, sg.Bits(20), "maximize", noisy=True)))
+    ask("start", settings={"elitism": "2"})
+    ask.breed(3)
+    assert "noisy=True" in ask("code")["code"] and ask.is_repeated_by_its_code(objective=sum, space=sg.Bits(20))
+
+
+@pytest.mark.parametrize(("size", "words"), [("20", "last 4 are new"), ("10", "last 6 were dropped")])
+def test_parents_that_a_new_size_adds_or_drops_are_named(size, words):
+    ask = Asking()
+    settings = ask("start", settings={})["settings"]
+    ask.breed(1)
+    ask("change", settings=settings | {"population": size})
+    assert words in ask.breed(1)["frame"]["fitnessNote"] and "last" not in ask.breed(1)["frame"]["fitnessNote"]
+
+
+def test_mistakes_in_python_are_raised_before_anything_is_served():
+    with pytest.raises(TypeError, match="has its own"):
+        sg.lab.live(sg.problems.onemax(8), direction="minimize", port=-1)
+    with pytest.raises(AttributeError, match="plott"):
+        sg.lab.live(sum, sg.Bits(8), draw=lambda x, axes: axes.plott(x), port=-1)

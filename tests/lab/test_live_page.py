@@ -96,6 +96,47 @@ def test_bad_settings_and_bad_links_get_a_message(page, local):
     assert page.is_hidden("#message") and page.input_value("[name=population]") == "16"
 
 
+@pytest.mark.parametrize(
+    ("link", "title", "message"),
+    [
+        ("?problem=Tour&crossover=pmx", "tour", ""),
+        ("#formula=x+y - 1&variables=x=0..9;y=0..9&coding=gray", "x+y - 1", ""),
+        ("#problem=onemax&mutation=0.2", "ones", "Left out of this link: mutation."),
+    ],
+)
+def test_links_as_people_type_them(link, title, message, page, local):
+    visit(page, local + link)
+    assert title in page.inner_text("#title") and page.text_content("#message").split(" This")[0] == message
+    page.reload()
+    page.wait_for_selector("#members td")
+    assert title in page.inner_text("#title") and page.is_hidden("#message")
+
+
+def test_what_is_typed_is_what_runs(page, local):
+    visit(page, f"{local}#problem=formula")
+    put(page, "formula", "x*y")
+    put(page, "variables", "x=0..9; y=0..9")
+    page.fill("[name=population]", "5")
+    press(page, "PageDown")
+    assert page.inner_text("#title") == "Maximize x*y" and len(column(page, "f")) == 5
+    page.evaluate("void inTurn(() => new Promise((done) => (window.release = done)))")  # The lab is busy.
+    page.select_option("[name=problem]", "tour")
+    page.select_option("[name=selection]", "rank")
+    page.evaluate("release()")
+    settle(page)
+    assert "problem=tour" in page.url and "selection=rank" in page.url and page.is_hidden("#message")
+
+
+def test_the_chosen_row_and_a_kept_curve_come_into_sight(page, local):
+    visit(page, f"{local}#problem=program")
+    press(page, "PageDown", "ArrowDown", "ArrowUp", *["ArrowLeft"] * 4)
+    pane, row = (page.locator(each).bounding_box() for each in ("#sheet .scroller", "#members [aria-pressed=true]"))
+    assert pane["y"] < row["y"] < pane["y"] + pane["height"] and page.is_hidden("#curves")
+    page.click("#keep")
+    settle(page)
+    assert page.is_visible("#curves")
+
+
 def test_runs_are_kept_and_compared(page, local):
     visit(page, f"{local}#problem=onemax&population=4")
     press(page, "PageDown", "PageDown")

@@ -284,6 +284,9 @@ def test_the_choice_follows_an_individual_through_the_phases_and_back_along_its_
     assert page.evaluate(
         "pane => pane.scrollWidth <= pane.clientWidth", page.query_selector("#ancestry-panel .scroller")
     )
+    genes = page.locator("#members code").first
+    assert genes.evaluate("code => new Set([...code.getClientRects()].map((line) => line.top)).size") == 3
+    assert len({*map(len, genes.inner_text().splitlines())}) == 1
     assert len(column(page, "feasible", "ancestry")) == 4 and not re.search(r"\.\d{8}", page.inner_text("#family"))
     page.locator("#ancestry button").nth(1).click()
     assert "Generation 2" in page.inner_text("#status")

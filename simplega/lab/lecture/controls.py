@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
+from functools import partial
 from typing import Any, NamedTuple
 
 from ...core.bits import BitSpace
@@ -34,7 +35,13 @@ SELECTIONS = {
     **{f"tournament-{size}": Tournament(size) for size in (1, 2, 3, 5, 10)},
     "truncation": Truncation(),
 }
-PENALTIES = ("feasibility-rules", "linear", "quadratic", "death")
+#: Each is made from the weight.
+PENALTIES: dict[str, Callable[[float], Any]] = {
+    "feasibility-rules": lambda _: FeasibilityRules(),
+    "linear": partial(Penalty, "linear"),
+    "quadratic": partial(Penalty, "quadratic"),
+    "death": lambda _: DeathPenalty(),
+}
 
 
 class Control(NamedTuple):
@@ -44,6 +51,11 @@ class Control(NamedTuple):
     #: What can be chosen, each with its words; or a number's least, most and step; or neither, for free text.
     options: Mapping[str, str] | None = None
     limits: tuple[float, float, float] | None = None
+
+    def text_in(self, settings: Mapping[str, str]) -> str:
+        """An option may be typed in capitals or without."""
+        text = settings.get(self.name, self.usual)
+        return next((each for each in self.options or () if each.lower() == text.lower()), text)
 
     def read(self, text: str) -> Any:
         check_whole(f"The letters in {self.label}", len(text), 0, LONGEST_TEXT)
@@ -132,16 +144,6 @@ def algorithm_of(values: Mapping[str, Any], space: Space) -> GA:
         SELECTIONS[values["selection"]],
         mutation=mutation,
         elitism=values["elitism"],
-        penalty=_penalty(values["penalty"], values["weight"]) if "penalty" in values else None,
+        penalty=PENALTIES[values["penalty"]](values["weight"]) if "penalty" in values else None,
         **crossing,
-    )
-
-
-def _penalty(name: str, weight: float) -> Any:
-    return (
-        FeasibilityRules()
-        if name == "feasibility-rules"
-        else DeathPenalty()
-        if name == "death"
-        else Penalty(name, weight)
     )

@@ -21,8 +21,8 @@ from ...problems.problem import Problem
 from ...running.constraints import as_constraints
 from ...support.names import name_of
 from ..replay.page import page_of
-from ..scenery import Draw, Painter, map_for
-from .session import Own, Session, plan_of
+from ..scenery import Draw, Painter
+from .session import Own, Session
 
 #: The usual port keeps a lecturer's links working from week to week.
 LOOPBACK, USUAL_PORT = "127.0.0.1", 8642
@@ -35,7 +35,7 @@ WAIT_SECONDS = 0.2
 def live(
     objective: Any = None,
     space: Any = None,
-    direction: str = "maximize",
+    direction: str | None = None,
     *,
     constraints: Any = (),
     vectorized: bool = False,
@@ -46,22 +46,25 @@ def live(
 ) -> None:
     """Open the live lab in a browser, and serve it until Ctrl-C, or until the notebook is interrupted.
 
-    The problem is given as to `maximize`, or as one `Problem`. With none, the page has only its menu.
+    The problem is given as to `maximize`, with `direction="minimize"` for the least; or as one `Problem`.
+    With none, the page has only its menu.
     `draw(x, axes)` adds your own picture of each generation's best solution, and `cities` a map for tours.
     """
     if objective is None and (space is not None or draw or constraints or cities is not None):
         raise TypeError("live needs an objective for this, as in live(objective, space, draw=...).")
-    if objective is not None and not isinstance(objective, Problem):
-        objective = Problem(
-            name_of(objective), objective, space, direction, as_constraints(constraints), vectorized=vectorized
-        )
+    if isinstance(objective, Problem):
+        if space is not None or direction or constraints or vectorized:
+            raise TypeError("A Problem has its own space, direction, constraints and vectorized. Leave those out.")
+    elif objective is not None:
+        name, limits = name_of(objective).replace("<lambda>", "your function"), as_constraints(constraints)
+        objective = Problem(name, objective, space, direction or "maximize", limits, vectorized=vectorized)
     own = None if objective is None else Own(objective, None if draw is None else Painter(draw), cities)
     serve(own, {}, port, browser)
 
 
 def serve(own: Own | None, settings: Mapping[str, str], port: int | None, browser: bool) -> None:
     """Threads only carry the questions. The user's functions run in the thread that called, as they always do."""
-    map_for(plan_of(settings, own).leg.evolution().setup, own and own.cities)  # Mistakes show here, not in a browser.
+    Session(own).start({"settings": settings})  # Mistakes show here, with their place in the user's code.
     session_of = lru_cache(MOST_TABS)(lambda tab: Session(own))
     with _listening(port) as server, suppress(KeyboardInterrupt):
         server.page = page_of({"settings": settings}).encode()

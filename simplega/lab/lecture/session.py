@@ -57,6 +57,7 @@ class Own(NamedTuple):
     def code(self) -> str:
         problem = self.problem
         more = ", constraints" * bool(problem.constraints) + ", vectorized=True" * problem.vectorized
+        more += ", noisy=True" * problem.noisy
         return f"sg.Problem({problem.name!r}, objective, space, {problem.direction!r}{more})  # Your own."
 
 
@@ -75,16 +76,16 @@ def plan_of(given: Mapping[str, str], own: Own | None, start: int = 0) -> Plan:
     menu = {OWN: own.entry, **MENU} if own else MENU
     titles = {name: entry.title for name, entry in menu.items()} | {FORMULA: TYPED}
     controls = [Control("problem", "Problem", OWN if own else "michalewicz", titles)]
-    name = controls[0].read(given.get("problem", controls[0].usual))
+    name = controls[0].read(controls[0].text_in(given))
     controls += TYPED_CONTROLS if name == FORMULA else []
-    typed = {each.name: each.read(given.get(each.name, each.usual)) for each in controls}
+    typed = {each.name: each.read(each.text_in(given)) for each in controls}
     entry = typed_entry(typed) if name == FORMULA else menu[name]
     problem = entry.make(*entry.arguments)
     space = as_space(problem.space)
     if name == FORMULA:
         check_whole("The bits of a typed problem", space.length, 1, MOST_TYPED_BITS)
     controls += controls_for(space, bool(problem.constraints))
-    settings = {each.name: given.get(each.name, entry.settings.get(each.name, each.usual)) for each in controls}
+    settings = {each.name: each.text_in({**entry.settings, **given}) for each in controls}
     values = {each.name: each.read(settings[each.name]) for each in controls}
     gray = None if values.get("coding") == coding_of(space) else values["coding"] == "Gray"
     problem = problem if gray is None else problem.recoded(gray)
@@ -95,7 +96,7 @@ def plan_of(given: Mapping[str, str], own: Own | None, start: int = 0) -> Plan:
 
 
 class Session:
-    """One page's run. A question that fails leaves it as it was."""
+    """One page's run. Settings that are refused leave it as it was."""
 
     def __init__(self, own: Own | None = None) -> None:
         self.own = own
@@ -129,8 +130,8 @@ class Session:
         reply = {"scene": scene, "isNewProblem": not self.plan or plan.code != self.plan.code}
         if reply["isNewProblem"] and landscape_variables(first.setup.space):
             reply["ground"] = ground_of(surveyed(first.setup, SURVEY_SECONDS * pace), first.population)
-        reply |= _news(frames, 1, plan, painted=None)
-        self.plan, self.frames, self.legs, self.run = plan, frames, legs, run
+        reply |= _news(frames, plan, shown=None)
+        self.plan, self.frames, self.legs, self.run, self.shown = plan, frames, legs, run, first
         return reply | self._settings()
 
     def change(self, asked: Mapping[str, Any]) -> dict[str, Any]:
@@ -165,14 +166,16 @@ class Session:
     def advance(self, asked: Mapping[str, Any]) -> dict[str, Any]:
         """By as many of the generations asked for as a moment allows. Only the last becomes a frame."""
         assert self.plan
-        before, deadline = self.frames.latest, time.perf_counter() + MOMENT
+        deadline = time.perf_counter() + MOMENT
         for generation in islice(self.run, asked["generations"]):
             self.frames.see(generation)
             if time.perf_counter() > deadline:
                 break
-        if self.frames.latest is before:
+        if self.frames.latest is self.shown:
             raise ValueError("This run has ended. Press Reset for another.")
-        return _news(self.frames, self.frames.latest.number - before.number, self.plan, painted=before)
+        news = _news(self.frames, self.plan, self.shown)
+        self.shown = self.frames.latest
+        return news
 
     def band(self, asked: Mapping[str, Any]) -> dict[str, Any]:
         if asked["isFirst"]:
@@ -182,21 +185,18 @@ class Session:
 
     def code(self, _: Mapping[str, Any]) -> dict[str, Any]:
         assert self.plan
-        return {"code": as_python(self.plan.code, self.legs, self.frames.latest.number)}
+        return {"code": as_python(self.plan.code, self.legs, self.shown.number)}
 
 
-def _news(frames: Frames, count: int, plan: Plan, painted: Generation | None) -> dict[str, Any]:
-    """The latest frame, and the last `count` points of the curves. A best that was `painted` is not painted again."""
-    latest = frames.latest
-    numbers = [*range(latest.number + 1 - count, latest.number + 1)]
-    news: dict[str, Any] = {
-        "frame": frames.frame(),
-        "curves": {"generation": numbers, **curves_of(latest.history[-count:], slice(None))},
-    }
-    leader = leader_of(latest)
-    if plan.own and plan.own.painter and not (painted and leader_of(painted).bits == leader.bits):
+def _news(frames: Frames, plan: Plan, shown: Generation | None) -> dict[str, Any]:
+    """What has happened since the generation that the page was last `shown`."""
+    latest, leader, news = frames.latest, leader_of(frames.latest), {}
+    # The picture comes first: it may fail, and a frame that is made must reach the page, or ancestries would skip it.
+    if plan.own and plan.own.painter and not (shown and leader_of(shown).bits == leader.bits):
         news["picture"] = plan.own.painter.picture(leader)
-    return news
+    numbers = [*range(shown.number + 1 if shown else 0, latest.number + 1)]
+    curves = {"generation": numbers, **curves_of(latest.history[-len(numbers) :], slice(None))}
+    return {**news, "frame": frames.frame(), "curves": curves}
 
 
 def _band(legs: list[Leg], length: int) -> Iterator[dict[str, Any]]:

@@ -3,6 +3,8 @@
 const BLUE = "#0072b2", RED = "#d55e00", GREY = "#8a8a8a";
 // A chart has no room for more points than this along a curve.
 const MOST_POINTS = 600;
+// The height of the curves beside another panel, and alone.
+const LOW_CURVES = 220, TALL_CURVES = 460;
 
 const isDrawn = (value) => value !== null && value !== undefined;
 const extent = (values) => values.filter(isDrawn).reduce(([low, high], value) => [Math.min(low, value), Math.max(high, value)], [Infinity, -Infinity]);
@@ -133,7 +135,8 @@ function drawCurves({ generation, best, mean, feasible }, now, { kept = [], band
   const reach = 3 * Math.max(high - low, Math.abs(low), Math.abs(high)) || Infinity;
   const near = mean.map((value) => (low - reach <= value && value <= high + reach ? value : null));
   const last = Math.max(generation.at(-1), ...others.map((each) => each.generation.at(-1)), run.live ? 10 : 1);
-  const axes = axesIn([36, 8, 615, 172], [[generation[0], last], padded(extent([low, high, ...near].filter(Number.isFinite)))], ["generation", "f"], [], 1);
+  const bottom = byId("curves").viewBox.baseVal.height - 48;
+  const axes = axesIn([36, 8, 615, bottom], [[generation[0], last], padded(extent([low, high, ...near].filter(Number.isFinite)))], ["generation", "f"], [], 1);
   const { across, up, box } = axes;
   const numbers = kept.map(({ curves: [own], name }) => (isDrawn(own.best.at(-1)) ? label(across(own.generation.at(-1)) + 3, up(own.best.at(-1)) + 5, "start", name, "font-size: 15px") : ""));
   byId("curves").replaceChildren(

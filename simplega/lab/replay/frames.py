@@ -110,6 +110,10 @@ class Frames:
         rows, parents = self._rows(breeding.children), self._rows(breeding.parents)
         told = self.observed.told() if self.observed else {}
         fitness, note = fitness_columns(breeding, self.observed)
+        assert self.previous
+        if growth := len(breeding.parents) - len(self.previous.population):
+            resized = f"The last {growth} are new, and random" if growth > 0 else f"Its last {-growth} were dropped"
+            note = f"{resized}, to make the new size. {note}"
         return {
             "parents": self._members(breeding.parents),
             "fitness": {name: [f"{value + 0.0:.5g}" for value in column[parents]] for name, column in fitness.items()},

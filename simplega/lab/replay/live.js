@@ -2,7 +2,8 @@
 
 // The page forgets older frames and kept runs, so that its memory is bounded.
 const MOST_FRAMES = 100, MOST_KEPT = 5;
-const lab = { kept: [], keptCount: 0, band: null, changes: [], settings: {}, controls: [] };
+// `edits` are the settings that were typed and refused. They are tried again with the next, which may be what they lacked.
+const lab = { kept: [], keptCount: 0, band: null, changes: [], settings: {}, edits: {}, controls: [] };
 let send;
 
 function toServer() {
@@ -34,14 +35,18 @@ function field({ name, label: words, options, limits }) {
   return html("label", {}, words, input);
 }
 
-// The form is made again only if it has other fields, so that the keyboard keeps its place.
+// The form is made again only if it has other fields, and only what changed is written, so that typing is not disturbed.
 function drawSettings({ controls, settings }) {
   const form = byId("settings"), focused = form.contains(document.activeElement) && document.activeElement.name;
-  if (JSON.stringify(controls) !== JSON.stringify(lab.controls)) form.replaceChildren(...controls.map(field));
-  for (const [name, value] of Object.entries(settings)) if (value !== lab.settings[name] || !form.elements[name].dataset.set) form.elements[name].value = form.elements[name].dataset.set = value;
+  const isNew = JSON.stringify(controls) !== JSON.stringify(lab.controls);
+  if (isNew) form.replaceChildren(...controls.map(field));
+  for (const [name, value] of Object.entries(settings)) {
+    if (isNew || value !== lab.settings[name]) form.elements[name].value = value;
+  }
   if (focused) form.elements[focused]?.focus();
-  Object.assign(lab, { controls, settings });
-  history.replaceState(null, "", `#${new URLSearchParams(settings)}`);
+  Object.assign(lab, { controls, settings, edits: {} });
+  const link = String(new URLSearchParams(settings)).replaceAll("+", "%20");
+  history.replaceState(null, "", `${location.pathname}#${link}`);
 }
 
 function drawKept() {
@@ -69,7 +74,7 @@ async function breed(generations) {
   for (const [name, values] of Object.entries(curves)) run.curves[name].push(...values);
   if (picture) run.pictures[frame.leader] = picture;
   if (run.frames.push(frame) > MOST_FRAMES) {
-    const { leader } = run.frames.splice(state.frame ? 0 : 1, 1)[0];
+    const { leader } = run.frames.shift();
     if (!run.frames.some((each) => each.leader === leader)) delete run.pictures[leader];
     state.frame = Math.max(state.frame - 1, 0);
   }
@@ -87,8 +92,14 @@ async function drawSeeds() {
     button.textContent = `${reply.done} of ${words}`;
   }
   Object.assign(button, { disabled: false, textContent: words });
+  if (lab.band) showCurves();
+}
+
+// The wheel or an ancestry may have taken their place.
+function showCurves() {
   drawKept();
-  draw();
+  if (byId("curves-panel").hidden) showMember(state.frame, null);
+  else draw();
 }
 
 function keep() {
@@ -96,45 +107,64 @@ function keep() {
   const own = thinned({ generation, best: best.map((value, at) => (feasible[at] ? value : null)) });
   const curves = lab.band ? [thinned(lab.band), own] : [own];
   lab.kept = [...lab.kept, { name: String(++lab.keptCount), curves, settings: lab.settings, wasChanged: lab.changes.length > 0 }].slice(-MOST_KEPT);
-  drawKept();
-  draw();
+  showCurves();
+}
+
+function clear() {
+  Object.assign(lab, { kept: [], band: null });
+  showCurves();
 }
 
 async function copyCode() {
   const { code } = await ask("code");
   byId("code").textContent = code;
-  byId("copied").textContent = await Promise.resolve().then(() => navigator.clipboard.writeText(code)).then(() => "Copied.", () => "Select it, and copy it.");
+  try {
+    await navigator.clipboard.writeText(code);
+    byId("copied").textContent = "Copied.";
+  } catch {
+    byId("copied").textContent = "Select it, and copy it.";
+  }
   byId("code-dialog").showModal();
 }
 
 // Another problem begins from its own settings.
-async function onSetting({ target }) {
-  const all = Object.fromEntries(new FormData(byId("settings")));
-  inTurn(async () => adopt(await ask("change", { settings: target.name === "problem" ? { problem: all.problem, seed: lab.settings.seed } : all })));
+async function change(name, value) {
+  if (name === "problem") return restart({ problem: value, seed: lab.settings.seed });
+  lab.edits[name] = value;
+  adopt(await ask("change", { settings: { ...lab.settings, ...lab.edits } }));
 }
 
 async function restart(settings) {
   const reply = await ask("start", { settings });
-  byId("settings").querySelectorAll("[name]").forEach((input) => delete input.dataset.set);
+  lab.settings = {}; // So that every field is written again.
   adopt(reply);
 }
 
-const linked = () => Object.fromEntries(new URLSearchParams(location.hash.slice(1)));
+// A link's settings follow a # or a ?. Its + is a plus, as in a formula, and a formula needs no problem to be named.
+async function followLink(usual) {
+  const link = (location.hash || location.search).slice(1).replaceAll("+", "%2B");
+  const given = Object.fromEntries(new URLSearchParams(link));
+  if (!link) return restart(usual);
+  if ("formula" in given) given.problem ??= "formula";
+  try {
+    await restart(given.problem ? given : { ...usual, ...given });
+  } catch (error) {
+    if (!run) await restart(usual);
+    return tell(`The settings in this link cannot be used. ${error.message}`);
+  }
+  const unused = Object.keys(given).filter((name) => !(name in lab.settings));
+  if (unused.length) tell(`Left out of this link: ${unused.join(", ")}. This problem has ${Object.keys(lab.settings).join(", ")}.`);
+}
 
 // With a `runtime`, this is a static site.
 async function openLab({ runtime, settings }) {
   document.body.classList.add("live");
   byId("title").textContent = runtime ? "Starting Python in your browser. This takes a few seconds." : "Starting the lab";
   send = runtime ? toWorker(runtime) : toServer();
-  await restart(location.hash.length > 1 ? linked() : settings).catch(async (error) => {
-    await restart(settings);
-    tell(`The settings in this link cannot be used. ${error.message}`);
-  });
-  const clicks = {
-    reset: () => restart(lab.settings), keep, copy: copyCode, seeds: () => void drawSeeds(),
-    clear: () => [Object.assign(lab, { kept: [], band: null }), drawKept(), draw()],
-  };
+  await followLink(settings);
+  const clicks = { reset: () => restart(lab.settings), keep, clear, copy: copyCode, seeds: () => void drawSeeds() };
   for (const [id, action] of Object.entries(clicks)) byId(id).onclick = () => inTurn(action);
-  Object.assign(byId("settings"), { onchange: onSetting, onsubmit: (event) => event.preventDefault() });
-  window.onhashchange = () => inTurn(() => restart(linked()));
+  byId("settings").onchange = ({ target: { name, value } }) => inTurn(() => change(name, value));
+  byId("settings").onsubmit = (event) => event.preventDefault();
+  window.onhashchange = () => inTurn(() => followLink(settings));
 }

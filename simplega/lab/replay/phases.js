@@ -4,9 +4,13 @@ const percent = (chance) => (chance > 0 && chance < 0.0005 ? "<0.1%" : `${(100 *
 const plain = (texts) => texts.map((text) => chromosome(text));
 const ifAny = (cells) => (cells.some((cell) => cell && cell !== "changed") ? cells : null);
 
+// A longer x stands after its f, which it would push off the pane.
+const SHORT_X = 16;
+
 function measured(members, xName) {
   const f = members.f.map((text, row) => (members.number[row] === members.best ? `${text} \u2605` : text));
-  return { [xName]: members.x, f, violation: members.violation };
+  const x = { [xName]: members.x }, values = { f, violation: members.violation };
+  return members.x?.some((text) => text.length > SHORT_X) ? { ...values, ...x } : { ...x, ...values };
 }
 
 // A phase's `tours` are those to draw for a row, each with its heading. The last is the row's own.

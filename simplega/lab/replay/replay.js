@@ -10,6 +10,7 @@ const currentPhase = () => phases()[state.phase];
 const currentMembers = () => currentFrame()[currentPhase().group];
 const chosenRow = () => state.thread[currentPhase().group] ?? null;
 const rowOf = (members, number) => (members.number.includes(number) ? members.number.indexOf(number) : null);
+const rowButton = (row) => document.querySelector(`[data-row="${row}"]`);
 const bestRow = (members) => rowOf(members, members.best);
 
 // From a row of one group: the parent that it began as, its child, and its place in the new population.
@@ -96,9 +97,11 @@ function drawAside(frame, phase, members, chosen) {
   if (run.ground && phase.isUnborn) drawDots(frame.parents, [], state.thread.parents, () => {});
   else if (run.ground) drawDots(members, line, chosen, choose);
   byId("key-group").textContent = phase.isUnborn ? "parents" : phase.group;
-  // There is room for two panels; or for one, above tours or trees.
-  const others = document.querySelectorAll("aside > figure:not([hidden], #curves-panel)").length;
-  byId("curves-panel").hidden = others >= (byId("family-panel").hidden ? 2 : 1);
+  // Where there is no room for all, the curves give way to the wheel or an ancestry.
+  const anyShown = (...names) => names.some((name) => !byId(`${name}-panel`).hidden);
+  const hasScenery = anyShown("landscape", "picture", "family"), hasGuest = anyShown("wheel", "ancestry");
+  byId("curves-panel").hidden = hasScenery && hasGuest;
+  byId("curves").viewBox.baseVal.height = hasScenery || hasGuest ? LOW_CURVES : TALL_CURVES;
   const isUnfinished = phase.group !== "population", hidesLast = Boolean(run.live) && isUnfinished && frame === run.frames.at(-1);
   drawCurves(thinned(run.curves, run.curves.generation.length - hidesLast), frame.number - isUnfinished, run.live ?? {});
 }
@@ -116,6 +119,7 @@ function draw() {
     drawFamily(frame, frame.families[phase.group][row], `${phase.group === "children" ? "Finished child" : "Individual"} ${members.number[row]}${best}`);
   }
   fillPane(byId("members"));
+  if (chosen !== null) reveal(rowButton(chosen));
 }
 
 // With no phase named, the one of the same name as now. One generation's members are the next one's parents.
@@ -158,9 +162,7 @@ function choose(row) {
   const focused = row ?? chosenRow();
   state.thread = threadOf(currentFrame(), currentPhase().group, row);
   draw();
-  const button = document.querySelector(`[data-row="${focused}"]`);
-  button?.focus({ preventScroll: true });
-  if (button) reveal(button);
+  rowButton(focused)?.focus({ preventScroll: true });
 }
 
 function showMember(frame, row) {
@@ -200,6 +202,11 @@ function onKey(event) {
   const isInField = event.target.closest("select, dialog, #settings input") && !event.key.startsWith("Page");
   if (!action || isInField || (ownsArrows && event.key.startsWith("Arrow")) || event.ctrlKey || event.metaKey || event.altKey) return;
   event.preventDefault();
+  // Leaving a field enters what was typed in it, which the next generation must use.
+  if (event.target.matches("#settings input")) {
+    event.target.blur();
+    event.target.focus();
+  }
   inTurn(action);
 }
 
@@ -225,6 +232,7 @@ function show(given) {
   byId("family-panel").hidden = !run.frames[0].programs && !run.cities;
   byId("tour-key").hidden = !run.cities;
   document.body.classList.toggle("programs", Boolean(run.frames[0].programs));
+  document.body.classList.toggle("genes", run.xName === "expression");
   document.body.classList.toggle("families", !byId("family-panel").hidden);
   if (hasNewGround) drawGround(run.ground);
   Object.assign(state, { frame: 0, phase: 0, thread: {} });

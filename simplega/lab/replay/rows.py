@@ -19,7 +19,7 @@ from ...plots.landscapes import landscape_variables, places
 from ...tables.table import cell_text
 from ..steps import briefly, written
 
-#: Genes can go on to a further line, so there is room for more of a GEP chromosome than of any other.
+#: Each gene has a line, so there is room for more of a GEP chromosome than of any other.
 MAX_ROWS, MAX_SYMBOLS, MAX_GENE_SYMBOLS = 120, 80, 400
 #: Of each table, tours are kept up to this many cities in all.
 MAX_TOUR_CITIES = 2500
@@ -47,9 +47,9 @@ def cut(text: str, most: int = MAX_SYMBOLS) -> str:
 
 
 def whole_texts(space: Space, genomes: Array) -> list[str]:
-    """Without Karva's arrays of constants, which would push the later genes out of sight."""
+    """Karva has a line for each gene, without its array of constants, which would push the rest out of sight."""
     if isinstance(space, Karva):
-        return [re.sub(r"\{.*?\}", "", space.text(genome)) for genome in genomes]
+        return [re.sub(r"\{.*?\}", "", space.text(genome)).replace(" ", "\n") for genome in genomes]
     return written(space, genomes)
 
 
