@@ -20,7 +20,7 @@ from ..running.result import Generation
 from ..running.setup import Setup
 from ..support.files import written_atomically
 from .film import Film
-from .scenery import Draw, leader_of
+from .scenery import Draw, leader_of, map_for
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
@@ -48,8 +48,11 @@ class Animation(Film):
 
     def start(self, setup: Setup) -> None:
         super().start(setup)
+        self.map = map_for(setup, self.cities)
         if not isinstance(setup.space, BitSpace) and self.map is None and not self.painter:
-            raise ValueError("An animation shows bit strings, or tours given their cities=. Otherwise, use a Replay.")
+            raise ValueError(
+                "An animation shows bit strings, or tours given their cities=. Otherwise, give draw=, or use a Replay."
+            )
 
     def frame(self, generation: Generation) -> Generation:
         return generation._replace(breeding=None)

@@ -10,14 +10,13 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
-from ..core.kernels import Array
 from ..core.population import Population
 from ..plots.landscapes import Survey, landscape_variables
 from ..running.result import Generation
 from ..running.setup import Setup
 from ..running.watching import Watcher
 from ..support.files import FilePath, writable
-from .scenery import Draw, Painter, map_for, surveyed
+from .scenery import Draw, Painter, surveyed
 
 #: Surveying the landscape may take about this long, going by the run's own pace.
 SURVEY_SECONDS = 10
@@ -38,8 +37,6 @@ class Film(Watcher):
         self.landscape = landscape
         self.cities = cities
         self.painter = None if draw is None else Painter(draw)
-        #: For a run on tours, a row (x, y) for each city.
-        self.map: Array | None = None
         self._forget()
 
     def _forget(self) -> None:
@@ -56,7 +53,6 @@ class Film(Watcher):
 
     def start(self, setup: Setup) -> None:
         self._forget()
-        self.map = map_for(setup, self.cities)
 
     @abstractmethod
     def frame(self, generation: Generation) -> Any: ...

@@ -10,7 +10,6 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from typing import Any, NamedTuple
 
 from ... import gep, gp
-from ...core.population import Population
 from ...problems.problem import Problem
 from ...programs.space import ProgramSpace
 from ...running.evolution import Evolution
@@ -51,7 +50,7 @@ def generations(
     """As if they were one run. Legs may be added to the list meanwhile."""
     last: Generation | None = None
     for at, leg in enumerate(legs):
-        initial = last and _first_members(last.population, _handed_on(legs[at - 1], leg), leg.algorithm)
+        initial = last and getattr(last.population, _handed_on(legs[at - 1], leg))[: leg.algorithm.population_size]
         evolution, spent = leg.evolution(initial, other_seed), last.evaluations if last else 0
         before_each(evolution.setup)
         for generation in evolution:
@@ -65,10 +64,6 @@ def generations(
                 break
         else:
             return
-
-
-def _first_members(population: Population, form: str, algorithm: GA) -> list[Any]:
-    return getattr(population, form)[: algorithm.population_size]
 
 
 def as_python(problem: str, legs: Sequence[Leg], end: int) -> str:
