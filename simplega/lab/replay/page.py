@@ -16,6 +16,8 @@ def page_of(data: dict[str, Any]) -> str:
     packed = base64.b64encode(gzip.compress(json.dumps(data, separators=(",", ":")).encode(), 6, mtime=0)).decode()
     script = "\n".join(own_file(f"{name}.js") for name in SCRIPTS)
     page = own_file("replay.html").replace("/* STYLE */", own_file("replay.css"))
+    # By its title, the command line knows an earlier replay, which it may replace.
+    page = page.replace("KIND_GOES_HERE", "replay" if "frames" in data else "live lab")
     return page.replace("/* SCRIPT */", script).replace("DATA_GOES_HERE", packed)
 
 
