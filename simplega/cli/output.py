@@ -45,7 +45,7 @@ def _plain(value: Any) -> Any:
 BEGINNINGS = {
     "figure": rb"\x89PNG|\xff\xd8|%PDF|<\?xml",
     "history": rb"generation,evaluations,",
-    "trace": rb".{0,80}(Generation \d+: selection|No generation was bred)",
+    "trace": rb".{0,80}(Generation \d+: selection|No generation was bred)|.{0,400}\.simplega-trace ",
     "replay": rb"(?i)<!doctype html>.{0,400}<title>simplega replay",
     "animation": rb"GIF8",
     "table of runs": rb"problem,configuration,seed,",

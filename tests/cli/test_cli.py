@@ -283,7 +283,8 @@ def test_whole_numbers_that_a_formula_would_round_are_refused(run):
 
 
 @pytest.mark.parametrize(
-    "option, name", [("--history", "h"), ("--replay", "r"), ("--trace", "t.md"), ("--plot", "p.png")]
+    "option, name",
+    [("--history", "h"), ("--replay", "r"), ("--trace", "t.md"), ("--trace", "t.html"), ("--plot", "p.png")],
 )
 def test_an_output_replaces_only_its_own_kind(run, tmp_path, option, name):
     common = ["solve", "onemax:4", "--textbook", "--generations", "1"]
