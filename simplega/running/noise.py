@@ -20,7 +20,7 @@ from ..core.run import Run
 from ..strategies.algorithm import Parts
 from .evaluating.evaluator import Evaluator
 from .judge import Judge
-from .records import HallOfFame, front_of
+from .records import HallOfFame, front_of, new_record, rows_best_first
 from .result import Mean
 from .stopping import Stopped, Stopping
 
@@ -73,8 +73,7 @@ def _means_and_errors(values: Array, groups: list[list[int]]) -> tuple[Array, Ar
 
 
 def _best_first(population: Population, goal: Goal) -> Population:
-    standings = list(zip(*(key.tolist() for key in goal.standing(population))))
-    return population.take(np.array(sorted(range(len(population)), key=standings.__getitem__, reverse=True)))
+    return population.take(rows_best_first(goal.standing(population)))
 
 
 def measure_survivors_again(population: Population, run: Run[Any]) -> Population:
@@ -141,13 +140,11 @@ class Noise:
 
     def answer(self, reason: str, generation: int) -> BestEver | None:
         """None if nothing could be measured again."""
-        state, seen = self.state, self.state.best_ever
+        state = self.state
         state.stopping = replace(self.rules, target=None, started=state.stopping.started)
         left = (self.rules.max_evaluations or math.inf) - state.evaluations
         share = math.ceil(state.evaluations * CONTEST_SHARE / (1 - CONTEST_SHARE))
-        answer = HallOfFame(self.goal)
-        if isinstance(seen, HallOfFame):
-            answer = HallOfFame(self.goal, keep=seen.keep, with_front=seen.with_front)
+        answer = new_record(self.evaluator.setup)
         finalists, size = self._finalists(), int(left if reason == "max_evaluations" else min(share, left))
         if size <= 0 or not len(finalists):
             return None
@@ -181,12 +178,18 @@ class Noise:
                 choosing, evaluations = choosing - len(genomes), evaluations - len(genomes)
                 # Early rounds know little, and the full margin would throw out everyone near a limit.
                 ranked = _best_first(Means(rounds[0], self.state.judge).cautious(MARGIN / rounds_left), self.goal)
-                finalists = ranked.genomes[: max(math.ceil(len(finalists) / 2), places)]
+                finalists = self._distinct_first(ranked)[: max(math.ceil(len(finalists) / 2), places)]
                 rounds = [_only_of(finalists, rounds[0])]
             fresh = [self.evaluator(finalists[np.arange(evaluations) % len(finalists)], as_they_are=True)]
         except Stopped as stopped:
             fresh = [stopped.reached] if stopped.reached and (len(finalists) <= places or not rounds) else []
         return fresh + rounds
+
+    def _distinct_first(self, ranked: Population) -> Array:
+        """Otherwise near copies of the leader would take all the places that `keep` asks for."""
+        (leaders := new_record(self.evaluator.setup)).consider(ranked, 0)
+        is_leader = np.isin(ranked.evaluation, [each.evaluation for each in leaders.top])
+        return ranked.genomes[np.argsort(~is_leader, kind="stable")]
 
 
 def _only_of(genomes: Array, measured: Population) -> Population:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections import defaultdict
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 import numpy as np
 
@@ -66,8 +66,12 @@ class State:
     failures: int = 0
     first_failure: str = ""
     stop_reason: str | None = None
-    #: Under noise, what the final contest found.
+    #: Under noise, what the final contest found; under a constant objective, the champion by `fitness=`.
     answer: BestEver | None = None
+    #: The global generators that were drawn from during the run.
+    unseeded: set[str] = field(default_factory=set)
+    #: From the first population, what the constraints' slacks are measured against.
+    rulers: Array | None = None
 
     def count_untaken_answers(self) -> None:
         """Saved answers that the resumed run did not ask for were paid for all the same."""

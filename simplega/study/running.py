@@ -17,7 +17,6 @@ from .journal import Journal
 from .plans import RAN, Plan
 from .records import Record
 from .report import Study
-from .results import EARLIER_DEFAULT
 from .runs import Task, perform
 
 MAX_RUNS = 1_000_000
@@ -51,6 +50,8 @@ def compare(
     check_number("tolerance", tolerance, 0)
     check_whole("The number of runs", len(problems) * len(configurations) * len(seeds), 1, MAX_RUNS)
     named = {str(name): as_configuration(given) for name, given in configurations.items()}
+    if len(named) < len(configurations):
+        raise ValueError("Two configurations have names that print alike. Rename one.")
     room = max(ROOM // (len(problems) * len(named) * len(seeds)), LEAST_ROOM)
     journal = Journal(folder) if folder is not None else None
     saved = list(journal.read().values()) if journal else []
@@ -74,14 +75,7 @@ def compare(
             if journal:
                 journal.add(record)
             bar.update()
-    judged = [
-        plan.judged([records[plan.problem.name, name, seed] for name in named for seed in seeds]) for plan in plans
-    ]
-    algorithms = {(plan.problem.name, name): plan.algorithms[name] for plan in plans for name in named}
-    settings = {"seeds": seeds, "tolerance": tolerance, **options}
-    return Study(
-        [record for own in judged for record in own], [plan.as_judged() for plan in plans], named, algorithms, settings
-    )
+    return Study(records, plans, named, {"seeds": seeds, "tolerance": tolerance, **options})
 
 
 def _checked_problems(given: Any) -> list[Problem]:
@@ -98,7 +92,8 @@ def _checked_problems(given: Any) -> list[Problem]:
 def _checked_seeds(given: Any) -> list[int]:
     if not isinstance(given, Iterable):
         check_whole("seeds", given, 1, MAX_RUNS)
-    seeds = list(given) if isinstance(given, Iterable) else list(range(given))
+        return list(range(given))
+    seeds = list(given)
     for seed in seeds:
         check_whole("A seed", seed)
     if len(set(seeds)) < len(seeds):
@@ -114,7 +109,7 @@ def _kept(
     kept = [record for record in saved if not record.error and (record.fingerprints or not plan.has_fronts)]
     for record in {str(record.settings): record for record in kept}.values():
         if (change := plan.change_since(record, settings)) == RAN:
-            plan.algorithms[record.configuration] = EARLIER_DEFAULT
+            plan.earlier_defaults.add(record.configuration)
             if not set(seeds) <= {each.seed for each in kept}:
                 raise journal.refusal(record, "an earlier release's default, which new runs cannot join")
         elif change:
@@ -131,10 +126,6 @@ def _performed(records: Sequence[Record], tasks: Mapping[tuple[str, str], Task],
 
     if not records:
         return
-    with pool.Pool(partial(_perform, tasks), n_jobs) as workers:
+    with pool.Pool(partial(perform, tasks), n_jobs) as workers:
         for at, done in workers.results(pool.Task(at, occasion(each), (each,)) for at, each in enumerate(records)):
             yield replace(records[at], error=f"{done} in this run.") if isinstance(done, pool.Lost) else done
-
-
-def _perform(tasks: Mapping[tuple[str, str], Task], record: Record) -> Record:
-    return perform(record, tasks[record.key[:2]])
