@@ -5,6 +5,7 @@ import pickle
 
 import numpy as np
 import pytest
+from scipy.optimize import linear_sum_assignment
 from support import assert_same_run, assert_shares, run_on
 
 import simplega as sg
@@ -139,3 +140,42 @@ def test_niching_measures_orders_and_not_their_keys():
     algorithm = sg.GA(60, scaling=sg.Sharing(1))
     peaks = sg.maximize(lambda x: 1, [sg.Permutation(3)], algorithm=algorithm, generations=5, seed=1).peaks
     assert sorted(tuple(peak.x[0]) for peak in peaks) == [*itertools.permutations(range(3))]
+
+
+def test_the_default_solves_an_easy_sudoku():
+    puzzle = "025001900 040050783 300009002 000403510 051700320 930160008 004980001 290010805 018504090"
+    clues = np.array([[*map(int, row)] for row in puzzle.split()])
+
+    def faults(rows):
+        grid = np.array(rows) + 1
+        groups = grid.T.tolist() + grid.reshape(3, 3, 3, 3).swapaxes(1, 2).reshape(9, 9).tolist()
+        return sum(9 - len(set(group)) for group in groups) + 10 * np.sum((grid != clues) & (clues > 0))
+
+    assert sg.minimize(faults, [sg.Permutation(9)] * 9, target=0, max_evaluations=60_000, seed=1).value == 0
+
+
+def test_the_default_finds_the_best_order_and_machines():
+    hours = np.random.default_rng(0).integers(1, 20, (12, 3))
+
+    def total_wait(order, machine):
+        own = hours[order, machine[order], None] * (machine[order, None] == range(3))
+        return own.cumsum(axis=0)[own > 0].sum()
+
+    # A job that is k-th from the end of its machine's queue delays k jobs, which makes this an assignment problem.
+    costs = np.hstack([hours * k for k in range(1, 13)])
+    least = costs[linear_sum_assignment(costs)].sum()
+    shop = {"order": sg.Permutation(12), "machine": [sg.Integer(0, 2)] * 12}
+    assert sg.minimize(total_wait, shop, target=least, max_evaluations=5000, seed=1).value == least
+
+
+@pytest.mark.parametrize("items", [7, 20])
+def test_the_default_finds_an_order_beside_reals(items):
+    corners = np.exp(2j * np.pi * np.random.default_rng(0).permutation(items) / items)
+
+    def cost(order, x):
+        return abs(corners[order] - np.roll(corners[order], 1)).sum() + np.sum((x - 0.3) ** 2)
+
+    perimeter = 2 * items * np.sin(np.pi / items)
+    space = {"order": sg.Permutation(items), "x": [sg.Real(-1, 1)] * 3}
+    result = sg.minimize(cost, space, target=perimeter + 1e-9, max_evaluations=6000, seed=1)
+    assert result.stop_reason == "target" and "Annealing" in str(result)

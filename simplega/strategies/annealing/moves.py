@@ -5,16 +5,17 @@ from __future__ import annotations
 from abc import ABC, abstractmethod
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import partial
 
 import numpy as np
 
 from ...chromosomes.choice import Choice
 from ...chromosomes.chromosome import twins_in
+from ...chromosomes.keys import Key, keys_for, keys_in, with_orders
 from ...core.bits import BitSpace
 from ...core.encoding import GeneSpace
 from ...core.kernels import Array
 from ...core.space import Space
-from ...permutations.space import Permutation
 from ..differential import coarse_genes
 
 #: A move edits a row in place, given three random numbers in [0, 1).
@@ -48,7 +49,9 @@ class Moves(ABC):
 
 
 def moves_for(space: Space, sweep: Sweep, rng: np.random.Generator) -> Moves:
-    return GeneMoves(space, sweep, rng) if isinstance(space, BitSpace) else OrderMoves(space)
+    if isinstance(space, GeneSpace) and keys_in(space.coding):
+        return KeyMoves(space, GeneMoves(space, sweep, rng))
+    return GeneMoves(space, sweep, rng) if isinstance(space, BitSpace) else OrderMoves(space.length)
 
 
 def is_ordered(gene: object) -> bool:
@@ -66,6 +69,8 @@ class GeneMoves(Moves):
         is_free = (
             coarse_genes(coding) if coding and coarse_genes(coding).any() else np.ones(len(self.sizes), dtype=bool)
         )
+        if coding:  # Keys have moves of their own.
+            is_free = is_free & [not isinstance(gene, Key) for gene in coding.genes]
         self.free = np.flatnonzero(is_free)
         self.length = len(self.free)
         self.ordered = [
@@ -138,9 +143,8 @@ class GeneMoves(Moves):
 
 
 class OrderMoves(Moves):
-    def __init__(self, space: Space) -> None:
-        assert isinstance(space, Permutation)
-        self.length = space.length
+    def __init__(self, length: int) -> None:
+        self.length = length
         self.neighbourhood = self.length * (self.length - 1) // 2
         self.kinds = [self.swap, self.reverse, self.shift]
 
@@ -169,3 +173,31 @@ class OrderMoves(Moves):
         size = min(size + 1, last - first)
         cut = first + size if forwards else last + 1 - size
         row[first : last + 1] = np.concatenate([row[cut : last + 1], row[first:cut]])
+
+
+class KeyMoves(Moves):
+    """For orders among genes. A row holds each order in place of its keys, so that the moves for orders work on it."""
+
+    def __init__(self, space: GeneSpace, others: GeneMoves) -> None:
+        self.coding, self.places = space.coding, keys_in(space.coding)
+        orders = [OrderMoves(at.stop - at.start) for at in self.places]
+        #: An entry for each item, so that a long order is moved more often.
+        self.items = [(at, moves) for at, moves in zip(self.places, orders) for _ in range(moves.length)]
+        self.kinds: list[Move] = [partial(self.reorder, kind) for kind in range(len(orders[0].kinds))]
+        self.kinds += others.kinds if others.length else []
+        self.length = len(self.items) + others.length
+        self.neighbourhood = sum(moves.neighbourhood for moves in [*orders, others])
+
+    def rows(self, genomes: Array) -> Array:
+        return with_orders(genomes, self.coding)
+
+    def genomes(self, rows: Array) -> Array:
+        numbers = rows.copy()
+        for at in self.places:
+            numbers[:, at] = keys_for(rows[:, at], self.coding.genes[at.start])
+        return self.coding.genomes(numbers)
+
+    def reorder(self, kind: int, row: Array, where: float, other: float, luck: float) -> None:
+        item, one = divmod(where * len(self.items), 1)
+        at, moves = self.items[int(item)]
+        moves.kinds[kind](row[at], one, other, luck)

@@ -6,6 +6,7 @@ from dataclasses import replace
 from typing import TYPE_CHECKING
 
 from ...chromosomes.chromosome import twins_in
+from ...chromosomes.keys import keys_in
 from ...core.best import Goal
 from ...core.bits import BitSpace
 from ...core.crossover import Uniform
@@ -24,8 +25,8 @@ from ..annealing.moves import is_ordered
 from ..constraint_methods import AdaptivePenalty, EpsilonLevels
 from ..differential import Differential
 from ..flips import BalancedFlip, DensityShift
-from ..genes.crossover import GeneUniform, SimulatedBinary
-from ..genes.mutation import Gaussian, Polynomial, RandomReset
+from ..genes.crossover import GeneNPoint, GeneUniform, SimulatedBinary
+from ..genes.mutation import Gaussian, GeneSwap, Polynomial, RandomReset
 from ..immigrants import Immigrants
 from ..local.covariance import CovarianceSearch
 from ..local.projection import Landing, Projection
@@ -57,6 +58,7 @@ def strongest(
     """A GA for the kind of space, and the searches that it hosts."""
     genes, reals = space.coding.genes if isinstance(space, GeneSpace) else (), real_genes(space)
     has_values = any(gene.last > 1 for gene in genes)
+    has_keys = isinstance(space, GeneSpace) and bool(keys_in(space.coding))
     objectives = goal.objectives if isinstance(goal, SeveralGoals) else None
     if isinstance(objectives, Pareto):
         return _for_trade_offs(has_values, lands=equalities and 0 < reals <= MOST_CONSTRAINED_REALS)
@@ -66,13 +68,15 @@ def strongest(
     # The difference between two solutions of a linear equality leads to a third, so slack variables suit it too.
     suits_differences = 2 * quantities >= len(genes) or (quantities and equalities) or (noisy and has_values)
     if reals and can_search:
-        return _for_reals(len(genes), reals, constrained, equalities)
+        return _for_reals(len(genes), reals, constrained, equalities, has_keys)
+    if has_keys and not reals:
+        return _for_orders(can_search, as_keys=True)
     if genes and (reals or suits_differences):
         return _for_amounts(can_search, equalities, noisy, has_reals=0 < reals <= MAX_REAL_GENES)
     if isinstance(space, BitSpace):
         return _for_symbols(space, can_search, constrained, noisy, has_one_objective=not objectives)
     if isinstance(space, Permutation):
-        return _for_orders(can_search)
+        return _for_orders(can_search, as_keys=False)
     from .programs import strongest_for_programs  # Loaded only here, so that a run on numbers does not wait for it.
 
     return strongest_for_programs(space, None if noisy else cases)
@@ -88,7 +92,7 @@ def _quantities(coding: GeneCoding) -> int:
     )
 
 
-def _for_reals(genes: int, reals: int, constrained: bool, equalities: bool) -> GA:
+def _for_reals(genes: int, reals: int, constrained: bool, equalities: bool, has_keys: bool) -> GA:
     """Random steps seldom stay on an equality, or on the limits that a changed integer has moved. Slopes do."""
     needs_slopes = equalities or (constrained and reals < genes)
     has_slopes = reals <= (MOST_CONSTRAINED_REALS if constrained else MAX_REAL_GENES)
@@ -97,7 +101,7 @@ def _for_reals(genes: int, reals: int, constrained: bool, equalities: bool) -> G
     table: list[tuple[bool, ImproverFunction]] = [
         (has_slopes, LocalSearch(0.8 if needs_slopes else 0.3) if constrained else LocalSearch()),
         (not equalities, CovarianceSearch()),
-        (genes - reals >= MANY_DECISIONS, Annealing(0.2) if constrained else Annealing()),
+        (has_keys or genes - reals >= MANY_DECISIONS, Annealing(0.2) if constrained else Annealing()),
         (True, Restart(growth=GROWTH)),
     ]
     size = genes + (SMALLEST_CONSTRAINED if constrained else SMALLEST_POPULATION)
@@ -143,10 +147,12 @@ def _for_symbols(space: BitSpace, can_search: bool, constrained: bool, noisy: bo
     )
 
 
-def _for_orders(can_search: bool) -> GA:
+def _for_orders(can_search: bool, as_keys: bool) -> GA:
     """One walker does best on orders, and a small GA recombines what it finds."""
     mutations = ApplicationRates({InversionMutation(): 0.4, InsertMutation(): 0.3, SwapMutation(): 0.3})
     variation, walker = [Chance(OrderCrossover(), 0.5), mutations], Annealing(0.95) if can_search else None
+    if as_keys:
+        variation = [Chance(GeneNPoint(1), 0.5), ApplicationRates({GeneSwap(): 0.5, RandomReset(): 0.5})]
     return GA(30, Tournament(2), variation=variation, replacement=Plus(distinct=True), improver=walker)
 
 
