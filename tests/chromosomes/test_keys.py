@@ -168,7 +168,7 @@ def test_the_default_finds_the_best_order_and_machines():
     assert sg.minimize(total_wait, shop, target=least, max_evaluations=5000, seed=1).value == least
 
 
-@pytest.mark.parametrize("items", [7, 20])
+@pytest.mark.parametrize("items", [7, 40])
 def test_the_default_finds_an_order_beside_reals(items):
     corners = np.exp(2j * np.pi * np.random.default_rng(0).permutation(items) / items)
 
@@ -177,5 +177,5 @@ def test_the_default_finds_an_order_beside_reals(items):
 
     perimeter = 2 * items * np.sin(np.pi / items)
     space = {"order": sg.Permutation(items), "x": [sg.Real(-1, 1)] * 3}
-    result = sg.minimize(cost, space, target=perimeter + 1e-9, max_evaluations=6000, seed=1)
+    result = sg.minimize(cost, space, target=perimeter + 1e-9, max_evaluations=12_000, seed=1)
     assert result.stop_reason == "target" and "Annealing" in str(result)
