@@ -33,8 +33,10 @@ def commands_in(page):
 
 
 if __name__ == "__main__":
-    for script in sorted([*ROOT.glob("examples/*.py"), *ROOT.glob("examples/cookbook/*.py")]):
+    for script in sorted(ROOT.glob("examples/*.py")):
         run(script.name, [sys.executable, script, *["--quick"] * ("--quick" in script.read_text())])
+    for recipe in sorted(ROOT.glob("examples/cookbook/*.py")):  # A picture that cannot be drawn is only a warning.
+        run(recipe.name, [sys.executable, "-W", "error::UserWarning", recipe])
     for study in sorted(ROOT.glob("examples/*.toml")):
         run(study.name, ["simplega", "study", f"examples/{study.name}"])
     for notebook in sorted(ROOT.glob("examples/*.ipynb")):

@@ -15,10 +15,10 @@ def true_front(first):
 
 
 def draw(x, axes):
-    """The answer is a whole population. A film of under 60 generations shows each, so they are drawn in turn."""
+    """The film follows one solution: the best in the first objective."""
     axes.plot(line := np.linspace(0, 1, 200), true_front(line), "k", label="true front")
-    axes.plot(*generations.pop(0).population.objective.T, ".", label="population")
-    axes.set(xlim=(0, 1), ylim=(0, 3), xlabel="first objective", ylabel="second objective")
+    axes.plot(*zdt1(x), "r*", markersize=15, label="best in the first objective")
+    axes.set(xlabel="first objective", ylabel="second objective")
     axes.legend(loc="upper right")
 
 
@@ -30,10 +30,11 @@ nsga_ii = sg.GA(
     mutation=sg.Polynomial(eta=20),
     replacement=sg.Plus(),
 )
-generations = []
-watch = [generations.append, sg.lab.Animation("nsga_ii.gif", draw=draw)]
-result = sg.minimize(sg.Pareto(zdt1), [sg.Real(0, 1)] * 5, algorithm=nsga_ii, generations=35, watch=watch, seed=1)
+film = sg.lab.Animation("nsga_ii.gif", draw=draw)
+result = sg.minimize(sg.Pareto(zdt1), [sg.Real(0, 1)] * 5, algorithm=nsga_ii, generations=35, watch=film, seed=1)
 print(result)
+draw(result.x, axes := sg.plots.front(result))
+axes.figure.savefig("nsga_ii.png")
 
 first, second = np.array(sorted(solution.value for solution in result.front)).T
 assert np.median(second - true_front(first)) < 0.01 and np.diff([0, *first, 1]).max() < 0.05  # Near, and with no gap.
