@@ -1,5 +1,6 @@
 """Helpers for the tests."""
 
+import os
 import re
 import subprocess
 import sys
@@ -57,10 +58,20 @@ def column(page, name, table="members"):
     return page.locator(f"#{table} td:nth-child({number})").all_inner_texts()
 
 
+#: .ci/windows names another Python to serve the live lab.
+PYTHON = os.environ.get("SIMPLEGA_PYTHON", "").split() or [sys.executable]
+
+
 @contextmanager
 def served(*arguments):
     """Runs Python with these arguments, and gives the address that it prints."""
-    with subprocess.Popen([sys.executable, "-u", *arguments], stdout=subprocess.PIPE, text=True) as server:
+    with subprocess.Popen(
+        [*PYTHON, "-u", *arguments],
+        stdin=subprocess.DEVNULL,
+        stdout=subprocess.PIPE,
+        stderr=subprocess.STDOUT,
+        text=True,
+    ) as server:
         try:
             yield re.search(r"http://[\d.:]+/", server.stdout.readline())[0]
         finally:
