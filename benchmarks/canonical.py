@@ -1,6 +1,6 @@
 """Microseconds per generation of the canonical GA, beside pygmo, DEAP, PyGAD and pymoo.
 
-    python benchmarks/canonical.py [as_users_write] [small] [features] [defaults] [commands]
+    python benchmarks/canonical.py [against_pygmo] [all_peers] [features] [defaults] [commands]
 
 One core; tournament of 3; one-point crossover at 0.9; mutation 1/L. Every timing is made in a new process, with
 a cold heap. Set-up is left out by timing a long and a short run and taking the difference.
@@ -18,15 +18,18 @@ import simplega as sg
 
 SIZES = [(60, 40), (400, 150), (800, 1500), (600, 8000)]
 ROUNDS = 3
+SPELLINGS = ["bits @ weights", "(bits * weights).sum", "OneMax", "(bits == target).sum"]
 
 
 def objective(name, length):
-    """A function of one individual or of a matrix of them. The "free" one leaves only the library's own time."""
-    weights, draw = np.random.default_rng(0).random(length), random.Random(1).random
+    """A function of one individual or of a matrix of them."""
+    weights = np.random.default_rng(0).random(length)
+    target = (weights > 0.5).astype(int)
     functions = {
+        "(bits * weights).sum": lambda bits: (bits * weights).sum(axis=-1),
+        "(bits == target).sum": lambda bits: (bits == target).sum(axis=-1),
         "bits @ weights": lambda bits: bits @ weights,
         "OneMax": lambda bits: bits.sum(axis=-1),
-        "free": lambda bits: draw(),
     }
     return functions[name]
 
@@ -136,7 +139,7 @@ def run_pymoo(function, size, length, generations, vectorized=True):
 PEERS = {"pygmo": run_pygmo, "DEAP": run_deap, "PyGAD": run_pygad, "pymoo": run_pymoo}
 
 
-def per_generation(run, seconds_added=0.5):
+def per_generation(run, seconds_added=0.2):
     """Microseconds, from a run long enough to add that much to the set-up."""
     short, extra = common.best_time(run, 1, repeats=2), 4
     while (seconds := common.best_time(run, 1 + extra, repeats=1) - short) < seconds_added:
@@ -154,25 +157,27 @@ def timed_apart(*arguments):
     return float(subprocess.check_output([sys.executable, "-c", code], cwd=Path(__file__).parent).split()[-1])
 
 
-def compare(title, workloads):
-    """The two quickest take turns for some rounds, and each has its best, since a shared machine's speed drifts."""
-    print(f"\n{title}\n")
-    common.header("population x bits", *PEERS, "simplega", "times the fastest peer")
-    for name, size, length, vectorized in workloads:
-        times = {library: timed_apart(library, name, size, length, vectorized) for library in (*PEERS, "simplega")}
-        for library in [min(PEERS, key=times.get), "simplega"] * (ROUNDS - 1):
-            times[library] = min(times[library], timed_apart(library, name, size, length, vectorized))
-        label = f"{size:,} x {length:,}, {name}" + ", row by row" * (not vectorized)
-        common.row(label, *times.values(), min(times[peer] for peer in PEERS) / times["simplega"])
+def against_pygmo():
+    """They take turns for some rounds, and each has its best, since a shared machine's speed drifts."""
+    print("\nTimes as fast as pygmo: vectorised; row by row\n")
+    common.header("population x bits", *SPELLINGS, "geometric mean")
+    ways = [("pygmo", False), ("simplega", True), ("simplega", False)]
+    for size, length in SIZES:
+        ratios = []
+        for name in SPELLINGS:
+            rounds = [[timed_apart(who, name, size, length, how) for who, how in ways] for _ in range(ROUNDS)]
+            theirs, *ours = np.min(rounds, axis=0)
+            ratios.append(theirs / np.array(ours))
+        ratios.append(np.exp(np.log(ratios).mean(axis=0)))
+        common.row(f"{size:,} x {length:,}", *("{:.1f}; {:.1f}".format(*each) for each in ratios))
 
 
-def as_users_write():
-    workloads = [("bits @ weights", *size, vectorized) for vectorized in (True, False) for size in SIZES]
-    compare("Float weights; vectorised where the library can, and then row by row", workloads)
-
-
-def small():
-    compare("A classroom run", [("OneMax", 50, 33, True), ("OneMax", 50, 33, False), ("free", 50, 33, False)])
+def all_peers():
+    print("\nMicroseconds with bits @ weights, vectorised where the library can\n")
+    common.header("population x bits", *PEERS, "simplega")
+    for size in SIZES:
+        times = [timed_apart(library, SPELLINGS[0], *size, True) for library in (*PEERS, "simplega")]
+        common.row("{:,} x {:,}".format(*size), *times)
 
 
 def features():
@@ -237,5 +242,5 @@ def defaults():
 
 
 if __name__ == "__main__":
-    for part in sys.argv[1:] or ["as_users_write", "small", "features", "defaults", "commands"]:
+    for part in sys.argv[1:] or ["against_pygmo", "all_peers", "features", "defaults", "commands"]:
         globals()[part]()

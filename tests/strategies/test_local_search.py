@@ -179,7 +179,7 @@ def test_the_pareto_default_crosses_zdt4s_local_fronts():
 def test_a_growing_population_can_be_watched(tmp_path):
     watchers = [sg.lab.Replay(tmp_path / "run.html"), sg.lab.Trace()]
     result = sg.minimize(round, sg.Real(0.1, 1, log=True), max_evaluations=3000, watch=watchers, seed=1)
-    last = watchers[0].frames[-1]
+    last = [*watchers[0].frames.values()][-1]
     assert len(last["line"]) == len(last["population"]["f"]) == len(result.population) > 13
 
 

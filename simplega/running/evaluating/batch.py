@@ -20,7 +20,11 @@ class Batch:
         self.repeats: dict[int, int] = {}
 
     def at(self, rows: Array) -> Array:
-        return self.genomes if len(rows) == len(self.genomes) else self.genomes[rows]
+        """`rows` are in order. Those that follow each other need no copy."""
+        if len(rows) == len(self.genomes):
+            return self.genomes
+        is_a_stretch = len(rows) and rows[-1] - rows[0] < len(rows)
+        return self.genomes[rows[0] : rows[-1] + 1] if is_a_stretch else self.genomes[rows]
 
     def add(self, rows: Array, answers: Population) -> None:
         if len(rows):

@@ -74,10 +74,8 @@ class Agreement:
         """Those that ended with the best score, and all."""
         return len(self._codes_at(best)), len(self.ends)
 
-    def _wait_at(self, best: Solution | None) -> float:
+    def _wait_at(self, best: Solution, codes: list[float]) -> float:
         """The rarer the best, the likelier is a better one still unseen. Each further hit makes that less likely."""
-        if not best or len(codes := self._codes_at(best)) < AGREEING:
-            return self.longest_wait
         same = max(Counter(codes).values())
         hits = same + TIE * (len(codes) - same)
         # A descent holds its discrete values, so one that began with others never could have agreed.
@@ -87,9 +85,11 @@ class Agreement:
 
     def has_waited(self, evaluations: Array, scores: Array, best: Solution | None, has_target: bool) -> bool:
         """From the history's counts of evaluations and its best scores."""
-        found_at = 0
-        if best and best.feasible:
+        found_at, wait = best.evaluation if best else 0, self.longest_wait
+        if best and len(codes := self._codes_at(best)) >= AGREEING and not has_target:
+            # Once starts agree, a gain in the last digits is no reason to wait again.
             found_at = evaluations[(scores >= scores[-1] - SAME_SCORE * self._way_to(scores[-1])).argmax()]
+            wait = self._wait_at(best, codes)
         # What a cache or a cheap constraint answers is no evaluation, but it is waiting all the same.
         idle = max(evaluations.item(-1), self.asked) - found_at
-        return is_stuck(idle, found_at, self.longest_wait if has_target else self._wait_at(best))
+        return is_stuck(idle, found_at, wait)
