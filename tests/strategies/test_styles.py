@@ -1,6 +1,7 @@
 """A user's own operator gets the form that it was written for, whatever its rate, and at the cost of a few calls."""
 
 import functools
+import itertools
 import logging
 import random
 import warnings
@@ -277,3 +278,22 @@ def test_the_global_generator_moves_on_by_the_functions_own_draws():
     flips_of(lambda bits: draws.append(random.random()) or bits, 8, 1)
     same = random.Random(1)
     assert [*draws, random.random()] == [same.random() for _ in range(len(draws) + 1)]
+
+
+@pytest.mark.parametrize("error", [ZeroDivisionError, ValueError, IndexError])
+@pytest.mark.parametrize("failing_call", [1, 2, 50])
+@pytest.mark.parametrize("takes_rng", [True, False])
+@pytest.mark.parametrize("place", ["mutation", "crossover"])
+def test_an_error_that_comes_once_is_not_taken_for_a_wrong_form(error, failing_call, takes_rng, place):
+    calls = itertools.count(1)
+
+    def idle(*parents):
+        if next(calls) == failing_call:
+            raise error("mine")
+        return parents
+
+    with_rng = {"mutation": lambda bits, rng: idle(bits), "crossover": lambda a, b, rng: idle(a, b)}
+    without = {"mutation": lambda bits: idle(bits), "crossover": lambda a, b: idle(a, b)}
+    algorithm = sg.GA(20, **{place: (with_rng if takes_rng else without)[place]})
+    with pytest.raises(error, match="mine"):
+        sg.maximize(sum, sg.Bits(8), algorithm=algorithm, generations=20, seed=1)

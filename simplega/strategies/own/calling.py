@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 from dataclasses import replace
+from functools import partial
 from inspect import Parameter
 from typing import Any
 
@@ -15,7 +16,7 @@ from ...core.kernels import Array
 from ...core.space import Space
 from ...support.names import name_of
 from ..genes.values import editable
-from .styles import FORMS, NUMERIC_FORMS, Merit, Style, is_required, meaning_of, styles_of
+from .styles import FORM_ERRORS, FORMS, NUMERIC_FORMS, Merit, Style, is_required, meaning_of, styles_of
 
 PARENTS = {1: ("chromosome",), 2: ("mother", "father")}
 #: The calls of one trial.
@@ -126,14 +127,14 @@ class Trial:
                 self.attempt(style, family, {"rng": self.rng, "rate": 0.5, "own rate": 0.5})
 
     def attempt(self, style: Style, family: Array, given: dict[str, Any]) -> list[Any]:
-        """One call. A fault is not raised, but counts against the style, and its draws from `rng` are taken back."""
+        """One call. A fault counts against the style, and its draws from `rng` are taken back."""
         self.calls[style.form] += 1
         generator = given["rng"].bit_generator
-        before, returned, merit = generator.state, [], Merit.RAISES
-        with suppress(Exception):
-            returned = children_of(style, editable(family, self.space), given)
-            merit = Merit.INVALID
-            merit = self._merit(style, family, returned)
+        before, returned = generator.state, self._call(style, family, given)
+        merit = Merit.INVALID if returned else Merit.RAISES
+        if returned:
+            with suppress(Exception):  # What is returned may be anything at all.
+                merit = self._merit(style, family, returned)
         self.changes[style.form] += merit is Merit.RIGHT
         if merit is Merit.RIGHT and style.form == "arrays" and self.flips_bits:
             after, generator.state = generator.state, before
@@ -145,6 +146,22 @@ class Trial:
             style.merit = merit
         self.style = self._best()
         return returned
+
+    def _call(self, style: Style, family: Array, given: dict[str, Any]) -> list[Any]:
+        """No children, if the form is to blame for an error. One that does not come again is the function's own."""
+        generator = given["rng"].bit_generator
+        before = generator.state
+        call = partial(children_of, style, editable(family, self.space), given)
+        try:
+            return call()
+        except FORM_ERRORS:
+            generator.state = before
+            try:
+                for _ in range(MOST_CALLS):  # Draws from `random` cannot be taken back, so chance needs its time.
+                    call()
+            except FORM_ERRORS:
+                return []
+            raise
 
     def _merit(self, style: Style, family: Array, returned: list[Any]) -> Merit:
         children = self.space.from_editable(returned).reshape(family.shape)
@@ -169,11 +186,10 @@ class Trial:
             return Merit.RIGHT
         if not style.takes("rng"):
             return Merit.UNTOLD
-        with suppress(Exception):
-            (child,) = children_of(replace(style, form="lists"), [*family], given)
-            if any(isinstance(symbol, str) for symbol in child):
-                return Merit.INVALID
-        return Merit.RIGHT
+        children = self._call(replace(style, form="lists"), family, given)
+        return (
+            Merit.INVALID if any(str in map(type, np.array(child, object).flat) for child in children) else Merit.RIGHT
+        )
 
     def is_one_way(self, style: Style, parents: Array, children: Array) -> bool:
         """Whether a mutation has so far flipped bits in one direction only, as `not "0"` and `0 == "0"` make it."""

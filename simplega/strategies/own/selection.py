@@ -16,7 +16,7 @@ from ...core.run import Run
 from ...core.selection import Roulette
 from ...support.names import name_of
 from ..parts import Wrapper
-from .styles import NUMERIC_FORMS, Merit, Style, is_required, meaning_of, styles_of
+from .styles import FORM_ERRORS, NUMERIC_FORMS, Merit, Style, is_required, meaning_of, styles_of
 
 USUAL = ("fitness", "n", "rng")
 
@@ -95,7 +95,7 @@ def chosen_style(styles: Sequence[Style], size: int) -> Style:
         try:
             picks_of(style, np.arange(1.0, count + 1), individuals, 3, rng=rng, size=size)
             return style
-        except Exception as error:
+        except FORM_ERRORS as error:
             style.merit = Merit.INVALID if isinstance(error, BadPicks) else Merit.RAISES
     return max(styles, key=lambda style: style.merit)
 

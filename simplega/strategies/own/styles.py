@@ -37,6 +37,8 @@ FORMS = {
     "arrays": r"(ndarray|NDArray).*",
 }
 NUMERIC_FORMS = ("lists", "arrays")
+#: What right code raises when it is given the wrong form. Any other error is the function's own.
+FORM_ERRORS = (TypeError, ValueError, AttributeError, LookupError, AssertionError)
 
 #: What the calls in a style have shown, from worst to best. If no style is right, the one that got furthest is used,
 #: since its fault is likeliest to be the real one.
