@@ -41,8 +41,10 @@ def draw(program, axes):
 
 
 space = sg.Trees.of_actions(move=0, left=0, right=0, if_food=2, both=2, max_size=50)
-algorithm = sg.GA(500, sg.Tournament(4), mutation=sg.Chance(sg.gp.SubtreeMutation(), 0.5), elitism=1)
-options = {"target": 89, "generations": 50, "cache": True, "watch": sg.lab.Animation("ant.gif", draw=draw)}
+mutation = sg.Chance(sg.gp.SubtreeMutation(), 0.5)
+restart = sg.Restart(patience=5)  # A population that has settled on a poor habit seldom loses it.
+algorithm = sg.GA(500, sg.Tournament(4), mutation=mutation, elitism=1, improver=restart)
+options = {"target": 89, "generations": 500, "cache": True, "watch": sg.lab.Animation("ant.gif", draw=draw)}
 result = sg.maximize(lambda program: 89 - len(Ant(program).food), space, algorithm=algorithm, seed=3, **options)
 print(result.value, result.x)
 

@@ -39,9 +39,10 @@ def draw(strategy, axes):
     axes.set(yticks=[], xlabel="blue: cooperate    red: defect")
 
 
-algorithm = sg.GA(100, sg.Tournament(2), mutation=sg.BitFlip(0.01), fitness=round_robin)
+# Defectors often take over first. It takes time, and mutants, before those who return a favour meet each other.
+algorithm = sg.GA(100, sg.Tournament(3), mutation=sg.BitFlip(0.03), fitness=round_robin)
 film = sg.lab.Animation("prisoners_dilemma.gif", draw=draw)
-result = sg.maximize(report, sg.Bits(5), algorithm=algorithm, generations=30, watch=film, seed=1)
+result = sg.maximize(report, sg.Bits(5), algorithm=algorithm, generations=256, watch=film, seed=1)
 per_round = np.mean(round_robin(result.population)) / (100 * ROUNDS)
 print(f"{per_round:.2f} a round; the commonest strategy is {statistics.mode(result.population.bits)}")
 
