@@ -49,8 +49,11 @@ def _users_function(path: str, name: str, variables: Mapping[str, Any]) -> Calla
                 f"{name}{signature} must take the variables {', '.join(variables)} by name, or as one array."
             ) from None
 
+    # As in Python, a list that holds an order stays a list of its parts.
+    joined = list if any(isinstance(variable, Permutation) for variable in variables.values()) else np.hstack
+
     def positional(**values: Any) -> Any:
-        return function(*values.values()) if len(values) == 1 else function(np.hstack(list(values.values())))
+        return function(*values.values()) if len(values) == 1 else function(joined([*values.values()]))
 
     positional.__name__ = positional.__qualname__ = name
     return positional
@@ -68,14 +71,11 @@ def typed_problem(
     if objective.endswith(".py"):
         raise ValueError(f"Say which function of the file to use, as in {objective}:my_function.")
     path, _, name = objective.rpartition(":")
-    is_formula = not path.endswith(".py")
-    orders = [variable for variable in variables.values() if isinstance(variable, Permutation)]
-    if orders and (is_formula or relations or len(variables) > 1):
-        raise ValueError("An order must be the only variable, with file.py:function as its objective and no formulas.")
-    if is_formula:
+    if not path.endswith(".py"):
         return formula_in(variables, objective, direction, relations)
     constraints = [each for text in relations for each in constraints_from(text, variables, vectorized=False)]
     function = _users_function(str(folder / path) if folder else path, name, variables)
-    if orders:
-        return Problem(objective, partial(_by_name, function, *variables), orders[0], direction)
+    first, *others = variables.values()
+    if isinstance(first, Permutation) and not others and not constraints:  # Alone, it has the operators for orders.
+        return Problem(objective, partial(_by_name, function, *variables), first, direction)
     return Problem(objective, function, variables, direction, constraints)

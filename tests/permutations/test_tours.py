@@ -221,6 +221,14 @@ def test_the_tour_plot_draws_the_best_tour():
     assert (sg.plots.tour(result, problem).lines[0].get_xydata()[:-1] == problem.cities[result.x]).all()
 
 
+@pytest.mark.parametrize("head", ["def cost(x, n):", "def cost(both):\n    x, n = both"])
+def test_the_command_line_takes_an_order_beside_other_variables(tmp_path, capsys, head):
+    (tmp_path / "mine.py").write_text(f"{head}\n    return x.index('a') + 2 * x.index('b') + 100 * n")
+    variables = ["--var", "x=order:a,b,c", "--var", "n=0..7", "--subject-to", "n >= 3"]
+    main(["minimize", f"{tmp_path / 'mine.py'}:cost", *variables, "--generations=5", "--seed=1"])
+    assert "['b', 'a', 'c']" in (printed := capsys.readouterr().out) and "301" in printed
+
+
 def test_the_command_line_solves_a_file_and_an_order_of_ones_own(tmp_path, capsys):
     outputs = [
         f"--{kind}={tmp_path / name}" for kind, name in (("plot", "a.png"), ("replay", "a.html"), ("gif", "a.gif"))
