@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from abc import ABC, abstractmethod
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
@@ -35,17 +34,19 @@ class Sweep:
     tried: int = 0
 
 
-class Moves(ABC):
+class Moves:
+    """They edit rows, which are the genomes themselves unless a subclass says otherwise."""
+
     kinds: list[Move]
     #: The positions in a row, and about how many rows one simple move can reach.
     length: int
     neighbourhood: int
 
-    @abstractmethod
-    def rows(self, genomes: Array) -> Array: ...
+    def rows(self, genomes: Array) -> Array:
+        return genomes
 
-    @abstractmethod
-    def genomes(self, rows: Array) -> Array: ...
+    def genomes(self, rows: Array) -> Array:
+        return rows
 
 
 def moves_for(space: Space, sweep: Sweep, rng: np.random.Generator) -> Moves:
@@ -147,12 +148,6 @@ class OrderMoves(Moves):
         self.length = length
         self.neighbourhood = self.length * (self.length - 1) // 2
         self.kinds = [self.swap, self.reverse, self.shift]
-
-    def rows(self, genomes: Array) -> Array:
-        return genomes
-
-    def genomes(self, rows: Array) -> Array:
-        return rows
 
     def _ends(self, one: float, other: float) -> list[int]:
         first = int(one * self.length)

@@ -187,9 +187,7 @@ class Trial:
         if not style.takes("rng"):
             return Merit.UNTOLD
         children = self._call(replace(style, form="lists"), family, given)
-        return (
-            Merit.INVALID if any(str in map(type, np.array(child, object).flat) for child in children) else Merit.RIGHT
-        )
+        return Merit.INVALID if any(isinstance(symbol, str) for child in children for symbol in child) else Merit.RIGHT
 
     def is_one_way(self, style: Style, parents: Array, children: Array) -> bool:
         """Whether a mutation has so far flipped bits in one direction only, as `not "0"` and `0 == "0"` make it."""

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import inspect
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
@@ -20,6 +19,7 @@ from ...core.units import Units
 from ...core.variation import Step
 from ...support.names import name_of
 from ..parts import Improver, Wrapper
+from .styles import parameters_of
 
 
 @dataclass(frozen=True)
@@ -50,10 +50,7 @@ class Own:
 
 
 def wants_run(function: Callable[..., Any]) -> bool:
-    try:
-        return list(inspect.signature(function).parameters)[-1:] == ["run"]
-    except ValueError:  # Some built-in functions do not tell.
-        return False
+    return any(last.name == "run" for last in parameters_of(function, (), unwrap=True)[-1:])
 
 
 def _read_only(population: Population) -> Population:
