@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any
@@ -64,6 +65,9 @@ def _check_options(options: dict[str, Any]) -> None:
     check_whole("cache", 0 if isinstance(size := options.get("cache", 0), bool) else size)
     check_number("timeout", options.get("timeout", 1), 0.001)
     check_whole("n_jobs", options.get("n_jobs", 1), -1024, 100_000)
+    for name in options.keys() & {"checkpoint", "resume"}:
+        if not isinstance(options[name], str | os.PathLike):
+            raise TypeError(f'{name} is the name of a file, as in {name}="run.zip"; not {options[name]!r:.80}.')
     if options.get("n_jobs") == 0:
         raise ValueError("n_jobs=0 means no workers. Use 1 for none extra, or -1 for one on every core.")
     if options.get("cache") and options.get("noisy"):

@@ -169,3 +169,9 @@ def test_a_users_operator_resumes_with_its_memory(tmp_path):
     sg.maximize(sum, sg.Bits(20), generations=3, checkpoint=tmp_path / "run", **options)
     resumed = sg.maximize(sum, sg.Bits(20), generations=8, resume=tmp_path / "run", **options)
     assert_same_run(resumed, sg.maximize(sum, sg.Bits(20), generations=8, **options))
+
+
+@pytest.mark.parametrize("name", ["checkpoint", "resume"])
+def test_true_is_not_taken_for_the_file_with_number_one(name):
+    with pytest.raises(TypeError, match="name of a file"):
+        sg.maximize(sum, sg.Bits(4), **{name: True})

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import io
 import json
+import os
 import zipfile
 from fractions import Fraction
 from typing import Any
@@ -40,7 +41,7 @@ def write_archive(path: FilePath, document: dict[str, Any]) -> None:
 
 
 def read_archive(path: FilePath) -> dict[str, Any]:
-    with open(path, "rb") as file:
+    with open(os.fspath(path), "rb") as file:
         try:
             document = _read(zipfile.ZipFile(file))
             version = document["version"] if document["format"] == FORMAT else None
