@@ -1,10 +1,14 @@
+import os
 import shutil
+import sys
 
-import matplotlib
+# The tests run side by side already, so more threads would only wait for each other. NumPy must not be loaded yet.
+os.environ |= {"OMP_NUM_THREADS": "1", "OPENBLAS_NUM_THREADS": "1", "MPLBACKEND": "Agg"}
+# Or each of the many child processes would compile the package again.
+os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
+
 import numpy as np
 import pytest
-
-matplotlib.use("Agg")
 
 
 @pytest.fixture
@@ -15,9 +19,8 @@ def rng():
 @pytest.fixture(autouse=True)
 def close_figures():
     yield
-    from matplotlib import pyplot
-
-    pyplot.close("all")
+    if pyplot := sys.modules.get("matplotlib.pyplot"):
+        pyplot.close("all")
 
 
 @pytest.fixture(scope="module")

@@ -54,6 +54,8 @@ class Case:
             "noisy": self.noisy,
             "seed": seed,
         }
+        if self.limit and self.options["constraints"].cheap:  # Those who are turned away cost none of the budget.
+            self.options["generations"] = min(self.options["generations"], 4 if self.limit == -5 else 8)
         self.calls, self.interrupt_at, self.noise = [], None, rng
 
     def load(self, *x, **named):

@@ -79,8 +79,8 @@ def test_100_by_200_is_whole_and_small(replay, tmp_path, length):
 
 
 def test_a_larger_run_says_that_it_was_thinned(replay):
-    page, generations = replay(sg.problems.onemax(10), algorithm=sg.GA(130), generations=601)
-    assert "of 602 generations" in page.inner_text("#notice") and "first 120" in page.inner_text("#notice")
+    page, generations = replay(sg.problems.onemax(10), algorithm=sg.GA(130), generations=301)
+    assert "of 302 generations" in page.inner_text("#notice") and "first 120" in page.inner_text("#notice")
     page.keyboard.press("End")
     assert column(page, "chromosome")[:119] == generations[-1].population.bits[:119]
     endings = set()

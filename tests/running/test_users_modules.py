@@ -213,7 +213,8 @@ def within(seconds, condition):
 
 @pytest.mark.skipif(sys.platform != "linux", reason="reads /proc")
 def test_workers_end_with_a_run_that_finishes():
-    assert not is_alive(sg.maximize(lambda x: os.getpid(), sg.Bits(4), n_jobs=2, **OPTIONS).value)
+    worker = sg.maximize(lambda x: os.getpid(), sg.Bits(4), n_jobs=2, **OPTIONS).value
+    assert within(2, lambda: not is_alive(worker))  # A signal takes a moment to act.
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="reads /proc")
