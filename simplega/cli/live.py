@@ -5,8 +5,8 @@ from __future__ import annotations
 from argparse import Namespace
 from pathlib import Path
 
+from ..lab.lecture.plans import FORMULA, Own
 from ..lab.lecture.server import serve
-from ..lab.lecture.session import FORMULA, Own
 from ..lab.lecture.site import write_site
 from ..problems.typed import variables_from
 from .formulas import typed_problem

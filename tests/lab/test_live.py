@@ -13,7 +13,8 @@ from support import served
 import simplega as sg
 from simplega.cli import main
 from simplega.lab.lecture.menu import MENU
-from simplega.lab.lecture.session import Own, Session
+from simplega.lab.lecture.plans import Own
+from simplega.lab.lecture.session import Session
 from simplega.lab.scenery import Painter
 from simplega.lab.steps import written
 
@@ -139,7 +140,8 @@ def test_the_session_needs_nothing_that_a_browser_lacks():
     script = """if True:
         import json, sys
         sys.modules.update(dict.fromkeys(["scipy", "matplotlib", "joblib", "tqdm", "cmaes", "filelock", "cloudpickle"]))
-        from simplega.lab.lecture.session import MENU, Session
+        from simplega.lab.lecture.menu import MENU
+        from simplega.lab.lecture.session import Session
         for name in [*MENU, "formula"]:
             session = Session()
             for action in ("start", "advance"):

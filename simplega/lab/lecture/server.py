@@ -22,7 +22,8 @@ from ...running.constraints import as_constraints
 from ...support.names import name_of
 from ..replay.page import page_of
 from ..scenery import Draw, Painter
-from .session import Own, Session
+from .plans import Own
+from .session import Session
 
 #: The usual port keeps a lecturer's links working from week to week.
 LOOPBACK, USUAL_PORT = "127.0.0.1", 8642

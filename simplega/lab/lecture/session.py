@@ -6,23 +6,19 @@ import json
 import time
 from collections.abc import Iterator, Mapping
 from itertools import islice
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
-from numpy.typing import ArrayLike
 
-from ...chromosomes.chromosome import as_space
-from ...core.checks import check_name, check_whole
+from ...core.checks import check_name
 from ...plots.landscapes import landscape_variables
-from ...problems.problem import Problem
 from ...running.result import Generation
 from ..replay.charts import curves_of, ground_of
 from ..replay.frames import Frames
 from ..replay.rows import plottable
-from ..scenery import Painter, leader_of, surveyed
-from .controls import Control, algorithm_of, choice, coding_of, controls_for
+from ..scenery import leader_of, surveyed
 from .legs import Leg, as_python, generations
-from .menu import MENU, TYPED, TYPED_SETTINGS, Entry, typed_entry
+from .plans import Own, Plan, plan_of
 
 #: No answer works for longer than this, so that the next control is heard at once.
 MOMENT = 0.04
@@ -30,69 +26,6 @@ MOMENT = 0.04
 SURVEY_SECONDS = 1
 #: A band leaves out this many seeds on either side, and has between these many generations.
 SEEDS, OUTLIERS, SHORTEST_BAND, LONGEST_BAND = 20, 2, 50, 1000
-#: Of a typed problem, which may come from anyone's link.
-MOST_TYPED_BITS = 2000
-OWN, FORMULA = "own", "formula"
-TYPED_CONTROLS = [
-    choice("direction", "Goal", ["maximize", "minimize"]),
-    *(
-        Control(name, label, TYPED_SETTINGS[name])
-        for name, label in (("formula", "Formula"), ("variables", "Variables"), ("subject_to", "Subject to"))
-    ),
-]
-
-
-class Own(NamedTuple):
-    """The user's problem, which heads the menu."""
-
-    problem: Problem
-    painter: Painter | None = None
-    cities: ArrayLike | None = None
-
-    @property
-    def entry(self) -> Entry:
-        return Entry(self.problem.name, lambda: self.problem)
-
-    @property
-    def code(self) -> str:
-        problem = self.problem
-        more = ", constraints" * bool(problem.constraints) + ", vectorized=True" * problem.vectorized
-        more += ", noisy=True" * problem.noisy
-        return f"sg.Problem({problem.name!r}, objective, space, {problem.direction!r}{more})  # Your own."
-
-
-class Plan(NamedTuple):
-    """Settings that have been read and checked."""
-
-    entry: Entry
-    code: str
-    own: Own | None
-    controls: list[Control]
-    leg: Leg
-
-
-def plan_of(given: Mapping[str, str], own: Own | None, start: int = 0) -> Plan:
-    """What is left out is as usual for the problem, and what does not apply to it is ignored."""
-    menu = {OWN: own.entry, **MENU} if own else MENU
-    titles = {name: entry.title for name, entry in menu.items()} | {FORMULA: TYPED}
-    controls = [Control("problem", "Problem", OWN if own else "michalewicz", titles)]
-    name = controls[0].read(controls[0].text_in(given))
-    controls += TYPED_CONTROLS if name == FORMULA else []
-    typed = {each.name: each.read(each.text_in(given)) for each in controls}
-    entry = typed_entry(typed) if name == FORMULA else menu[name]
-    problem = entry.make(*entry.arguments)
-    space = as_space(problem.space)
-    if name == FORMULA:
-        check_whole("The bits of a typed problem", space.length, 1, MOST_TYPED_BITS)
-    controls += controls_for(space, bool(problem.constraints))
-    settings = {each.name: each.text_in({**entry.settings, **given}) for each in controls}
-    values = {each.name: each.read(settings[each.name]) for each in controls}
-    gray = None if values.get("coding") == coding_of(space) else values["coding"] == "Gray"
-    problem = problem if gray is None else problem.recoded(gray)
-    leg = Leg(start, settings, problem, gray, algorithm_of(values, space), values["seed"])
-    leg.evolution()  # Making one checks it.
-    own = own if name == OWN else None
-    return Plan(entry, own.code if own else entry.code, own, controls, leg)
 
 
 class Session:

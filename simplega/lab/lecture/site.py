@@ -10,7 +10,7 @@ from pathlib import Path
 
 from ...support.files import write_text, written_atomically
 from ..replay.page import page_of
-from .session import plan_of
+from .plans import plan_of
 
 PYODIDE = "314.0.8"
 CDN = f"https://cdn.jsdelivr.net/pyodide/v{PYODIDE}/full/"
