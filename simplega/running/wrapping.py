@@ -88,4 +88,4 @@ def _differ(wide: Array, narrow: Array) -> Array:
 
 
 def _numbers(solution: Solution) -> Array:
-    return np.append(solution.value, [*solution.constraints.values()]).astype(float)
+    return np.array([*np.ravel(solution.value), *solution.constraints.values()], dtype=float)
