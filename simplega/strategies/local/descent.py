@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
-from contextlib import suppress
+import warnings
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from typing import NamedTuple
 
 import numpy as np
@@ -98,7 +100,8 @@ class Descent:
         if method == "L-BFGS-B":
             options["gtol"] = 0  # As for SLSQP, the gain alone decides the end.
         settings = {"method": method, "bounds": bounds, "constraints": constraints, "options": options}
-        minimize(self._loss, self.moves, jac=self._loss_slopes, **settings)
+        with _unwarned_of_rounding():
+            minimize(self._loss, self.moves, jac=self._loss_slopes, **settings)
 
     def _rows(self) -> tuple[Rows, Rows]:
         """The equalities and the inequalities."""
@@ -179,6 +182,25 @@ class Descent:
             if not outside.any() or not (outside < NEARLY_FEASIBLE * self.units[1:]).all():
                 return
             self._go_to(newton_step(self.region, self.place, self.here, self.slopes, overshoot=4.0**step))
+
+
+@contextmanager
+def _unwarned_of_rounding() -> Iterator[None]:
+    """Before 1.16, SciPy warns when SLSQP passes a bound by a rounding error, and Python 3.10 has no later SciPy.
+
+    Only this one filter is taken out again, since the user may set their own while a descent waits for an answer.
+    """
+    import scipy
+
+    added = None
+    if np.lib.NumpyVersion(scipy.__version__) < "1.16.0":
+        warnings.filterwarnings("ignore", "Values in x were outside bounds", RuntimeWarning)
+        added = warnings.filters[0]
+    try:
+        yield
+    finally:
+        if added in warnings.filters:
+            warnings.filters.remove(added)  # type: ignore[attr-defined]
 
 
 @np.errstate(over="ignore")
