@@ -182,7 +182,7 @@ def test_a_mutation_of_orders_must_reach_every_place(like, change):
     for diagnosis, draw in {
         "position 1 of": lambda tour: places(tour, low=1),
         "position 7 of": lambda tour: places(tour, spare=1),
-        "position 8 of 10": lambda tour: places(tour[:7]),
+        "position 8 of 12": lambda tour: places(tour[:7]),
         "Draw both places": lambda tour: (0, len(tour) - 1) if change is shuffled_between else (0, places(tour)[1]),
     }.items():
         with pytest.raises(lab.OperatorFault, match=diagnosis):

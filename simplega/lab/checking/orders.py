@@ -16,12 +16,15 @@ from ...permutations.space import Permutation, fault_in
 from ...support.names import name_of
 from .student import OperatorStudent
 
-#: A second length shows up a function that has the first written into it.
-LENGTHS = (7, 10)
-FAMILIES, TRIALS = 4, 300
+#: A second length shows up a function that has one written into it. If it were near the labs' 8, luck could hide that.
+LENGTHS = (7, 12)
+#: Each further family is one more chance that a choice which was never made is matched by luck.
+FAMILIES, TRIALS = 2, 300
+#: An operator that chooses no places needs many: for half of all parents, cycle crossover rightly changes nothing.
+MANY_FAMILIES = 30
 #: A choice that is made one time in a hundred is all but sure to come among so many children.
 #: An operator with a low rate of its own needs more calls to make them, within a limit.
-ENOUGH_CHILDREN, MOST_TRIALS = 3000, 30_000
+ENOUGH_CHILDREN, MOST_TRIALS = 4000, 40_000
 #: Two positions, or two cuts.
 Choice = tuple[int, ...]
 
@@ -36,12 +39,11 @@ def check_order_operator(function: Callable[..., Any], like: OrderOperator, list
 
 
 def _compare_children(student: OperatorStudent, like: OrderOperator, items: int) -> None:
-    space = Permutation(items)
-    families = [Family(space.random(like.parents, student.rng), like) for _ in range(FAMILIES)]
+    space, needed = Permutation(items), _needed_choices(like, items)
+    count = FAMILIES if needed else MANY_FAMILIES
+    families = [Family(space.random(like.parents, student.rng), like) for _ in range(count)]
     # Some choices change nothing, and an operator is free to leave those out.
-    unmade = _needed_choices(like, items).difference(
-        *(each.choices_for(own) for each in families for own in each.parents)
-    )
+    unmade = needed.difference(*(each.choices_for(own) for each in families for own in each.parents))
     unmoved, changed = set(range(items) if like.parents == 1 else ()), 0
     for trial, family in zip(range(MOST_TRIALS), itertools.cycle(families)):
         for child in _children(student, family):
