@@ -85,7 +85,8 @@ class Agreement:
 
     def has_waited(self, evaluations: Array, scores: Array, best: Solution | None, has_target: bool) -> bool:
         """From the history's counts of evaluations and its best scores."""
-        found_at, wait = best.evaluation if best else 0, self.longest_wait
+        wait: float = self.longest_wait
+        found_at = best.evaluation if best else 0
         if best and len(codes := self._codes_at(best)) >= AGREEING and not has_target:
             # Once starts agree, a gain in the last digits is no reason to wait again.
             found_at = evaluations[(scores >= scores[-1] - SAME_SCORE * self._way_to(scores[-1])).argmax()]
