@@ -2,8 +2,10 @@
 
 import importlib.util
 import json
+import os
 import subprocess
 import sys
+import sysconfig
 import zipfile
 from types import SimpleNamespace
 
@@ -125,6 +127,7 @@ def test_a_wrong_answer_fails_its_cell_only_when_it_is_graded(monkeypatch, answe
 
 @pytest.mark.filterwarnings("ignore:Object of type")  # From nbgrader's own use of SQLAlchemy.
 def test_nbgrader_marks_a_right_and_a_wrong_submission(tmp_path, monkeypatch):
+    monkeypatch.setenv("PATH", sysconfig.get_path("scripts"), prepend=os.pathsep)  # nbgrader calls alembic by name.
     api = pytest.importorskip("nbgrader.api")
     from nbgrader.converters import Autograde, GenerateAssignment
     from nbgrader.coursedir import CourseDirectory
