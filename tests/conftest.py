@@ -1,3 +1,4 @@
+import gc
 import os
 import shutil
 import sys
@@ -9,6 +10,12 @@ os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
 
 import numpy as np
 import pytest
+
+
+def pytest_collection_finish():
+    """The collector would otherwise search all the loaded libraries and thousands of tests, again and again."""
+    gc.freeze()
+    gc.set_threshold(50_000)
 
 
 @pytest.fixture

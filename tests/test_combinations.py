@@ -91,7 +91,7 @@ def expected_refusal(name, parts, size):
     return None
 
 
-def combinations():
+def drawn_cases():
     """Each space meets each choice of each part twice, with the other parts drawn at random."""
     rng = np.random.default_rng(2027)
     for space, (part, choices), _ in itertools.product(SPACES, PARTS.items(), range(2)):
@@ -99,6 +99,27 @@ def combinations():
             drawn = {name: options[rng.integers(len(options))] for name, options in PARTS.items()}
             drawn["extra"] = {} if "n_jobs" in drawn["extra"] else drawn["extra"]  # Workers are slow to ask.
             yield space, drawn | {part: choice}, int(rng.integers(1, 9)), int(rng.integers(1000))
+
+
+def pairs_in(name, parts, size, _):
+    """Every two choices that meet in this case. The default uses none of a GA's parts, and a refused run none at all."""
+    if refusal := expected_refusal(name, parts, size):
+        return {(name, refusal)}
+    if parts["form"] == "default":
+        parts = {part: parts[part] for part in ("stop", "extra", "form")} | {
+            "free": parts["penalty"] == "unconstrained"
+        }
+    return set(itertools.combinations(map(repr, [name, size, *parts.items()]), 2))
+
+
+def combinations():
+    """Few of the drawn cases, in which all the same pairs of choices meet."""
+    cases = [(pairs_in(*case), case) for case in drawn_cases()]
+    unmet = set().union(*(pairs for pairs, _ in cases))
+    while unmet:
+        pairs, case = max(cases, key=lambda each: len(each[0] & unmet))
+        unmet -= pairs
+        yield case
 
 
 @pytest.mark.parametrize(

@@ -103,7 +103,8 @@ class Case:
 
 
 @pytest.mark.parametrize("seed", range(200))
-def test_the_answer_is_true_and_nothing_around_the_run_changes_it(seed, tmp_path):
+def test_the_answer_is_true_and_nothing_around_the_run_changes_it(seed, tmp_path, monkeypatch):
+    monkeypatch.setattr("simplega.running.evolution.IDLE_CHILDREN", 300)  # So that a spent cache ends a run soon.
     case, path = Case(seed), tmp_path / "run"
     try:
         whole = case.run()

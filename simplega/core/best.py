@@ -40,6 +40,15 @@ class Goal:
     def standing(self, population: Population) -> list[Array]:
         return standing(self.scores(population), population.violations)
 
+    def leader(self, population: Population) -> Population:
+        """Its best member, as a population of one."""
+        return population.take(index_of_best(self.standing(population))[None])
+
+    def champion(self, population: Population, generation: int = 0) -> Solution:
+        """Its best member, as a solution."""
+        keys = self.standing(population)
+        return Solution.of(population, int(index_of_best(keys)), keys, generation)
+
     def merit(self, population: Population) -> Array:
         """Fitness before constraints are counted: the score, with minus infinity where it is undefined."""
         (scores,) = self.scores(population)
@@ -130,8 +139,7 @@ class BestEver:
     def consider(self, newcomers: Population, generation: int) -> None:
         if self._is_out_of_reach(newcomers):
             return
-        keys = self.goal.standing(newcomers)
-        champion = Solution.of(newcomers, int(index_of_best(keys)), keys, generation)
+        champion = self.goal.champion(newcomers, generation)
         if champion.is_defined and (self.best is None or champion.standing > self.best.standing):
             self.best = champion
 

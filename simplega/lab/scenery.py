@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 
 from numpy.typing import ArrayLike
 
-from ..core.kernels import Array, index_of_best
+from ..core.kernels import Array
 from ..core.population import Population
 from ..permutations.space import Permutation
 from ..plots.landscapes import Survey, landscape_variables, survey
@@ -50,8 +50,7 @@ def map_for(setup: Setup, cities: ArrayLike | None) -> Array | None:
 
 def leader_of(generation: Generation) -> Population:
     """The generation's best, as a population of one."""
-    population = generation.population
-    return population.take(index_of_best(generation.setup.goal.standing(population))[None])
+    return generation.setup.goal.leader(generation.population)
 
 
 @dataclass(frozen=True)

@@ -8,12 +8,20 @@ import numpy as np
 
 from ..core.kernels import Array, different_cuts
 from ..core.run import Run
+from ..core.space import Space
 from ..core.variation import Operator
 from .space import Permutation, flat, places_of
 
 
 class OrderOperator(Operator[Permutation]):
     works_on = Permutation
+
+    def check(self, space: Space) -> None:
+        if not isinstance(space, Permutation):
+            raise ValueError(
+                f"{self!r} needs a space that is one Permutation alone. In a list or a dict an order is coded as "
+                "genes: use GeneNPoint() and GeneSwap(), or leave the operators out."
+            )
 
 
 def mates_in(pairs: Array) -> Array:

@@ -105,3 +105,10 @@ def measured_apart(caller: Caller, judge: Judge, genomes: Array) -> Population:
             raise returned.error
         pieces.append(judge(genomes[start : start + returned.size], returned, np.zeros(returned.size, dtype=int)))
     return join(pieces)
+
+
+def screened(caller: Caller, judge: Judge, genomes: Array) -> tuple[Population, Array]:
+    """What the cheap constraints alone say of these genomes, and who breaks one."""
+    is_cheap = [constraint.cheap for constraint in judge.constraints]
+    measured = measured_apart(caller.only(is_cheap), judge, genomes)
+    return measured, measured.violations[:, np.repeat(is_cheap, judge.columns)].any(axis=1)

@@ -13,7 +13,7 @@ from typing import Any
 import numpy as np
 
 from ..core.best import BestEver, Goal, Solution
-from ..core.kernels import Array, index_of_best
+from ..core.kernels import Array
 from ..core.population import Population, join
 from ..core.replacement import Elitism
 from ..core.run import Run
@@ -126,7 +126,7 @@ class Noise:
     def _stop_if_on_target(self, population: Population, run: Run[Any]) -> Population:
         if self.rules.target is None:
             return population
-        leader = population.take(index_of_best(run.goal.standing(population))[None])
+        leader = run.goal.leader(population)
         if self._is_on_target(leader):
             measured = Means(self.evaluator(leader.genomes.repeat(CONFIRMATIONS, axis=0), True), self.state.judge)
             means, doubt = measured.cautious(MARGIN), MARGIN * np.nan_to_num(measured.errors)
@@ -136,7 +136,7 @@ class Noise:
         return population
 
     def _is_on_target(self, one: Population) -> bool:
-        return self.rules.on_target(Solution.of(one, 0, self.goal.standing(one), 0))
+        return self.rules.on_target(self.goal.champion(one))
 
     def answer(self, reason: str, generation: int) -> BestEver | None:
         """None if nothing could be measured again."""

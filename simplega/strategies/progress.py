@@ -10,7 +10,7 @@ import numpy as np
 
 from ..core.best import Solution
 from ..core.encoding import GeneSpace
-from ..core.kernels import Array, index_of_best
+from ..core.kernels import Array
 from ..core.population import Population
 from ..core.run import Run
 from ..core.space import Space
@@ -49,10 +49,6 @@ def is_stuck(idle: float, took: float, patience: float) -> bool:
     return idle >= max(patience, took)
 
 
-def best_of(population: Population, run: Run) -> Population:
-    return population.take(index_of_best(run.goal.standing(population))[None])
-
-
 def place_of(solution: Solution) -> list[float]:
     """Its score, and a number for its discrete part. Two starts have ended in one place if both agree."""
     return [float(solution.score) if solution.feasible else math.nan, discrete_code(solution.genomes, solution.space)]
@@ -77,6 +73,5 @@ class Starts:
             self.origin = float(np.median(merit[np.isfinite(merit)])) if np.isfinite(merit).any() else 0.0
 
     def end_at(self, found: Population, run: Run) -> None:
-        best = best_of(found, run)
         if len(self.ends) < MOST_ENDS:
-            self.ends.append(place_of(Solution.of(best, 0, run.goal.standing(best), 0)))
+            self.ends.append(place_of(run.goal.champion(found)))

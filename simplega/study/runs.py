@@ -8,7 +8,6 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from ..core.kernels import Array, index_of_best
 from ..problems.problem import Problem
 from ..running.evolution import Evolution
 from ..running.history import History
@@ -110,12 +109,13 @@ def _add_the_feasible(history: History, generation: Generation) -> None:
 
 def _note_generations(record: Record, history: History, last: int, room: int) -> None:
     """In a long run, those whose numbers are multiples of a power of two, so that runs still share some."""
-    table: Array = history.table
     if record.evaluations_to_target:
-        record.generation_to_target = int(table[:, 1].searchsorted(record.evaluations_to_target))
+        record.generation_to_target = int(history["evaluations"].searchsorted(record.evaluations_to_target))
     stride = 2 ** (max(last, 0) // min(room // 5, 1024)).bit_length()
     rows = [*range(0, last, stride), max(last, 0)]
-    record.generations = table[rows][:, [0, 2, 3, 4, 1]].T.copy()
+    record.generations = np.array(
+        [history[name][rows] for name in ("generation", "best", "mean", "worst", "evaluations")]
+    )
 
 
 def _progress_under_noise(generation: Generation, problem: Problem) -> dict[int, float]:
@@ -125,7 +125,6 @@ def _progress_under_noise(generation: Generation, problem: Problem) -> dict[int,
     if not population.feasible.any():
         return {}
     if problem.true_objective:
-        leader = population.genomes[index_of_best(goal.standing(population))[None]]
-        return {generation.evaluations: problem.true_value(population.space, leader)}
+        return {generation.evaluations: problem.true_value(population.space, goal.leader(population).genomes)}
     scores = np.sort(goal.scores(population)[0][population.feasible].astype(float))
     return {generation.evaluations: goal.sign * scores[len(scores) // 2]}

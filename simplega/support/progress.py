@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import sys
+import threading
 from typing import TYPE_CHECKING, NoReturn
 
 if TYPE_CHECKING:
@@ -22,5 +23,11 @@ def progress_bar(
 ) -> tqdm[NoReturn]:
     from tqdm import tqdm
 
+    class Bar(tqdm):  # type: ignore[type-arg]
+        """A plain one leaves a thread behind, and its lock fixes the start method of the user's multiprocessing."""
+
+        monitor_interval = 0
+
+    Bar.set_lock(threading.RLock())
     hidden = not (wanted and someone_is_watching())
-    return tqdm(total=total, initial=done, unit=f" {unit}", delay=delay, leave=False, disable=hidden)
+    return Bar(total=total, initial=done, unit=f" {unit}", delay=delay, miniters=1, leave=False, disable=hidden)

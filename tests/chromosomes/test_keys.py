@@ -179,3 +179,11 @@ def test_the_default_finds_an_order_beside_reals(items):
     space = {"order": sg.Permutation(items), "x": [sg.Real(-1, 1)] * 3}
     result = sg.minimize(cost, space, target=perimeter + 1e-9, max_evaluations=12_000, seed=1)
     assert result.stop_reason == "target" and "Annealing" in str(result)
+
+
+def test_an_operator_on_orders_names_those_that_work_on_keys():
+    orders = [sg.Permutation(5), sg.Permutation(4)]
+    with pytest.raises(ValueError, match=r"use GeneNPoint\(\) and GeneSwap\(\)"):
+        sg.minimize(len, orders, algorithm=sg.GA(10, crossover=sg.PartiallyMapped()))
+    advised = sg.GA(10, crossover=sg.GeneNPoint(), mutation=sg.GeneSwap())
+    assert sg.minimize(lambda x: x[0][0], orders, algorithm=advised, generations=5, seed=1).value == 0

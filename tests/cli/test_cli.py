@@ -89,6 +89,14 @@ def test_a_progress_bar_shows_in_a_terminal_and_never_in_a_pipe():
     assert b"generations" in os.read(reader, 10_000)
 
 
+def test_a_progress_bar_leaves_no_thread_and_no_start_method_behind():
+    code = (
+        "import multiprocessing, threading, simplega as sg; sg.maximize(sum, sg.Bits(9), generations=3, progress=True);"
+        "assert threading.active_count() == 1; multiprocessing.set_start_method('spawn')"
+    )
+    subprocess.run([sys.executable, "-c", code], check=True)
+
+
 def test_constraints_and_kinds_of_variable(run):
     answer = run(
         "maximize",

@@ -147,7 +147,10 @@ def test_degenerate_tables(X, y):
     assert np.mean((program.predict(X) - y) ** 2) <= 1.01 * np.var(y) + 1e-20
 
 
-def test_the_scikit_learn_contract():
+def test_the_scikit_learn_contract(monkeypatch):
+    # The contract takes some seventy fits, and none of them needs a good formula.
+    monkeypatch.setattr("simplega.regression.terms.STOCK_SIZE", 50)
+    monkeypatch.setattr("simplega.regression.products.MAX_FACTORS", 0)
     checks, pandas = pytest.importorskip("sklearn.utils.estimator_checks"), pytest.importorskip("pandas")
     from simplega.sklearn import SymbolicRegressor
 

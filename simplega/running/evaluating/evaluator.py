@@ -15,7 +15,7 @@ from ...core.population import Population
 from ...support.names import name_of
 from ..calling.caller import Returned, called
 from ..calling.returns import Unusable
-from ..judge import measured_apart
+from ..judge import screened
 from ..setup import Setup
 from ..state import State
 from ..stopping import Stopped
@@ -47,7 +47,7 @@ class Evaluator:
     ) -> None:
         self.setup, self.state = setup, state
         self.checkpoint, self.elsewhere, self.listener = checkpoint, elsewhere, listener
-        self.is_cheap = [constraint.cheap for constraint in setup.constraints]
+        self.screens = any(constraint.cheap for constraint in setup.constraints)
         has_open_tolerance = any(constraint.open_tolerances().any() for constraint in setup.constraints)
         self.tolerances = Tolerances(setup, state) if has_open_tolerance else None
         self.calls_apart = self.first_failed = 0
@@ -92,13 +92,11 @@ class Evaluator:
 
     def _screen(self, batch: Batch, rows: Array) -> Array:
         """Whoever breaks a cheap constraint is turned away, with no evaluation and the worst objective."""
-        if True not in self.is_cheap:
+        if not self.screens:
             return rows
-        judge = self.state.judge
-        screened = measured_apart(self.setup.caller.only(self.is_cheap), judge, batch.at(rows))
-        is_broken = screened.violations[:, np.repeat(self.is_cheap, judge.columns)].any(axis=1)
-        screened.objective = self.setup.worst_objective(len(rows), judge.objective_width)
-        batch.add(rows[is_broken], screened.take(np.flatnonzero(is_broken)))
+        measured, is_broken = screened(self.setup.caller, self.state.judge, batch.at(rows))
+        measured.objective = self.setup.worst_objective(len(rows), self.state.judge.objective_width)
+        batch.add(rows[is_broken], measured.take(np.flatnonzero(is_broken)))
         return rows[~is_broken]
 
     def _look_up(self, batch: Batch, rows: Array) -> Array:

@@ -20,7 +20,7 @@ from ...strategies.differential import coarse_genes
 from ...strategies.objectives import Objectives
 from ..arguments import caller_for
 from ..constraints import Constraint
-from ..judge import Judge, measured_apart
+from ..judge import Judge, measured_apart, screened
 from ..result import Result
 
 
@@ -38,7 +38,7 @@ class Probe:
         self.answer, sign = result.top[0], result.history.sign
         space, direction = self.answer.space, "maximize" if sign > 0 else "minimize"
         self.goal = objective.goal(direction) if isinstance(objective, Objectives) else Goal(sign)
-        self.is_cheap = [constraint.cheap for constraint in constraints]
+        self.screens = any(constraint.cheap for constraint in constraints)
         # A function may be undefined just beyond a limit. At the answer itself, an error is the user's to see.
         self.caller = caller_for(objective, space, constraints, {"vectorized": vectorized, "catch": True})
         self.judge, self.calls = Judge(self.caller, constraints), 1
@@ -62,10 +62,7 @@ class Probe:
         genes = self.genes.repeat(len(numbers), axis=0)
         genes[:, place] = numbers
         genomes, values = self.coding.genomes(genes), np.full((len(numbers), len(self.here)), np.nan)
-        is_allowed: Any = np.ones(len(numbers), dtype=bool)
-        if any(self.is_cheap):
-            screened = measured_apart(self.caller.only(self.is_cheap), self.judge, genomes)
-            is_allowed = ~screened.violations[:, np.repeat(self.is_cheap, self.judge.columns)].any(axis=1)
+        is_allowed = ~screened(self.caller, self.judge, genomes)[1] if self.screens else np.full(len(numbers), True)
         if is_allowed.any():
             self.calls += int(is_allowed.sum())
             values[is_allowed] = self._values(measured_apart(self.caller, self.judge, genomes[is_allowed]))

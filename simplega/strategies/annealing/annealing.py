@@ -10,7 +10,6 @@ from ...core.population import Population, join
 from ...core.run import Run, new_state
 from ...core.space import Space
 from ...permutations.space import Permutation
-from ..progress import best_of
 from ..search import Search
 from .walk import Walk, Walker
 
@@ -45,4 +44,4 @@ class Annealing(Search[Walker]):
             tried = walk.step()
             if run.best_ever.best is not record:
                 record, found = run.best_ever.best, [start, tried]
-        return best_of(join(found), run)
+        return run.goal.leader(join(found))

@@ -12,7 +12,6 @@ from ...core.encoding import GeneSpace
 from ...core.population import Population, join
 from ...core.run import Run, new_state
 from ...core.space import Space
-from ..progress import best_of
 from ..search import Effort, Search
 from .descent import MANY_GENES
 from .search import check_reals
@@ -61,7 +60,7 @@ class CovarianceSearch(Search[Distribution]):
         self.state.strategy = {} if has_converged else strategy.__getstate__()
         if has_converged:
             self.state.end_at(join(found), run)
-        return best_of(join(found), run)
+        return run.goal.leader(join(found))
 
     def _strategy(self, region: Slice, run: Run[GeneSpace]) -> Any:
         import cmaes

@@ -7,7 +7,6 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
-from ...core.best import Solution
 from ...core.checks import check_whole
 from ...core.encoding import GeneSpace
 from ...core.kernels import Array
@@ -111,10 +110,10 @@ class LocalSearch(Search[Descents]):
         least_gain, gain = POLISHED_ACCURACY if self.state.is_smooth else WORTHWHILE, math.inf
         region.visit(region.start)
         while gain > least_gain and run.spent < region.limit:
-            before = Solution.of(best := region.best(), 0, run.goal.standing(best), 0)
+            before = run.goal.champion(region.best())
             region.zoom_in()
             Descent(region, polish=True).run()
-            gain = gain_of(Solution.of(best := region.best(), 0, run.goal.standing(best), 0), before, self.state.origin)
+            gain = gain_of(run.goal.champion(region.best()), before, self.state.origin)
         self.state.polished = region.best().evaluation.item(0)
         return region.best()
 

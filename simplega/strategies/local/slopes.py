@@ -10,7 +10,6 @@ from ...core.population import Limits, Population, join
 from ...core.run import Run
 from ..differential import coarse_genes
 from ..genes.numbers import as_integers
-from ..progress import best_of
 
 #: A probe's distance, as a share of the scale. The root of a float's precision balances rounding against curvature.
 PROBE = 2**-26
@@ -45,7 +44,7 @@ class Slice:
         return not self.visited[-1].evaluation.all()
 
     def best(self) -> Population:
-        self.visited = [best_of(join(self.visited), self.run)]
+        self.visited = [self.run.goal.leader(join(self.visited))]
         return self.visited[0]
 
     def zoom_in(self) -> None:
