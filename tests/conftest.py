@@ -1,4 +1,3 @@
-import gc
 import os
 import shutil
 import sys
@@ -10,12 +9,6 @@ os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
 
 import numpy as np
 import pytest
-
-
-def pytest_collection_finish():
-    """The collector would otherwise search all the loaded libraries and thousands of tests, again and again."""
-    gc.freeze()
-    gc.set_threshold(50_000)
 
 
 @pytest.fixture

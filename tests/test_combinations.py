@@ -102,7 +102,7 @@ def drawn_cases():
 
 
 def pairs_in(name, parts, size, _):
-    """Every two choices that meet in this case. The default uses none of a GA's parts, and a refused run none at all."""
+    """Every two choices that meet in this case. The default uses none of a GA's parts, nor does a refused run."""
     if refusal := expected_refusal(name, parts, size):
         return {(name, refusal)}
     if parts["form"] == "default":

@@ -119,7 +119,8 @@ def test_nothing_feasible_is_plainly_marked(algorithm):
     result = sg.maximize(
         itself, sg.Integer(0, 31), constraints=constraints, algorithm=algorithm, target=0, generations=30, seed=1
     )
-    assert (result.feasible, result.x, result.violation, result.stop_reason) == (False, 20, 10, "generations")
+    assert (result.feasible, result.x, result.violation) == (False, 20, 10)
+    assert result.stop_reason == ("generations" if algorithm else "exhausted")
     assert result.violations == {"large": 0, "small": 10} and result.constraints == {"large": 20, "small": 20}
     assert "NO" in repr(result) and not result.history.feasible_share.any()
 
