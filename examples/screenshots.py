@@ -27,7 +27,7 @@ with sync_playwright() as playwright:
     trace = sg.lab.worked_generation(
         lambda x: x**2, sg.Integer(0, 31), first, picks=[1, 2, 2, 4], cuts=[4, 2], flips=[]
     )
-    page.set_content(f"<style>{STYLE}</style>{trace.to_html()}")
+    page.set_content(f"<!doctype html><style>{STYLE}</style>{trace.to_html()}")
     page.locator("body").screenshot(path=FOLDER / "trace.png")
 
     command = [sys.executable, "-m", "simplega", "live", "--port", "0", "--no-browser"]
