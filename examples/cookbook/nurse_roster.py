@@ -4,7 +4,7 @@ import numpy as np
 
 import simplega as sg
 
-NURSES, DAYS = ["Ada", "Ben", "Cho", "Dev", "Eli", "Fay"], ["Mon", "Tue", "Wed", "Thu", "Fri", "Sat", "Sun"]
+NURSES, DAYS = ["A", "B", "C", "D", "E", "F"], ["Mon", "Tue", "Wed", "Thu", "Fri", "Sat", "Sun"]
 OFF, DAY, NIGHT = SHIFTS = range(3)
 #: Each is a nurse and a day that they would like off. Three ask for Sunday, when only two can be spared.
 WISHES = [(0, 0), (0, 6), (1, 2), (1, 6), (2, 4), (2, 6), (3, 1), (3, 5), (4, 3), (5, 0), (5, 5)]
@@ -24,7 +24,7 @@ def broken_rules(**week):
 def draw(week, axes):
     axes.imshow([*week.values()], cmap="Blues", vmin=OFF, vmax=NIGHT)
     axes.scatter(*np.transpose(WISHES)[::-1], s=200, marker="*", color="darkorange")
-    axes.set(xticks=range(7), xticklabels=DAYS, yticks=range(6), yticklabels=NURSES)
+    axes.set(xticks=range(7), xticklabels=DAYS, yticks=range(6), yticklabels=NURSES, ylabel="nurse")
     axes.set_xlabel("white: off    blue: day    dark: night    star: a wish to be off")
 
 
