@@ -54,6 +54,8 @@ class Case:
             "noisy": self.noisy,
             "seed": seed,
         }
+        if self.options["algorithm"] is None:  # Its searches spend the budget by then, unless the space is exhausted.
+            self.options["generations"] = 4
         if self.limit and self.options["constraints"].cheap:  # Those who are turned away cost none of the budget.
             self.options["generations"] = min(self.options["generations"], 4 if self.limit == -5 else 8)
         self.calls, self.interrupt_at, self.noise = [], None, rng
@@ -103,8 +105,7 @@ class Case:
 
 
 @pytest.mark.parametrize("seed", range(200))
-def test_the_answer_is_true_and_nothing_around_the_run_changes_it(seed, tmp_path, monkeypatch):
-    monkeypatch.setattr("simplega.running.evolution.IDLE_CHILDREN", 300)  # So that a spent cache ends a run soon.
+def test_the_answer_is_true_and_nothing_around_the_run_changes_it(seed, tmp_path):
     case, path = Case(seed), tmp_path / "run"
     try:
         whole = case.run()

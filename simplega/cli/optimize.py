@@ -16,6 +16,7 @@ from ..problems.orders import Salesman
 from ..problems.problem import Problem
 from ..problems.typed import number_or_text, variables_from
 from ..running.result import Result
+from ..running.setup import points_in
 from ..strategies.algorithm import GA, Default
 from .arguments import STOP_RULES
 from .formulas import typed_problem, whole_number_note
@@ -103,6 +104,8 @@ def _run(problem: Problem, given: Namespace, source: str | None, improver: Any =
         if plot:
             save_figure(_figure(problem, result), plot, given.plot)
     _raise_failures(films)
+    if algorithm is None and not result.generation and result.evaluations >= points_in(result.population.space):
+        tell(["In so small a space, the default's first population held the answer. To watch a GA, add --textbook."])
     tell(f"Wrote {path}" for path in outputs.values() if path)
 
 

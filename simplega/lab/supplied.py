@@ -118,6 +118,8 @@ def _masked(mask: Any, space: Space) -> tuple[Operator[Any], Array]:
 def given_mutation(settings: GA, flips: Any, count: int, space: Space) -> list[Variation]:
     if flips is None:
         return replace(settings, crossover=None).steps(space)
+    if isinstance(flips, tuple) and len(flips) == 2 and not np.ndim(flips[0]):
+        raise ValueError(f"For one flip, write flips=[{flips}]; for two bits counted through the pool, {[*flips]}.")
     if isinstance(space, Permutation):
         return [_given_positions(settings.mutation, flip, count, space.length) for flip in flips]
     return [Given(BitFlip(), slice(None), _flip_places(flips, count, space.length))]
@@ -156,4 +158,6 @@ def _flip_places(flips: Sequence[Any], count: int, length: int) -> Array:
             flip = (flip[0] - 1) * length + flip[1]
         check_whole("The bit to flip, counted through the pool,", flip, 1, count * length)
         places.append(flip - 1)
-    return np.unique(np.array(places, dtype=np.intp))
+    if len(set(places)) < len(places):
+        raise ValueError(f"The flips {flips} name one bit twice. For bit 3 of child 2, write flips=[(2, 3)].")
+    return np.array(sorted(places), dtype=np.intp)

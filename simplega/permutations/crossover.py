@@ -17,11 +17,12 @@ class OrderOperator(Operator[Permutation]):
     works_on = Permutation
 
     def check(self, space: Space) -> None:
-        if not isinstance(space, Permutation):
+        if any(getattr(space, "holds_order", ())):
             raise ValueError(
-                f"{self!r} needs a space that is one Permutation alone. In a list or a dict an order is coded as "
-                "genes: use GeneNPoint() and GeneSwap(), or leave the operators out."
+                f"{self!r} needs one Permutation alone. Beside other variables an order is coded as genes: use "
+                "GeneNPoint() and GeneSwap(), which are gene-point and gene-swap in a command, or leave both out."
             )
+        super().check(space)
 
 
 def mates_in(pairs: Array) -> Array:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import math
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import KW_ONLY, dataclass
 from typing import Any
 
 import numpy as np
@@ -31,12 +31,18 @@ class Constraint:
     """
 
     fn: Callable[..., Any] | str
+    _: KW_ONLY
     lower: Limit = None
     upper: Limit = None
     equals: Limit = None
     tolerance: float | None = None
     name: str | None = None
     cheap: bool = False
+
+    def __new__(cls, *unnamed: object, **_: object) -> Constraint:
+        if len(unnamed) > 1:
+            raise TypeError(f"Is {unnamed[1]!r:.40} the least that is allowed, or the most? {STATE_THE_LIMIT}")
+        return super().__new__(cls)
 
     def __post_init__(self) -> None:
         if not callable(self.fn) and not isinstance(self.fn, str):

@@ -87,9 +87,7 @@ class Evolution:
         if options.get("initial"):
             self.initial = initial_genomes(options["initial"], setup.caller, setup.constraints)
         #: Whether a generation can need no evaluation, so that no budget might ever end the run.
-        self.can_idle = bool(state.cache or self.evaluator.screens)
-        if "generations" in options and not setup.is_default:  # Whoever watches a GA wants all that they asked for.
-            self.can_idle = False
+        self.can_idle = "generations" not in options and bool(state.cache or self.evaluator.screens)
         self.keeps_samples = bool(self.checkpoint or keeps_samples)
 
     def _checkpoint(self) -> Checkpoint | None:

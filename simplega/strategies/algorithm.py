@@ -90,6 +90,8 @@ class GA:
         for name in settings:
             if name in RENAMED_SETTINGS:
                 raise TypeError(f"GA has no {name}. A mutation holds its own rate: write GA({RENAMED_SETTINGS[name]}).")
+            if name in ("generations", "seed", "max_evaluations", "target", "constraints", "initial"):
+                raise TypeError(f"{name}= belongs to the run: write maximize(f, space, algorithm=GA(...), {name}=...).")
             check_name("setting of GA", name, cls.__dataclass_fields__, TypeError)
         return super().__new__(cls)
 

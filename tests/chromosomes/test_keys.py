@@ -185,5 +185,7 @@ def test_an_operator_on_orders_names_those_that_work_on_keys():
     orders = [sg.Permutation(5), sg.Permutation(4)]
     with pytest.raises(ValueError, match=r"use GeneNPoint\(\) and GeneSwap\(\)"):
         sg.minimize(len, orders, algorithm=sg.GA(10, crossover=sg.PartiallyMapped()))
+    with pytest.raises(ValueError, match="does not work on Bits"):
+        sg.minimize(len, sg.Bits(5), algorithm=sg.GA(10, crossover=sg.PartiallyMapped()))
     advised = sg.GA(10, crossover=sg.GeneNPoint(), mutation=sg.GeneSwap())
     assert sg.minimize(lambda x: x[0][0], orders, algorithm=advised, generations=5, seed=1).value == 0

@@ -89,12 +89,19 @@ def test_a_progress_bar_shows_in_a_terminal_and_never_in_a_pipe():
     assert b"generations" in os.read(reader, 10_000)
 
 
-def test_a_progress_bar_leaves_no_thread_and_no_start_method_behind():
+def test_a_progress_bar_and_a_study_leave_no_thread_and_no_start_method_behind():
     code = (
         "import multiprocessing, threading, simplega as sg; sg.maximize(sum, sg.Bits(9), generations=3, progress=True);"
+        "sg.compare(sg.problems.onemax(9), {'GA': sg.GA(4)}, 2, generations=2);"
         "assert threading.active_count() == 1; multiprocessing.set_start_method('spawn')"
     )
     subprocess.run([sys.executable, "-c", code], check=True)
+
+
+def test_a_default_that_bred_nothing_points_to_the_textbook(capsys):
+    for more, is_told in ([], True), (["--textbook"], False):
+        assert main(["maximize", "x^2", "--var", "x=0..31", "--seed", "1", *more]) == 0
+        assert ("add --textbook" in capsys.readouterr().err) == is_told
 
 
 def test_constraints_and_kinds_of_variable(run):

@@ -119,8 +119,7 @@ def test_nothing_feasible_is_plainly_marked(algorithm):
     result = sg.maximize(
         itself, sg.Integer(0, 31), constraints=constraints, algorithm=algorithm, target=0, generations=30, seed=1
     )
-    assert (result.feasible, result.x, result.violation) == (False, 20, 10)
-    assert result.stop_reason == ("generations" if algorithm else "exhausted")
+    assert (result.feasible, result.x, result.violation, result.stop_reason) == (False, 20, 10, "generations")
     assert result.violations == {"large": 0, "small": 10} and result.constraints == {"large": 20, "small": 20}
     assert "NO" in repr(result) and not result.history.feasible_share.any()
 
@@ -236,3 +235,8 @@ def test_with_no_weight_a_typical_violation_never_pays(unit):
     _, second = sg.evolve(lambda x: x, sg.Integer(0, 7), constraints=limit, **options)
     # By hand: the objective spreads over 7, and the median of the violations 1, 2, 3 and 4 is 2.5.
     assert second.breeding.fitness == pytest.approx([x - 10 * 7 * max(x - 3, 0) / 2.5 for x in range(8)])
+
+
+def test_a_limit_with_no_name_is_not_taken_for_the_lower():
+    with pytest.raises(TypeError, match=r"Is 20 the least that is allowed, or the most\?.*upper=10"):
+        sg.Constraint(itself, 20)

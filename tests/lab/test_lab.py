@@ -172,3 +172,9 @@ def test_a_repair_is_no_mutation_and_whole_numbers_are_whole():
         repair=lambda x: x - x % 2,
     )
     assert page.tables[1]["repair"] == ["changed", ""] and repr(page.tables[0]).count("123456788") == 2
+
+
+@pytest.mark.parametrize("flips", [(3, 3), (3, 2), [3, 3], [(1, 3), 3]], ids=str)
+def test_a_flip_without_its_brackets_is_not_taken_for_two(flips):
+    with pytest.raises(ValueError, match=r"write flips=\[\("):
+        sg.lab.worked_generation(abs, sg.Integer(0, 31), [13, 24, 8, 19], flips=flips)

@@ -175,3 +175,11 @@ def test_a_users_operator_resumes_with_its_memory(tmp_path):
 def test_true_is_not_taken_for_the_file_with_number_one(name):
     with pytest.raises(TypeError, match="name of a file"):
         sg.maximize(sum, sg.Bits(4), **{name: True})
+
+
+def test_a_run_in_which_a_cheap_constraint_turns_all_away_is_saved(tmp_path):
+    options = {"constraints": sg.Constraint(sum, lower=30, cheap=True), "algorithm": sg.GA(6), "seed": 1}
+    assert sg.maximize(sum, sg.Bits(30), generations=2, checkpoint=tmp_path / "run", **options).evaluations == 0
+    assert sg.load(tmp_path / "run").evaluations == 0
+    resumed = sg.maximize(sum, sg.Bits(30), generations=5, resume=tmp_path / "run", **options)
+    assert_same_run(resumed, sg.maximize(sum, sg.Bits(30), generations=5, **options))

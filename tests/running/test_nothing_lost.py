@@ -52,8 +52,8 @@ def test_the_check_is_a_few_calls_and_a_stochastic_function_still_resumes(tmp_pa
     checked = objective.arguments[saved.evaluations :]
     assert checked[0] == saved.x and len(checked) == len(set(checked)) <= 7
     rough = line(lambda x: x + rng.normal())
-    rough.solve(generations=1, cache=False, checkpoint=tmp_path / "rough", seed=1)
-    assert len(rough.solve(generations=2, cache=False, resume=tmp_path / "rough").history) == 3
+    rough.solve(generations=1, checkpoint=tmp_path / "rough", seed=1)
+    assert len(rough.solve(generations=2, resume=tmp_path / "rough").history) == 3
 
 
 def interrupted_at(event, run):

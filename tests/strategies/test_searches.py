@@ -175,10 +175,9 @@ def test_what_the_searches_ask_for_in_vain_exhausts_a_run():
     assert result.stop_reason == "exhausted" and len(asked) < 40_000
 
 
-def test_only_a_chosen_algorithm_runs_its_generations_in_an_exhausted_space():
-    result = sg.maximize(abs, sg.Integer(0, 31), generations=1000, seed=1)
-    assert (result.x, result.evaluations, result.stop_reason) == (31, 32, "exhausted")
-    assert len(sg.maximize(abs, sg.Integer(0, 3), algorithm=sg.GA(20), cache=True, generations=9, seed=1).history) == 10
+def test_the_generations_that_are_asked_for_are_run_in_an_exhausted_space():
+    result = sg.maximize(abs, sg.Integer(0, 31), generations=9, seed=1)
+    assert (result.evaluations, len(result.history), result.stop_reason) == (32, 10, "generations")
 
 
 def test_an_infeasible_answer_is_not_said_to_be_reached():

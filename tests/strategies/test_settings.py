@@ -76,3 +76,8 @@ def test_a_change_that_the_default_cannot_make_is_refused():
         sg.maximize(len, SPACES[1], algorithm=sg.Default(crossover=None))
     with pytest.raises(ValueError, match="no crossover"):
         sg.maximize(abs, sg.Real(0, 1), algorithm=sg.Default(crossover_rate=0.5))
+
+
+def test_an_option_of_the_run_is_sent_there():
+    with pytest.raises(TypeError, match=r"generations= belongs to the run"):
+        sg.GA(4, generations=5)

@@ -78,7 +78,9 @@ def test_latex_compiles_and_fits_the_page(table, packages, tmp_path):
 
 def test_violation_feasibility_and_error_are_those_of_the_calls():
     counted = Counted(lambda bits: int(bits.sum()))
-    problem = sg.Problem("ones", lambda bits: -bits.sum(), sg.Bits(30), "minimize", [sg.Constraint(counted, 24)], -30)
+    problem = sg.Problem(
+        "ones", lambda bits: -bits.sum(), sg.Bits(30), "minimize", [sg.Constraint(counted, lower=24)], -30
+    )
     study = sg.compare(problem, {"GA": sg.GA(10, sg.Tournament(3))}, 5, max_evaluations=300)
     most = np.maximum.accumulate(np.reshape(counted.values, (5, 300)), axis=1)
     errors = np.median(np.where(most >= 24, 30 - most, np.inf), axis=0)

@@ -60,6 +60,8 @@ class Pool(ExitStack):
 
     def results(self, tasks: Iterable[Task]) -> Iterator[tuple[Any, Any]]:
         """Each task's key and result. A task is taken only when a worker is free for it."""
+        if self.n_jobs == 1 and not self.is_own:  # joblib would fix the start method of the user's multiprocessing.
+            return (_done(self.parcel, task) for task in tasks)
         if not self.is_own:
             return self._through_joblib(iter(tasks))
         if not self.workers:

@@ -122,7 +122,7 @@ class Checkpoint:
             self._write()
 
     def _write(self) -> None:
-        if self.file and (self.snapshot.state.evaluations or self.snapshot.journal.answers):
+        if self.file and (self.snapshot.state.population or self.snapshot.journal.answers):
             self.file.write(self.document)
 
     def after_generation(self) -> None:
