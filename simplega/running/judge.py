@@ -111,4 +111,4 @@ def screened(caller: Caller, judge: Judge, genomes: Array) -> tuple[Population, 
     """What the cheap constraints alone say of these genomes, and who breaks one."""
     is_cheap = [constraint.cheap for constraint in judge.constraints]
     measured = measured_apart(caller.only(is_cheap), judge, genomes)
-    return measured, measured.violations[:, np.repeat(is_cheap, judge.columns)].any(axis=1)
+    return measured, measured.violations[:, np.repeat(is_cheap, judge.columns)].sum(axis=1) != 0

@@ -23,7 +23,7 @@ def progress_bar(
 ) -> tqdm[NoReturn]:
     from tqdm import tqdm
 
-    class Bar(tqdm):  # type: ignore[type-arg]
+    class Bar(tqdm):
         """A plain one leaves a thread behind, and its lock fixes the start method of the user's multiprocessing."""
 
         monitor_interval = 0
