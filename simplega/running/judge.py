@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import math
 from collections.abc import Sequence
+from typing import Any
 
 import numpy as np
 
@@ -111,4 +112,5 @@ def screened(caller: Caller, judge: Judge, genomes: Array) -> tuple[Population, 
     """What the cheap constraints alone say of these genomes, and who breaks one."""
     is_cheap = [constraint.cheap for constraint in judge.constraints]
     measured = measured_apart(caller.only(is_cheap), judge, genomes)
-    return measured, measured.violations[:, np.repeat(is_cheap, judge.columns)].sum(axis=1) != 0
+    is_broken: Any = measured.violations[:, np.repeat(is_cheap, judge.columns)].any(axis=1)
+    return measured, is_broken
