@@ -54,7 +54,7 @@ class Case:
             "noisy": self.noisy,
             "seed": seed,
         }
-        if self.options["algorithm"] is None:  # Its searches spend the budget by then, unless the space is exhausted.
+        if self.options["algorithm"] is None:  # In an exhausted space, its searches are slow to idle.
             self.options["generations"] = 4
         if self.limit and self.options["constraints"].cheap:  # Those who are turned away cost none of the budget.
             self.options["generations"] = min(self.options["generations"], 4 if self.limit == -5 else 8)

@@ -88,6 +88,10 @@ class Constraint:
         return np.asarray(lower, dtype=float) - tolerance, np.asarray(upper, dtype=float) + tolerance
 
 
+# Or help() and a notebook would show the signature of __new__, which only checks.
+Constraint.__new__.__wrapped__ = Constraint.__init__  # type: ignore[attr-defined]
+
+
 def as_constraints(given: Constraint | Sequence[Constraint] | None) -> tuple[Constraint, ...]:
     constraints: Sequence[Any] = given if isinstance(given, list | tuple) else () if given is None else (given,)
     for constraint in constraints:

@@ -174,6 +174,10 @@ class GA:
         return steps
 
 
+# Or help() and a notebook would show the signature of __new__, which only checks.
+GA.__new__.__wrapped__ = GA.__init__  # type: ignore[attr-defined]
+
+
 class Default(GA):
     """The algorithm of a call that names none, with the settings that are given here in place of its own."""
 

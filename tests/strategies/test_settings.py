@@ -1,5 +1,7 @@
 """What is left out of a `GA`, what is switched off, and what is named."""
 
+import inspect
+
 import numpy as np
 import pytest
 
@@ -81,3 +83,8 @@ def test_a_change_that_the_default_cannot_make_is_refused():
 def test_an_option_of_the_run_is_sent_there():
     with pytest.raises(TypeError, match=r"generations= belongs to the run"):
         sg.GA(4, generations=5)
+
+
+@pytest.mark.parametrize("kind, name", [(sg.GA, "crossover_rate"), (sg.Default, "mutation"), (sg.Constraint, "upper")])
+def test_help_shows_the_settings(kind, name):
+    assert name in inspect.signature(kind).parameters
